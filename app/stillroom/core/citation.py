@@ -1,0 +1,43 @@
+"""Passages of documents, and an answer's references to them."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Passage:
+    """A chunk as a search returns it. `start` is where `text` begins in the document's extracted text."""
+
+    document_id: str
+    document: str
+    source_id: str
+    source: str
+    page: int | None
+    heading: str
+    text: str
+    start: int
+    score: float
+    similarity: float | None
+    """Cosine to the query; unlike `score`, comparable between queries. None until the vectors are in."""
+
+    @property
+    def with_labels(self) -> str:
+        """The text, after the names that a reader would see above it."""
+        return f"{self.document}\n{self.heading}\n{self.text}"
+
+    @property
+    def place(self) -> str:
+        return f"{self.document}, page {self.page}" if self.page else self.document
+
+
+@dataclass(frozen=True)
+class Citation:
+    """What the marker `[number]` in an answer points to. It keeps its passage, so it outlives the document."""
+
+    number: int
+    passage: Passage
+    spans: tuple[tuple[int, int], ...]
+    """The supporting sentences, as ranges of `passage.text`, in order."""
+
+    @property
+    def quote(self) -> str:
+        return self.passage.text[self.spans[0][0] : self.spans[-1][1]]

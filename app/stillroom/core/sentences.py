@@ -1,0 +1,28 @@
+"""Split text into sentences, by Unicode's rules."""
+
+import re
+
+from apsw.unicode import sentence_iter_with_offsets
+
+# Unicode's rules end a sentence at any full stop before a capital: after initials, titles and list numbers too.
+_NOT_AN_END = re.compile(
+    r"(?:^[\d.]+|(?<![\w°])(?:[A-Z]|Mrs?|Ms|Dr|Prof|St|Mt|Jr|Sr|Gen|Rev|Hon|Nos?|Art|Fig|vs?|cf|e\.g|i\.e))\.$"
+)
+
+
+_WRAPPED_LINE = re.compile(r"(?<=[^\n|]{40})\n(?=[a-z])")
+
+
+def sentence_spans(text: str) -> list[tuple[int, int]]:
+    """Ranges of `text` without their surrounding space. A line break ends a sentence, unless it only wraps one."""
+    spans: list[tuple[int, int]] = []
+    continues = False
+    for start, _, raw in sentence_iter_with_offsets(_WRAPPED_LINE.sub(" ", text)):
+        sentence = raw.strip()
+        if not sentence:
+            continues = False
+            continue
+        start += len(raw) - len(raw.lstrip())
+        spans.append((spans.pop()[0] if continues else start, start + len(sentence)))
+        continues = "\n" not in raw and bool(_NOT_AN_END.search(sentence[-12:]))
+    return spans

@@ -1,0 +1,46 @@
+"""Make outside text safe to store, and put numbers into words."""
+
+import re
+
+from stillroom.core.errors import InvalidInput
+
+MAX_NAME = 200
+
+# Control codes would drive a terminal, and UTF-8 cannot hold a lone surrogate.
+_UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    """Replace what cannot be stored or shown with spaces. Tabs and line feeds stay, and so does the length."""
+    return _UNPRINTABLE.sub(" ", text)
+
+
+def one_line(text: str) -> str:
+    return " ".join(printable(text).split())
+
+
+def checked_name(text: str, kind: str) -> str:
+    name = one_line(text)
+    if not name:
+        raise InvalidInput(f"A {kind} needs a name.")
+    if len(name) > MAX_NAME:
+        raise InvalidInput(f"The name of a {kind} can have at most {MAX_NAME} characters.")
+    return name
+
+
+def shorten(text: str, limit: int) -> str:
+    text = one_line(text)
+    return text if len(text) <= limit else text[: limit - 1].rsplit(" ", 1)[0] + "…"
+
+
+def as_markdown(text: str) -> str:
+    """One line of Markdown that shows exactly this text."""
+    return re.sub(r"[\\`*\[\]<~]|&(?=#?\w+;)|(?<!\w)_|_(?!\w)|^[#>+=-]", r"\\\g<0>", one_line(text))
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def size_in_words(size: float) -> str:
+    return f"{size / 1e9:.1f} GB" if size >= 1e9 else f"{size / 1e6:.0f} MB"

@@ -1,0 +1,1 @@
+"""Encrypted databases, their keys and their migrations."""

@@ -1,0 +1,37 @@
+"""Share the processor between what a person waits for and what can wait."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import psutil
+
+
+def usable_cores() -> int:
+    """Physical cores that this process may run on. Two threads on one core slow matrix work down."""
+    cores: int = psutil.cpu_count(logical=False) or psutil.cpu_count() or 1
+    process = psutil.Process()
+    return min(cores, len(process.cpu_affinity())) if hasattr(process, "cpu_affinity") else cores
+
+
+class Foreground:
+    """Held while a person waits for a result. Background work pauses between its steps until it is free."""
+
+    def __init__(self) -> None:
+        self._holders = 0
+        self._changed = threading.Condition()
+
+    @contextmanager
+    def hold(self) -> Iterator[None]:
+        with self._changed:
+            self._holders += 1
+        try:
+            yield
+        finally:
+            with self._changed:
+                self._holders -= 1
+                self._changed.notify_all()
+
+    def wait_until_free(self, timeout: float) -> bool:
+        with self._changed:
+            return self._changed.wait_for(lambda: not self._holders, timeout)

@@ -1,0 +1,62 @@
+"""One run of a child process, and the thread that listens to it."""
+
+import contextlib
+import queue
+import signal
+import subprocess
+import sys
+import threading
+from concurrent.futures import Future
+from typing import Any
+
+from stillroom.workers.protocol import Kind, Message, receive, send
+
+
+class ChildProcess:
+    def __init__(self) -> None:
+        self.replies: queue.SimpleQueue[Message] = queue.SimpleQueue()
+        started: Future[subprocess.Popen[bytes]] = Future()
+        self._thread = threading.Thread(target=self._run, args=(started,), name="stillroom-child", daemon=True)
+        self._thread.start()
+        self._process = started.result()
+
+    @property
+    def pid(self) -> int:
+        return self._process.pid
+
+    @property
+    def alive(self) -> bool:
+        return self._process.poll() is None
+
+    def send(self, kind: Kind, value: Any = None) -> None:
+        assert self._process.stdin
+        with contextlib.suppress(OSError, ValueError):  # A dead child is reported through `replies`.
+            send(self._process.stdin, kind, value)
+
+    def kill(self) -> None:
+        self._process.kill()
+        self._thread.join()
+
+    def _run(self, started: Future[subprocess.Popen[bytes]]) -> None:
+        # Linux kills the child when the *thread* that spawned it ends, so this one, which outlives it, does that.
+        try:
+            process = subprocess.Popen(
+                [sys.executable, "-P", "-m", "stillroom.workers.child"],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.DEVNULL,  # Parsers quote documents in their warnings.
+                creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+            )
+        except OSError as error:
+            started.set_exception(error)
+            return
+        started.set_result(process)
+        assert process.stdout
+        with contextlib.suppress(OSError), process:
+            while (message := receive(process.stdout))[0] is not Kind.CLOSED:
+                self.replies.put(message)
+        self.replies.put((Kind.CLOSED, _cause(process.wait())))
+
+
+def _cause(status: int) -> str:
+    return (signal.strsignal(-status) or f"signal {-status}") if status < 0 else f"exit status {status}"
