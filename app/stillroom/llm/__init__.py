@@ -1,0 +1,1 @@
+"""Chat models: finding, installing and running them."""

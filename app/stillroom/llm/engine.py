@@ -1,0 +1,69 @@
+"""Generate replies with llama.cpp. This is the service in the model's child process."""
+
+import codecs
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import llama_cpp
+
+from stillroom.core.errors import InvalidInput
+from stillroom.llm.context import Context
+from stillroom.llm.model import CutOff, Message, Sampling
+from stillroom.llm.weights import Weights
+
+
+class Engine:
+    def __init__(self, cancelled: threading.Event, path: Path, context_tokens: int) -> None:
+        self._weights = Weights(path)
+        self._context = Context(self._weights, context_tokens, cancelled)
+
+    def context_size(self) -> int:
+        return self._context.size
+
+    def count(self, messages: Sequence[Message]) -> int:
+        return len(self._prompt(messages))
+
+    def reply(self, messages: Sequence[Message], sampling: Sampling) -> Iterator[str | CutOff]:
+        prompt = self._prompt(messages)
+        room = self._context.size - len(prompt)
+        if room <= 0:
+            raise InvalidInput(f"The prompt has {len(prompt):,} tokens; the model takes {self._context.size:,}.")
+        self._context.read(prompt)
+        decoder = codecs.getincrementaldecoder("utf-8")("replace")
+        with self._sampler(sampling) as sampler:
+            for _ in range(min(room, sampling.max_tokens)):
+                token = llama_cpp.llama_sampler_sample(sampler, self._context.handle, -1)
+                if self._weights.ends_turn(token):
+                    return
+                if text := decoder.decode(self._weights.piece(token)):
+                    yield text
+                self._context.append([token])
+        yield CutOff()
+
+    def _prompt(self, messages: Sequence[Message]) -> list[int]:
+        return self._weights.tokenize(self._weights.template.render(messages))
+
+    @contextmanager
+    def _sampler(self, sampling: Sampling) -> Iterator[Any]:
+        # Small models fall into loops. DRY resists only long repeats within the reply, so figures stay as they are.
+        steps = [
+            llama_cpp.llama_sampler_init_dry(self._weights.vocabulary, 0.8, 1.75, 12, sampling.max_tokens, None, 0)
+        ]
+        if sampling.temperature:
+            steps += [
+                llama_cpp.llama_sampler_init_min_p(0.1, 1),
+                llama_cpp.llama_sampler_init_temp(sampling.temperature),
+                llama_cpp.llama_sampler_init_dist(llama_cpp.LLAMA_DEFAULT_SEED),
+            ]
+        else:
+            steps.append(llama_cpp.llama_sampler_init_greedy())
+        chain = llama_cpp.llama_sampler_chain_init(llama_cpp.llama_sampler_chain_default_params())
+        for step in steps:
+            llama_cpp.llama_sampler_chain_add(chain, step)
+        try:
+            yield chain
+        finally:
+            llama_cpp.llama_sampler_free(chain)

@@ -1,0 +1,52 @@
+"""A GGUF model in a child process, where a native crash costs one answer and nothing more."""
+
+import threading
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from stillroom.llm.model import CutOff, Message, Sampling
+from stillroom.workers.worker import Worker, WorkerDied
+
+CONTEXT_TOKENS = 4096
+
+
+class LocalModel:
+    def __init__(self, id: str, path: Path) -> None:
+        self.id = id
+        self.path = path
+        self._worker = Worker("The model", "stillroom.llm.engine:Engine", path, CONTEXT_TOKENS)
+
+    @property
+    def pid(self) -> int | None:
+        return self._worker.pid
+
+    @property
+    def loaded(self) -> bool:
+        return self.pid is not None
+
+    def load(self, stop: threading.Event) -> int:
+        with _advising():
+            return int(self._worker.call("context_size", stop=stop))
+
+    def count(self, messages: Sequence[Message], stop: threading.Event) -> int:
+        with _advising():
+            return int(self._worker.call("count", messages, stop=stop))
+
+    def reply(
+        self, messages: Sequence[Message], sampling: Sampling, stop: threading.Event
+    ) -> Generator[str | CutOff, None, None]:
+        with _advising():
+            yield from self._worker.stream("reply", messages, sampling, stop=stop)
+
+    def close(self) -> None:
+        self._worker.close()
+
+
+@contextmanager
+def _advising() -> Iterator[None]:
+    try:
+        yield
+    except WorkerDied as error:
+        advice = "It restarts with your next question. If this happens again, choose a smaller model."
+        raise WorkerDied(f"{error} {advice}") from error
