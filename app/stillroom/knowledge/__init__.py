@@ -1,0 +1,1 @@
+"""Sources and their documents: taking them in, indexing them and searching them."""

@@ -1,0 +1,95 @@
+"""List, read, retry and delete the documents of a source."""
+
+import threading
+from collections.abc import Iterator, Sequence
+
+from stillroom.core.changes import Changes, Topic
+from stillroom.core.errors import Ambiguous, Cancelled, NotFound, StillroomError
+from stillroom.core.principal import Principal
+from stillroom.core.text import one_line, shorten
+from stillroom.knowledge.ingestion import Ingestion
+from stillroom.knowledge.queue import Queue
+from stillroom.knowledge.records import Document, Source, Status
+from stillroom.knowledge.sources import Sources
+from stillroom.knowledge.store import Store
+
+_POLL_SECONDS = 0.05
+_WATCHED_AT_ONCE = 100
+_CANDIDATES_LISTED = 10
+
+
+class Documents:
+    """A `reference` is a document's id, or its file name in any letter case."""
+
+    def __init__(self, sources: Sources, ingestion: Ingestion, changes: Changes) -> None:
+        self._sources = sources
+        self._ingestion = ingestion
+        self._changes = changes
+
+    def in_source(self, principal: Principal, source: str, limit: int = -1, offset: int = 0) -> list[Document]:
+        """In order of name."""
+        found = self._sources.find(principal, source)
+        return self._sources.store_of(found).documents(found.id, limit, offset)
+
+    def find(self, principal: Principal, reference: str, sources: Sequence[str] | None = None) -> Document:
+        return self._locate(principal, reference, sources)[1]
+
+    def text(self, principal: Principal, reference: str) -> str:
+        """All that was extracted."""
+        store, document = self._locate(principal, reference)
+        if (text := store.text(document.id)) is None:
+            reason = f"could not be read. {document.error}" if document.error else "has not been read yet."
+            raise StillroomError(f"{document.name} {reason}")
+        return text
+
+    def delete(self, principal: Principal, reference: str) -> None:
+        """With any newer version that is waiting to replace it."""
+        store, document = self._locate(principal, reference)
+        with store.database.transaction():
+            for version in filter(None, (store.successor(document.id), document)):
+                store.delete_document(version.id)
+        self._changes.publish(Topic.LIBRARY)
+
+    def retry(self, principal: Principal, reference: str) -> None:
+        store, document = self._locate(principal, reference)
+        if document.status is Status.FAILED:
+            Queue(store).mark(document.id, Status.QUEUED)
+            self._changes.publish(Topic.LIBRARY)
+        self._ingestion.wake()
+
+    def wait(
+        self, principal: Principal, source: str, ids: Sequence[str], stop: threading.Event | None = None
+    ) -> Iterator[tuple[str, Document | None]]:
+        """Yield each id, with its document once that is ready or has failed, or with None if it has been deleted."""
+        found = self._sources.find(principal, source)
+        store, stop, waiting = self._sources.store_of(found), stop or threading.Event(), list(ids)
+        self._ingestion.wake()
+        while waiting:
+            watched = waiting[:_WATCHED_AT_ONCE]
+            states = {document.id: document for document in store.with_ids(watched) if document.source_id == found.id}
+            settled = [id for id in watched if id not in states or states[id].status.settled]
+            waiting[:_WATCHED_AT_ONCE] = [id for id in watched if id not in settled]
+            yield from ((id, states.get(id)) for id in settled)
+            if not settled and self._ingestion.problem:
+                raise StillroomError(self._ingestion.problem)
+            if not settled and stop.wait(_POLL_SECONDS):
+                raise Cancelled
+
+    def _locate(
+        self, principal: Principal, reference: str, sources: Sequence[str] | None = None
+    ) -> tuple[Store, Document]:
+        reference = one_line(reference)
+        matches: list[tuple[Source, Document]] = []
+        for source in self._sources.select(principal, sources):
+            store = self._sources.store_of(source)
+            if (document := store.document(reference)) and document.source_id == source.id:
+                return store, document
+            matches += [(source, named) for named in store.named(source.id, reference) if named.replaces is None]
+        if not matches:
+            raise NotFound(f"There is no document “{shorten(reference, 80)}”.")
+        if len(matches) > 1:
+            listed = "".join(
+                f"\n  {d.id}  in {s.name}, from {d.path or d.name}" for s, d in matches[:_CANDIDATES_LISTED]
+            )
+            raise Ambiguous(f"{len(matches)} documents are named “{reference}”. Give the id of one:{listed}")
+        return self._sources.store_of(matches[0][0]), matches[0][1]

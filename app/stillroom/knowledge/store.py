@@ -1,0 +1,102 @@
+"""The sources and documents of one database. Access is the caller's concern."""
+
+import json
+import time
+import unicodedata
+from collections.abc import Sequence
+from typing import Any
+
+from stillroom.knowledge.index import Index
+from stillroom.knowledge.records import Counts, Document, Source, Status, new_id
+from stillroom.storage.database import Database
+
+_PART_BYTES = 1 << 20
+_COLUMNS = "status, id, source_id, name, path, sha256, size, added, replaces, error, warning, pages, chunks"
+
+
+class Store:
+    def __init__(self, database: Database, *, personal: bool) -> None:
+        self.database = database
+        self.personal = personal
+        self.index = Index(database)
+
+    def sources(self) -> list[tuple[Source, str, str]]:
+        """Each source, with its organisation and its creator."""
+        rows = self.database.run("SELECT id, name, description, organisation, creator FROM sources")
+        return [(Source(id, name, about, self.personal), group, user) for id, name, about, group, user in rows]
+
+    def insert_source(self, organisation: str, creator: str, name: str, description: str) -> Source:
+        source = Source(new_id(), name, description, self.personal)
+        values = (source.id, organisation, creator, name, description, time.time())
+        self.database.run("INSERT INTO sources VALUES (?, ?, ?, ?, ?, ?)", *values)
+        return source
+
+    def update_source(self, id: str, name: str, description: str) -> None:
+        self.database.run("UPDATE sources SET name = ?, description = ? WHERE id = ?", name, description, id)
+
+    def delete_source(self, id: str) -> None:
+        with self.database.transaction():
+            for document in self.documents(id):
+                self.delete_document(document.id)
+            self.database.run("DELETE FROM sources WHERE id = ?", id)
+
+    def counts(self, source_id: str) -> Counts:
+        sql = "SELECT status, count(*) FROM documents WHERE source_id = ? GROUP BY status"
+        counts = dict(self.database.run(sql, source_id))
+        ready, failed = counts.pop(Status.READY, 0), counts.pop(Status.FAILED, 0)
+        return Counts(ready, sum(counts.values()), failed)
+
+    def document(self, id: str) -> Document | None:
+        return next(iter(self._select("id = ?", id)), None)
+
+    def documents(self, source_id: str, limit: int = -1, offset: int = 0) -> list[Document]:
+        return self._select("source_id = ? ORDER BY folded_name LIMIT ? OFFSET ?", source_id, limit, offset)
+
+    def with_ids(self, ids: Sequence[str]) -> list[Document]:
+        return self._select("id IN (SELECT value FROM json_each(?))", json.dumps(ids))
+
+    def named(self, source_id: str, name: str) -> list[Document]:
+        return self._select("source_id = ? AND folded_name = ?", source_id, fold(name))
+
+    def at_path(self, source_id: str, path: str) -> list[Document]:
+        return self._select("source_id = ? AND path = ?", source_id, path)
+
+    def successor(self, id: str) -> Document | None:
+        return next(iter(self._select("replaces = ?", id)), None)
+
+    def insert_document(
+        self, source_id: str, name: str, path: str | None, data: bytes, sha256: str, replaces: str | None
+    ) -> str:
+        id, view = new_id(), memoryview(data)
+        parts = [(id, n, view[at : at + _PART_BYTES]) for n, at in enumerate(range(0, len(data), _PART_BYTES))]
+        with self.database.transaction():
+            self.database.run(
+                "INSERT INTO documents (id, source_id, name, folded_name, path, sha256, size, added, replaces, status)"
+                " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                *(id, source_id, name, fold(name), path, sha256, len(data), time.time(), replaces, Status.QUEUED),
+            )
+            self.database.run_many("INSERT INTO originals VALUES (?, ?, ?)", parts)
+        return id
+
+    def delete_document(self, id: str) -> None:
+        """Remove its file, text, chunks and vectors."""
+        with self.database.transaction():
+            self.index.remove(id)
+            self.database.run("DELETE FROM documents WHERE id = ?", id)
+
+    def original(self, id: str) -> bytes:
+        rows = self.database.run("SELECT data FROM originals WHERE document_id = ? ORDER BY part", id)
+        return b"".join(data for (data,) in rows)
+
+    def text(self, id: str) -> str | None:
+        text: str | None = self.database.value("SELECT text FROM texts WHERE document_id = ?", id)
+        return text
+
+    def _select(self, condition: str, *values: Any) -> list[Document]:
+        rows = self.database.run(f"SELECT {_COLUMNS} FROM documents WHERE {condition}", *values)
+        return [Document(Status(status), *rest) for status, *rest in rows]
+
+
+def fold(name: str) -> str:
+    """Names match whatever their letter case, and however their accents are composed: macOS keeps them apart."""
+    return unicodedata.normalize("NFC", name).casefold()
