@@ -1,0 +1,63 @@
+"""What happens during a turn, in order. A turn ends in exactly one `Finished`."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from stillroom.core.citation import Citation, Passage
+
+
+class Outcome(StrEnum):
+    ANSWERED = "answered"
+    NOT_FOUND = "not found"
+    PASSAGES_ONLY = "passages only"
+    STOPPED = "stopped"
+    FAILED = "failed"
+
+
+@dataclass(frozen=True)
+class Answer:
+    text: str
+    """Markdown. A marker such as `[1]` stands for the citation of that number."""
+    outcome: Outcome
+    citations: tuple[Citation, ...] = ()
+    passages: tuple[Passage, ...] = ()
+    """All that the search found, cited or not."""
+    notice: str | None = None
+    """A caution or an error. Written by code, never by the model."""
+    model: str | None = None
+    first_token_seconds: float = 0.0
+    """From the question to the first word, leaving out the loading of the model."""
+    seconds: float = 0.0
+
+
+@dataclass(frozen=True)
+class Exchange:
+    """An earlier question of the chat, and its answer."""
+
+    question: str
+    answer: str
+
+
+@dataclass(frozen=True)
+class Working:
+    activity: str
+
+
+@dataclass(frozen=True)
+class PassagesFound:
+    passages: tuple[Passage, ...]
+
+
+@dataclass(frozen=True)
+class Text:
+    """More of the answer. `Finished` has the whole of it, with its markers."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Finished:
+    answer: Answer
+
+
+AgentEvent = Working | PassagesFound | Text | Finished

@@ -1,0 +1,114 @@
+"""One turn: save the question, answer it, and save the answer however it ended."""
+
+import threading
+from collections.abc import Generator, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+
+from stillroom.agent.direct import DirectAgent, Request
+from stillroom.agent.events import AgentEvent, Exchange, Finished, Outcome
+from stillroom.chat.conversations import Conversation, Conversations, Turn
+from stillroom.core.errors import InvalidInput
+from stillroom.core.principal import Principal
+from stillroom.core.text import printable
+from stillroom.knowledge.sources import Sources
+from stillroom.llm.model import ChatModel
+from stillroom.llm.models import Models
+from stillroom.workers.cpu import Foreground
+
+MAX_QUESTION_CHARACTERS = 20_000
+_SECOND_TRY_TEMPERATURE = 0.7
+
+
+@dataclass(frozen=True)
+class Started:
+    """The first event of a turn. The question is saved."""
+
+    chat: str
+    turn: int
+
+
+class Chat:
+    def __init__(
+        self, conversations: Conversations, sources: Sources, models: Models, agent: DirectAgent, foreground: Foreground
+    ) -> None:
+        self._conversations = conversations
+        self._sources = sources
+        self._models = models
+        self._agent = agent
+        self._foreground = foreground
+
+    def ask(
+        self,
+        principal: Principal,
+        question: str,
+        *,
+        chat: str | None = None,
+        sources: Sequence[str] | None = None,
+        model: str | ChatModel | None = None,
+        replacing: int | None = None,
+        stop: threading.Event | None = None,
+    ) -> Generator[Started | AgentEvent, None, None]:
+        """Answer in `chat`, or in a new one.
+
+        `sources` become the chat's sources. `replacing` is the id of a turn to edit or regenerate: it and the turns
+        after it are dropped. A bad argument raises before `Started`; any later failure is told by `Finished`.
+        """
+        question = _checked(question)
+        chosen = None if sources is None else [source.id for source in self._sources.select(principal, sources)]
+        answerer = self._models.open(principal, model) if model is None or isinstance(model, str) else model
+        conversation = (
+            self._conversations.get(principal, chat) if chat else self._conversations.create(principal, question)
+        )
+        if chosen is not None:
+            self._conversations.choose_sources(principal, conversation.id, chosen)
+        turns = self._conversations.turns(principal, conversation.id)
+        # The first answer is the model's likeliest, so asking again has to leave room for another.
+        again = any((turn.id, turn.question) == (replacing, question) for turn in turns)
+        request = Request(
+            principal,
+            question,
+            _history([turn for turn in turns if replacing is None or turn.id < replacing]),
+            self._still_there(principal, conversation) if chosen is None else chosen,
+            answerer,
+            _SECOND_TRY_TEMPERATURE if again else 0.0,
+            stop or threading.Event(),
+        )
+        turn = self._conversations.begin_turn(principal, conversation.id, question, replacing)
+        yield Started(conversation.id, turn)
+        with self._foreground.hold(), closing(self._agent.answer(request)) as events:
+            event: AgentEvent | None = None
+            try:
+                for event in events:
+                    if isinstance(event, Finished):
+                        break
+                    yield event
+            except GeneratorExit:  # The caller has gone, but what was written so far is kept.
+                request.stop.set()
+                *_, event = events
+                raise
+            finally:
+                if isinstance(event, Finished):
+                    self._conversations.finish_turn(principal, turn, event.answer)
+        assert event
+        yield event
+
+    def _still_there(self, principal: Principal, conversation: Conversation) -> list[str] | None:
+        if conversation.source_ids is None:
+            return None
+        return [source.id for source in self._sources.all(principal) if source.id in conversation.source_ids]
+
+
+def _checked(question: str) -> str:
+    if len(question) > MAX_QUESTION_CHARACTERS:
+        raise InvalidInput(
+            f"A question can have at most {MAX_QUESTION_CHARACTERS:,} characters. Add a long text as a document."
+        )
+    if not (question := printable(question).strip()):
+        raise InvalidInput("The question is empty.")
+    return question
+
+
+def _history(turns: Sequence[Turn]) -> list[Exchange]:
+    useful = (turn for turn in turns if turn.answer.text and turn.answer.outcome is not Outcome.NOT_FOUND)
+    return [Exchange(turn.question, turn.answer.text) for turn in useful]

@@ -1,0 +1,121 @@
+"""Saved conversations, in their owner's personal store."""
+
+import json
+import secrets
+import time
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from stillroom.agent.events import Answer, Outcome
+from stillroom.core.changes import Changes, Topic
+from stillroom.core.citation import Citation, Passage
+from stillroom.core.errors import NotFound
+from stillroom.core.principal import Principal
+from stillroom.core.text import checked_name, one_line, shorten
+from stillroom.storage.data_folder import DataFolder
+
+_TITLE_CHARACTERS = 60
+_UNFINISHED = Answer("", Outcome.STOPPED, notice="This answer was not finished.")
+
+
+@dataclass(frozen=True)
+class Conversation:
+    id: str
+    title: str
+    source_ids: tuple[str, ...] | None
+    """None stands for every source, also those created later."""
+    updated: float
+
+
+@dataclass(frozen=True)
+class Turn:
+    id: int
+    asked: float
+    question: str
+    answer: Answer
+
+
+class Conversations:
+    def __init__(self, data: DataFolder, changes: Changes) -> None:
+        self._data = data
+        self._changes = changes
+
+    def all(self, principal: Principal, containing: str = "") -> list[Conversation]:
+        """The latest first. Each word of `containing` must be in the title, a question or an answer."""
+        return self._select(
+            principal,
+            "NOT EXISTS (SELECT 1 FROM json_each(?) AS word WHERE NOT instr(casefold(title), word.value) AND NOT EXISTS"
+            " (SELECT 1 FROM turns WHERE conversation_id = conversations.id"
+            " AND instr(casefold(question || ' ' || answer), word.value))) ORDER BY updated DESC",
+            json.dumps(one_line(containing).casefold().split()),
+        )
+
+    def get(self, principal: Principal, id: str) -> Conversation:
+        for conversation in self._select(principal, "id = ?", one_line(id)):
+            return conversation
+        raise NotFound(f"There is no chat “{shorten(id, 80)}”.")
+
+    def turns(self, principal: Principal, id: str) -> list[Turn]:
+        sql = "SELECT id, asked, question, answer, details FROM turns WHERE conversation_id = ? ORDER BY id"
+        rows = self._data.personal(principal).run(sql, self.get(principal, id).id)
+        return [Turn(turn, asked, question, _decode(text, details)) for turn, asked, question, text, details in rows]
+
+    def create(self, principal: Principal, first_question: str) -> Conversation:
+        conversation = Conversation(secrets.token_hex(6), shorten(first_question, _TITLE_CHARACTERS), None, time.time())
+        values = (conversation.id, conversation.title, conversation.updated)
+        self._write(principal, "INSERT INTO conversations (id, title, updated) VALUES (?, ?, ?)", *values)
+        return conversation
+
+    def rename(self, principal: Principal, id: str, title: str) -> None:
+        sql = "UPDATE conversations SET title = ? WHERE id = ?"
+        self._write(principal, sql, checked_name(title, "chat"), self.get(principal, id).id)
+
+    def choose_sources(self, principal: Principal, id: str, source_ids: Sequence[str] | None) -> None:
+        stored = None if source_ids is None else json.dumps(source_ids)
+        self._write(principal, "UPDATE conversations SET source_ids = ? WHERE id = ?", stored, id)
+
+    def delete(self, principal: Principal, id: str) -> None:
+        self._write(principal, "DELETE FROM conversations WHERE id = ?", self.get(principal, id).id)
+
+    def begin_turn(self, principal: Principal, id: str, question: str, replacing: int | None = None) -> int:
+        """Save the question at once. With `replacing`, that turn and those after it are dropped."""
+        database, now = self._data.personal(principal), time.time()
+        with database.transaction():
+            self.get(principal, id)
+            database.run("DELETE FROM turns WHERE conversation_id = ? AND id >= ?", id, replacing)
+            database.run("UPDATE conversations SET updated = ? WHERE id = ?", now, id)
+            sql = "INSERT INTO turns VALUES (NULL, ?, ?, ?, ?, ?) RETURNING id"
+            turn: int = database.value(sql, id, now, question, *_encode(_UNFINISHED))
+        self._changes.publish(Topic.CHATS)
+        return turn
+
+    def finish_turn(self, principal: Principal, turn: int, answer: Answer) -> None:
+        self._write(principal, "UPDATE turns SET answer = ?, details = ? WHERE id = ?", *_encode(answer), turn)
+
+    def _select(self, principal: Principal, condition: str, *values: Any) -> list[Conversation]:
+        sql = f"SELECT id, title, source_ids, updated FROM conversations WHERE {condition}"
+        return [
+            Conversation(id, title, None if sources is None else tuple(json.loads(sources)), updated)
+            for id, title, sources, updated in self._data.personal(principal).run(sql, *values)
+        ]
+
+    def _write(self, principal: Principal, sql: str, *values: Any) -> None:
+        self._data.personal(principal).run(sql, *values)
+        self._changes.publish(Topic.CHATS)
+
+
+def _encode(answer: Answer) -> tuple[str, str]:
+    details = asdict(answer)
+    return details.pop("text"), json.dumps(details)
+
+
+def _decode(text: str, stored: str) -> Answer:
+    details = json.loads(stored)
+    details["outcome"] = Outcome(details["outcome"])
+    details["passages"] = tuple(Passage(**passage) for passage in details["passages"])
+    details["citations"] = tuple(
+        Citation(cited["number"], Passage(**cited["passage"]), tuple((start, end) for start, end in cited["spans"]))
+        for cited in details["citations"]
+    )
+    return Answer(text, **details)

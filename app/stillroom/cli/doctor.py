@@ -1,0 +1,126 @@
+"""`doctor`: try each part, and say what to do about any that does not work."""
+
+import platform
+import shutil
+import subprocess
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from functools import partial
+from importlib.metadata import version
+from typing import TYPE_CHECKING, Literal
+
+import typer
+
+from stillroom.cli.options import Json, signed_in
+from stillroom.cli.output import report
+from stillroom.core.errors import StillroomError
+from stillroom.core.principal import Principal
+from stillroom.core.text import counted, size_in_words
+
+if TYPE_CHECKING:
+    from stillroom.workspace import Workspace
+
+Finding = tuple[Literal["ok", "warning", "failed"], str]
+_LOW_SPACE = 2_000_000_000
+
+
+def doctor(as_json: Json = False) -> None:
+    """Check this installation and its library. It uses no network."""
+    failed = False
+    for name, (status, detail) in _findings():
+        failed |= status == "failed"
+        report(as_json, {"check": name, "status": status, "detail": detail}, f"{status:<8} {name:<13} {detail}")
+    raise typer.Exit(int(failed))
+
+
+def _findings() -> Iterator[tuple[str, Finding]]:
+    yield from (("machine", _machine()), ("window", _window()), ("llama.cpp", _attempt(_llama)))
+    checks = {
+        "library": _library,
+        "key": _key,
+        "recovery key": _recovery_key,
+        "documents": _documents,
+        "search model": _search_model,
+        "chat model": _chat_model,
+    }
+    try:
+        with signed_in() as (workspace, user):
+            for name, check in checks.items():
+                yield name, _attempt(partial(check, workspace, user))
+    except StillroomError as error:
+        yield "library", ("failed", str(error))
+
+
+def _attempt(check: Callable[[], Finding]) -> Finding:
+    try:
+        return check()
+    except StillroomError as error:
+        return "failed", str(error)
+
+
+def _machine() -> Finding:
+    from stillroom.llm.catalogue import machine_memory
+    from stillroom.workers.cpu import usable_cores
+
+    software = f"Stillroom {version('stillroom')}, Python {platform.python_version()}, {platform.system()}"
+    return "ok", f"{software}; {counted(usable_cores(), 'core')}, {machine_memory() / 2**30:.0f} GB of memory."
+
+
+def _window() -> Finding:
+    trial = subprocess.run([sys.executable, "-P", "-c", "import PySide6.QtWidgets"], capture_output=True, text=True)
+    if trial.returncode:
+        cause = trial.stderr.strip().rpartition("\n")[2]
+        return "warning", f"Qt does not load, so only the commands work. {cause}"
+    return "ok", f"Qt {version('pyside6-essentials')}."
+
+
+def _llama() -> Finding:
+    from stillroom.workers.worker import Worker
+
+    with closing(Worker("llama.cpp", "stillroom.llm.weights:Inspector")) as inspector:
+        return "ok", f"{inspector.call('build')}."
+
+
+def _library(workspace: "Workspace", user: Principal) -> Finding:
+    from stillroom.storage.migrations import format_version
+
+    for database in workspace.data.readable_by(user):
+        if (fault := database.value("PRAGMA quick_check(1)")) != "ok":
+            return "failed", f"{database.path} is damaged ({fault}). Put back a copy of the data folder."
+    free = shutil.disk_usage(workspace.folders.home).free
+    detail = f"{workspace.folders.home}: encrypted, format {format_version(workspace.data.library)}"
+    return "warning" if free < _LOW_SPACE else "ok", f"{detail}; {size_in_words(free)} free."
+
+
+def _key(workspace: "Workspace", user: Principal) -> Finding:
+    status = workspace.data.key_status(user)
+    return "warning" if status.file else "ok", status.description
+
+
+def _recovery_key(workspace: "Workspace", user: Principal) -> Finding:
+    if workspace.data.key_status(user).has_recovery_key:
+        return "ok", "One has been made."
+    return "warning", "There is none, so losing this computer's key loses the data. Run: stillroom recovery new"
+
+
+def _documents(workspace: "Workspace", user: Principal) -> Finding:
+    from stillroom.knowledge.records import Counts
+
+    total = sum(workspace.sources.counts(user).values(), Counts())
+    detail = f"{total.ready:,} ready, {total.indexing:,} waiting, {total.failed:,} unreadable."
+    return ("warning", f"{detail} For the causes: stillroom source documents NAME") if total.failed else ("ok", detail)
+
+
+def _search_model(workspace: "Workspace", user: Principal) -> Finding:
+    if not workspace.embedder.installed:
+        return "warning", "Not installed. It is downloaded (24 MB) with the first document."
+    workspace.embedder.embed(["test"])
+    return "ok", "all-MiniLM-L6-v2 runs."
+
+
+def _chat_model(workspace: "Workspace", user: Principal) -> Finding:
+    if (model := workspace.models.open(user)) is None:
+        return "warning", "None is installed, so questions return passages only. Run: stillroom model pull"
+    return "ok", f"{model.id} loads, with a context of {model.load(threading.Event()):,} tokens."

@@ -1,0 +1,64 @@
+"""The `stillroom` command."""
+
+import io
+import os
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from stillroom.cli import ask, doctor, documents, models, recovery, search, sources
+from stillroom.cli.output import warn
+from stillroom.core.errors import StillroomError
+
+app = typer.Typer(
+    help="Ask questions of your private documents. With no command, or with files, this opens the window.",
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for command in (documents.add, documents.show, search.search, ask.ask, doctor.doctor):
+    app.command()(command)
+app.add_typer(models.app, name="model")
+app.add_typer(sources.app, name="source")
+app.add_typer(recovery.app, name="recovery")
+
+
+@app.callback()
+def options(debug: Annotated[bool, typer.Option("--debug", help="Show a traceback on failure.")] = False) -> None:
+    """`main` acts on `--debug`, wherever it stands. It is declared here for the help text."""
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    words = sys.argv[1:]
+    debug = "--debug" in words[: words.index("--") if "--" in words else None]
+    if debug:
+        words.remove("--debug")
+    try:
+        if _names_only_files(words):
+            sys.exit(_open_window([Path(word) for word in words]))
+        app(words, prog_name="stillroom")
+    except Exception as error:
+        if debug:
+            raise
+        expected = isinstance(error, StillroomError)
+        warn(str(error) if expected else f"Unexpected {type(error).__name__}: {error}. Use --debug for details.")
+        sys.exit(1)
+
+
+def _names_only_files(words: list[str]) -> bool:
+    commands = typer.main.get_group(app).commands
+    return not words or (words[0] not in commands and all(Path(word).exists() for word in words))
+
+
+def _open_window(files: list[Path]) -> int:
+    if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
+        raise StillroomError("There is no display to open the window on. For the commands, see: stillroom --help")
+    from stillroom.desktop.app import run
+
+    return run(files)

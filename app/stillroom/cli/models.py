@@ -1,0 +1,79 @@
+"""`model list`, `pull`, `add` and `use`."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from stillroom.cli.options import Json, install_embedder, signed_in
+from stillroom.cli.output import report, show_progress
+from stillroom.core.errors import StillroomError
+from stillroom.core.principal import Principal
+from stillroom.core.text import size_in_words
+
+if TYPE_CHECKING:
+    from stillroom.llm.models import ModelInfo
+    from stillroom.workspace import Workspace
+
+app = typer.Typer(help="Install and choose chat models.", no_args_is_help=True)
+
+
+@app.command("list")
+def list_models(as_json: Json = False) -> None:
+    """List the catalogue and your own models."""
+    with signed_in() as (workspace, user):
+        for model in workspace.models.all(user):
+            _report(workspace, user, model, as_json)
+
+
+@app.command()
+def pull(
+    id: Annotated[str | None, typer.Argument(help="By default, the one recommended for this machine.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Download a model of the catalogue, or resume its download."""
+    with signed_in() as (workspace, user):
+        id = id or next(model.id for model in workspace.models.all(user) if model.recommended)
+        pull_model(workspace, user, id)
+        install_embedder(workspace)
+        _report(workspace, user, workspace.models.find(user, id), as_json)
+
+
+@app.command()
+def add(file: Annotated[Path, typer.Argument(help="It stays where it is.")], as_json: Json = False) -> None:
+    """Offer a GGUF file that you already have."""
+    with signed_in() as (workspace, user):
+        _report(workspace, user, workspace.models.add(user, file), as_json)
+
+
+@app.command()
+def use(id: str, as_json: Json = False) -> None:
+    """Choose the model that answers in this library."""
+    with signed_in() as (workspace, user):
+        _report(workspace, user, workspace.models.use(user, id), as_json)
+
+
+def pull_model(workspace: "Workspace", user: Principal, id: str) -> None:
+    from stillroom.llm.models import ModelUnavailable
+
+    try:
+        show_progress(workspace.models.pull(user, id))
+    except ModelUnavailable as error:
+        if other := error.alternative:
+            command = f"stillroom model {'use' if other.path else 'pull'} {other.id}"
+            raise StillroomError(f"{error}\nThe next best is {other.name}: {command}") from error
+        raise
+
+
+def _report(workspace: "Workspace", user: Principal, model: "ModelInfo", as_json: bool) -> None:
+    in_use = model == workspace.models.current(user)
+    notes = {
+        "in use": in_use,
+        "installed": model.path and not in_use,
+        "recommended": model.recommended,
+        "needs more memory": not model.suits_memory,
+    }
+    remarks = ", ".join(note for note, applies in notes.items() if applies)
+    text = f"{model.id:<16} {size_in_words(model.size):>7}  {' '.join(model.badges):<23} {remarks}".rstrip()
+    report(as_json, asdict(model) | {"path": model.path and str(model.path), "in_use": in_use}, text)

@@ -1,0 +1,106 @@
+"""Attach citations to an answer by code. Small models do not write markers reliably, so theirs are discarded.
+
+A sentence cites a passage that the model was shown only if the passage holds each of its figures, most of its words,
+and most of those that it adds to the question. That shows where a statement came from, not that it was rightly read.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+
+from stillroom.core.citation import Citation, Passage
+from stillroom.core.sentences import sentence_spans
+from stillroom.evidence.excerpts import Sentence
+from stillroom.knowledge.terms import stems
+
+MIN_NEW_WORDS_FOUND = 0.5
+MIN_WORDS_FOUND = 0.6
+_MOST_PER_SENTENCE = 3
+
+_CODE = r"```.*?(?:```|\Z)|`[^`\n]+`"
+_MARKER = re.compile(rf"({_CODE})| ?\[\^?\d{{1,3}}(?:\s*[,–-]\s*\d{{1,3}})*\](?!\()", re.DOTALL)
+_LIST_NUMBER = re.compile(r"^\d+[.)]\s")
+_FIGURE = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)?")
+_SMALL_NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve"
+_FRAMING = "according answer based document excerpt given information mentioned provided says stated text yes"
+
+
+@dataclass(frozen=True)
+class _Content:
+    words: frozenset[str]
+    figures: frozenset[Decimal]
+
+
+def strip_markers(text: str) -> str:
+    """Remove what looks like a citation marker, outside code."""
+    return _MARKER.sub(lambda match: match[1] or "", text)
+
+
+def cite(answer: str, question: str, shown: Sequence[Sentence]) -> tuple[str, tuple[Citation, ...]]:
+    """Return the answer with markers, and what they point to. `shown` has the most relevant sentence first."""
+    answer = strip_markers(answer).strip()
+    asked, framing = _content(question), _content(_FRAMING)
+    evidence = {sentence: _content(sentence.text) for sentence in shown}
+    cited: dict[Passage, set[Sentence]] = {}
+    pieces, position = [], 0
+    for start, end in _claims(answer):
+        claim = _content(_LIST_NUMBER.sub("", answer[start:end]))
+        support = _support(_Content(claim.words - framing.words, claim.figures), asked, evidence)
+        for sentence in support:
+            cited.setdefault(sentence.passage, set()).add(sentence)
+        numbers = sorted({list(cited).index(sentence.passage) + 1 for sentence in support})
+        if numbers:
+            end = start + len(answer[start:end].rstrip(".。| "))
+            pieces += [answer[position:end], " ", *(f"[{number}]" for number in numbers)]
+            position = end
+    citations = tuple(
+        Citation(number, passage, tuple(sorted((sentence.start, sentence.end) for sentence in sentences)))
+        for number, (passage, sentences) in enumerate(cited.items(), 1)
+    )
+    return "".join(pieces) + answer[position:], citations
+
+
+def _claims(answer: str) -> Iterator[tuple[int, int]]:
+    fences = [match.span() for match in re.finditer(_CODE, answer, re.DOTALL) if match[0].startswith("```")]
+    for start, end in sentence_spans(answer):
+        if not answer[start:end].endswith(":") and not any(start < last and first < end for first, last in fences):
+            yield start, end
+
+
+def _content(text: str) -> _Content:
+    names = _SMALL_NUMBERS.split()
+    text = _FIGURE.sub(lambda match: match[0].replace(",", ""), text)
+    words = [str(names.index(word)) if word in names else word for word in re.findall(r"\w+", text.lower())]
+    spelled = {Decimal(names.index(word)) for word in re.findall(r"\w+", text.lower()) if word in names[2:]}
+    return _Content(frozenset(stems([" ".join(words)])[0]), frozenset({*map(Decimal, _FIGURE.findall(text)), *spelled}))
+
+
+def _support(claim: _Content, asked: _Content, evidence: dict[Sentence, _Content]) -> list[Sentence]:
+    """The fewest sentences that bear the claim out, or none."""
+    new = claim.words - asked.words
+    missing, figures = set(new or claim.words), set(claim.figures)
+    chosen: list[Sentence] = []
+
+    def gain(sentence: Sentence) -> int:
+        return len(missing & evidence[sentence].words) + 2 * len(figures & evidence[sentence].figures)
+
+    def merit(sentence: Sentence) -> float:
+        on_topic = len((claim.words | asked.words) & evidence[sentence].words)
+        return gain(sentence) and gain(sentence) + 0.5 * on_topic + sentence.passage.score
+
+    while evidence and len(chosen) < _MOST_PER_SENTENCE:
+        best = max(evidence, key=merit)
+        # One stray word in common is no reason to cite a further passage.
+        if gain(best) < (2 if chosen and all(best.passage != other.passage for other in chosen) else 1):
+            break
+        chosen.append(best)
+        missing -= _content(best.passage.with_labels).words
+        figures -= evidence[best].figures | _content(f"{best.passage.document} {best.passage.heading}").figures
+    found = frozenset[str]().union(*(_content(sentence.passage.with_labels).words for sentence in chosen))
+    borne_out = _share(new, found) >= MIN_NEW_WORDS_FOUND and _share(claim.words, found) >= MIN_WORDS_FOUND
+    return chosen if borne_out and not figures else []
+
+
+def _share(words: frozenset[str], found: frozenset[str]) -> float:
+    return len(words & found) / len(words) if words else 1.0

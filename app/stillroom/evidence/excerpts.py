@@ -1,0 +1,92 @@
+"""Choose the sentences that a model should read. On a CPU, each token of the prompt is time that the user waits."""
+
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from stillroom.core.citation import Passage
+from stillroom.core.sentences import sentence_spans
+from stillroom.encoders.embedder import Embedder
+from stillroom.extract.blocks import CELL_SEPARATOR
+from stillroom.knowledge.chunking import HEADING_SEPARATOR
+from stillroom.knowledge.terms import stems
+
+MIN_SIMILARITY = 0.3
+MIN_SHARED_WORDS = 0.5
+_WITH_NEIGHBOURS = 2
+_HEADER_ROWS = 2
+
+
+@dataclass(frozen=True)
+class Sentence:
+    passage: Passage
+    start: int
+    end: int
+
+    @property
+    def text(self) -> str:
+        return self.passage.text[self.start : self.end]
+
+
+def bears_on(query: str, passages: Sequence[Passage]) -> bool:
+    """Whether any passage is about the query at all. A search always has a best hit, however poor."""
+    wanted, *found = map(set, stems([query, *(passage.with_labels for passage in passages)]))
+    return any(
+        (passage.similarity or 0) >= MIN_SIMILARITY
+        or (wanted and len(wanted & words) / len(wanted) >= MIN_SHARED_WORDS)
+        for passage, words in zip(passages, found, strict=True)
+    )
+
+
+def sentences_of(passage: Passage) -> list[Sentence]:
+    """A row of a table counts as one. Headings, which label a passage anyway, count only if there is nothing else."""
+    sentences: list[Sentence] = []
+    for start, end in sentence_spans(passage.text):
+        line_start = passage.text.rfind("\n", 0, start) + 1
+        if sentences and sentences[-1].end > line_start and CELL_SEPARATOR in passage.text[line_start:].split("\n")[0]:
+            start = sentences.pop().start
+        sentences.append(Sentence(passage, start, end))
+    headings = passage.heading.split(HEADING_SEPARATOR)
+    return [sentence for sentence in sentences if sentence.text not in headings] or sentences
+
+
+def rank_sentences(
+    queries: Sequence[str], passages: Sequence[Passage], embedder: Embedder, stop: threading.Event
+) -> list[Sentence]:
+    """The most useful first, each of the best followed by what it needs in order to make sense."""
+    from rank_bm25 import BM25Plus
+
+    sentences = [sentence for passage in passages for sentence in sentences_of(passage)]
+    texts = [sentence.text for sentence in sentences]
+    if not texts:
+        return []
+    # Plain BM25 gives a negative weight to a word that most of so few sentences share.
+    keywords = BM25Plus([words or [""] for words in stems(texts)], delta=0)
+    scores = {sentence: sentence.passage.score * len(queries) for sentence in sentences}
+    for words, cosines in zip(stems(list(queries)), embedder.similarities(queries, texts, stop), strict=True):
+        matches = keywords.get_scores(words)
+        best = matches.max() or 1
+        for sentence, cosine, match in zip(sentences, cosines, matches, strict=True):
+            scores[sentence] += cosine + 0.5 * match / best
+    ranked: dict[Sentence, None] = {}
+    for rank, sentence in enumerate(sorted(sentences, key=scores.__getitem__, reverse=True)):
+        ranked |= dict.fromkeys([sentence, *_context(sentence, with_neighbours=rank < _WITH_NEIGHBOURS)])
+    return list(ranked)
+
+
+def within(ranked: Sequence[Sentence], characters: int) -> list[Sentence]:
+    """As many of the first as fit, and at least one."""
+    used = 0
+    for count, sentence in enumerate(ranked):
+        used += len(sentence.text)
+        if used > characters and count:
+            return list(ranked[:count])
+    return list(ranked)
+
+
+def _context(sentence: Sentence, *, with_neighbours: bool) -> list[Sentence]:
+    siblings = sentences_of(sentence.passage)
+    position = siblings.index(sentence)
+    if CELL_SEPARATOR in sentence.text:
+        return [row for row in siblings[:position] if CELL_SEPARATOR in row.text][:_HEADER_ROWS]
+    return siblings[max(0, position - 1) : position + 2] if with_neighbours else []

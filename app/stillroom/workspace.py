@@ -1,0 +1,67 @@
+"""Build Stillroom's parts and close them again. This is the one object that a front end holds."""
+
+from contextlib import ExitStack
+from typing import Self
+
+from stillroom.access.users import find_principal
+from stillroom.agent.direct import DirectAgent
+from stillroom.chat.chat import Chat
+from stillroom.chat.conversations import Conversations
+from stillroom.core.changes import Changes
+from stillroom.core.paths import Folders
+from stillroom.core.principal import Principal
+from stillroom.encoders.embedder import Embedder
+from stillroom.knowledge.documents import Documents
+from stillroom.knowledge.ingestion import Ingestion
+from stillroom.knowledge.intake import Intake
+from stillroom.knowledge.search import Search
+from stillroom.knowledge.sources import Sources
+from stillroom.llm.catalogue import read_catalogue
+from stillroom.llm.models import Models
+from stillroom.network.gate import Network
+from stillroom.network.hub import Hub
+from stillroom.storage.data_folder import OWNER, DataFolder
+from stillroom.storage.settings import Settings
+from stillroom.workers.cpu import Foreground
+
+
+class Workspace:
+    """Opens the data folder, creating it if need be. Its parts may be called from any thread."""
+
+    def __init__(self, folders: Folders | None = None, *, recovery_key: str | None = None) -> None:
+        self.folders = folders or Folders.from_environment()
+        self.data = DataFolder(self.folders, recovery_key)
+        self.changes = Changes()
+        foreground, hub = Foreground(), Hub(Network())
+
+        self.embedder = Embedder(self.folders.models, hub)
+        self.models = Models(self.folders, Settings(self.data.library), hub, self.changes, read_catalogue())
+
+        self.sources = Sources(self.data, self.changes)
+        queue_lock = self.folders.home / "queue.lock"
+        self.ingestion = Ingestion(self.sources.stores, self.embedder, foreground, self.changes, queue_lock)
+        self.intake = Intake(self.sources, self.ingestion, self.changes)
+        self.documents = Documents(self.sources, self.ingestion, self.changes)
+        self.search = Search(self.sources, self.embedder, foreground)
+
+        self.conversations = Conversations(self.data, self.changes)
+        agent = DirectAgent(self.search, self.embedder)
+        self.chat = Chat(self.conversations, self.sources, self.models, agent, foreground)
+
+    def sign_in(self, user: str = OWNER) -> Principal:
+        return find_principal(self.data.library, user)
+
+    def preferences(self, principal: Principal) -> Settings:
+        """The user's own settings, which are as private as their chats."""
+        return Settings(self.data.personal(principal))
+
+    def close(self) -> None:
+        with ExitStack() as parts:
+            for part in (self.data, self.embedder, self.models, self.ingestion):
+                parts.callback(part.close)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
