@@ -1,0 +1,110 @@
+"""Add files from the window, and account for each one that does not go in."""
+
+import itertools
+import threading
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
+
+from stillroom.core.text import counted, shorten
+from stillroom.desktop.backend import Backend
+from stillroom.extract.formats import FORMATS
+from stillroom.knowledge.intake import Admission, OnClash, Receipt
+from stillroom.knowledge.records import Source
+
+_LISTED = 4
+_QUIET_MILLISECONDS = 700
+
+
+def choose_files(parent: QWidget) -> list[Path]:
+    patterns = " ".join(f"*{suffix}" for format in FORMATS for suffix in format.suffixes)
+    names, _ = QFileDialog.getOpenFileNames(parent, "Add files", filter=f"Documents ({patterns});;All files (*)")
+    return [Path(name) for name in names]
+
+
+def choose_folder(parent: QWidget) -> list[Path]:
+    name = QFileDialog.getExistingDirectory(parent, "Add a folder")
+    return [Path(name)] if name else []
+
+
+class Adder(QObject):
+    adding_to = Signal(Source)
+
+    def __init__(self, backend: Backend) -> None:
+        super().__init__(backend)
+        self._backend = backend
+        self._batches = itertools.count()
+        backend.library_changed.connect(self._watch_ingestion)
+        self._problem: str | None = None
+
+    def add(self, paths: Sequence[Path], source: str, on_clash: OnClash = OnClash.ASK) -> None:
+        workspace, user, notices = self._backend.workspace, self._backend.user, self._backend.notices
+        topic, receipts = f"adding {next(self._batches)}", list[Receipt]()
+
+        def work(stop: threading.Event) -> Iterator[Source]:
+            target = workspace.sources.find_or_create(user, source)
+            yield target
+            for receipt in workspace.intake.add(user, paths, target.id, on_clash, stop):
+                receipts.append(receipt)
+
+        def show_progress() -> None:
+            text = f"Copying into your library: {counted(len(receipts), 'file')} so far."
+            notices.post(topic, text, {"Stop": stop.set})
+
+        def finish() -> None:
+            ticker.stop()
+            ticker.deleteLater()
+            notices.withdraw(topic)
+            self._report(receipts, source, topic)
+
+        ticker = QTimer(self, interval=_QUIET_MILLISECONDS)
+        ticker.timeout.connect(show_progress)
+        ticker.start()
+        stop = self._backend.tasks.stream(work, self.adding_to.emit, finish)
+
+    def _report(self, receipts: list[Receipt], source: str, topic: str) -> None:
+        notices = self._backend.notices
+        if clashes := [receipt for receipt in receipts if receipt.admission is Admission.CLASH]:
+            paths = [receipt.path for receipt in clashes]
+            choices = {
+                "Replace": lambda: self.add(paths, source, OnClash.REPLACE),
+                "Keep both": lambda: self.add(paths, source, OnClash.KEEP_BOTH),
+            }
+            lines = [f"{r.name}, from {shorten(r.namesakes[0].path or 'an earlier upload', 90)}" for r in clashes]
+            notices.post(
+                f"{topic} clashes", _listing("This source already has a document of the same name:", lines), choices
+            )
+        # Failures first, since they are the ones that the user expected to go in.
+        left_out = sorted((r for r in receipts if r.error), key=lambda r: r.admission is not Admission.FAILED)
+        if left_out:
+            heading = f"{len(left_out):,} of {counted(len(receipts), 'file')} could not be added:"
+            lines = [f"{receipt.name}: {receipt.error}" for receipt in left_out]
+            choices = {"Copy the list": lambda: QApplication.clipboard().setText("\n".join(lines))}
+            notices.post(topic, _listing(heading, lines), choices if len(lines) > _LISTED else None, caution=True)
+        elif not receipts:
+            notices.post("nothing added", "No files were added.")
+        elif all(receipt.admission is Admission.UNCHANGED for receipt in receipts):
+            notices.post(
+                "nothing added", f"Nothing has changed: your library already has {counted(len(receipts), 'file')}."
+            )
+
+    def _watch_ingestion(self) -> None:
+        ingestion, notices = self._backend.workspace.ingestion, self._backend.notices
+        if ingestion.problem == self._problem:
+            return
+        self._problem = ingestion.problem
+        if self._problem:
+            notices.post("ingestion", self._problem, {"Try again": self._resume}, caution=True)
+        else:
+            notices.withdraw("ingestion")
+
+    def _resume(self) -> None:
+        self._problem = None
+        self._backend.workspace.ingestion.wake()
+
+
+def _listing(heading: str, lines: list[str]) -> str:
+    more = [f"and {len(lines) - _LISTED:,} more"] if len(lines) > _LISTED else []
+    return "\n".join([heading, *lines[:_LISTED], *more])

@@ -1,0 +1,54 @@
+"""What every page is given: the workspace, who is using it, and word of what has changed."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from stillroom.core.changes import Topic
+from stillroom.core.principal import Principal
+from stillroom.desktop.notices import Notices
+from stillroom.desktop.tasks import Tasks
+from stillroom.workspace import Workspace
+
+T = TypeVar("T")
+_GATHER_MILLISECONDS = {Topic.LIBRARY: 250, Topic.CHATS: 20, Topic.MODELS: 0}
+
+
+class Backend(QObject):
+    """Pages call `workspace` only inside a task."""
+
+    library_changed = Signal()
+    chats_changed = Signal()
+    models_changed = Signal()
+    keys_changed = Signal()
+
+    def __init__(self, parent: QObject, workspace: Workspace, user: Principal, tasks: Tasks) -> None:
+        super().__init__(parent)
+        self.workspace = workspace
+        self.user = user
+        self.tasks = tasks
+        self.notices = Notices()
+        tasks.failed.connect(self.notices.error)
+        signals = {
+            Topic.LIBRARY: self.library_changed,
+            Topic.CHATS: self.chats_changed,
+            Topic.MODELS: self.models_changed,
+        }
+        self._timers = {
+            topic: QTimer(self, singleShot=True, interval=interval) for topic, interval in _GATHER_MILLISECONDS.items()
+        }
+        for topic, timer in self._timers.items():
+            timer.timeout.connect(signals[topic])
+        workspace.changes.subscribe(lambda topic: tasks.post(lambda: self._gather(topic)))
+
+    def remember(self, name: str, value: object) -> None:
+        self.tasks.run(lambda: self.workspace.preferences(self.user).set(name, value))
+
+    def recall(self, name: str, default: T, then: Callable[[T], object]) -> None:
+        self.tasks.run(lambda: self.workspace.preferences(self.user).get(name, default), then)
+
+    def _gather(self, topic: Topic) -> None:
+        """Ingestion writes hundreds of times a second, which a view need not follow."""
+        if not self._timers[topic].isActive():
+            self._timers[topic].start()

@@ -1,0 +1,85 @@
+"""The box where a question is typed."""
+
+from PySide6.QtCore import QSizeF, Qt, Signal
+from PySide6.QtGui import QInputMethodEvent, QKeyEvent, QTextCursor
+from PySide6.QtWidgets import QFrame, QPlainTextEdit
+
+from stillroom.desktop.controls import button, column, frame, icon_button, label, row, styled
+from stillroom.desktop.theme import GAP
+
+_MOST_LINES = 8
+
+
+class Composer(QFrame):
+    submitted = Signal(str)
+    stop_wanted = Signal()
+    files_wanted = Signal()
+    edit_cancelled = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.editor = _Editor()
+        self._send = button("Send", self._submit, "primary")
+        self._stop = button("Stop", self.stop_wanted.emit, icon_name="square")
+        hint = label("Sending replaces that question, and everything after it.", "muted")
+        self._editing = frame(row(hint, icon_button("x", "Cancel editing", self.edit_cancelled.emit)))
+        tools = row(icon_button("file-plus", "Add files", self.files_wanted.emit), None, self._send, self._stop)
+        styled(self, "card").setLayout(column(self._editing, self.editor, tools, margin=GAP + 2, gap=4))
+        self._editing.hide()
+        self._busy = False
+        self.editor.entered.connect(self._submit)
+        self.editor.textChanged.connect(self._refresh)
+        self._refresh()
+
+    @property
+    def text(self) -> str:
+        return self.editor.toPlainText()
+
+    def set_text(self, text: str, *, editing: bool = False) -> None:
+        self.editor.setPlainText(text)
+        self.editor.moveCursor(QTextCursor.MoveOperation.End)
+        self._editing.setVisible(editing)
+
+    def set_busy(self, busy: bool) -> None:
+        self._busy = busy
+        self._refresh()
+
+    def focus(self) -> None:
+        self.editor.setFocus()
+
+    def _refresh(self) -> None:
+        self._send.setEnabled(bool(self.text.strip()))
+        self._send.setVisible(not self._busy)
+        self._stop.setVisible(self._busy)
+
+    def _submit(self) -> None:
+        if self.text.strip() and not self._busy:
+            self.submitted.emit(self.text.strip())
+
+
+class _Editor(QPlainTextEdit):
+    entered = Signal()
+
+    def __init__(self) -> None:
+        super().__init__(placeholderText="Ask, or drop files here", tabChangesFocus=True)
+        self.setAccessibleName("Question")
+        self.setAcceptDrops(False)  # Dropped files are for the window.
+        self._composing = False
+        self.document().documentLayout().documentSizeChanged.connect(self._fit)
+        self._fit(QSizeF(0, 1))
+
+    def inputMethodEvent(self, event: QInputMethodEvent) -> None:
+        self._composing = bool(event.preeditString())
+        super().inputMethodEvent(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            super().keyPressEvent(event)
+        elif event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+            self.insertPlainText("\n")
+        elif not self._composing:
+            self.entered.emit()
+
+    def _fit(self, size: QSizeF) -> None:
+        """A plain text document gives its height in lines."""
+        self.setFixedHeight(min(max(int(size.height()), 1), _MOST_LINES) * (self.fontMetrics().lineSpacing() + 1) + 12)

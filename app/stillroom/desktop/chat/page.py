@@ -1,0 +1,247 @@
+"""The chat page: header, transcript and composer, beside the Sources and Citations tabs."""
+
+from typing import Any
+
+from PySide6.QtCore import QTimer, QUrl, Signal
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QSplitter, QStackedWidget, QTabWidget
+
+from stillroom.agent.events import Answer
+from stillroom.chat.conversations import Conversation, Turn
+from stillroom.core.citation import Citation, Passage
+from stillroom.core.text import shorten
+from stillroom.desktop.backend import Backend
+from stillroom.desktop.chat.asking import Asking
+from stillroom.desktop.chat.citation_pane import CitationPane
+from stillroom.desktop.chat.composer import Composer
+from stillroom.desktop.chat.export import export_chat
+from stillroom.desktop.chat.model_menu import ModelMenu
+from stillroom.desktop.chat.source_picker import SourcePicker
+from stillroom.desktop.chat.transcript import Transcript
+from stillroom.desktop.chat.turn_view import TurnView
+from stillroom.desktop.chat.welcome import Welcome
+from stillroom.desktop.controls import centred, column, discard, frame, icon_button, row, rule, shortcut
+from stillroom.desktop.downloads import Downloads
+from stillroom.desktop.theme import MARGIN
+
+_STATE = "chat_page"
+_HEADER_HEIGHT = 52
+_PANEL_WIDTH = 330
+
+
+class ChatPage(QSplitter):
+    opened = Signal()
+    files_wanted = Signal()
+    models_wanted = Signal()
+
+    def __init__(self, backend: Backend, downloads: Downloads) -> None:
+        super().__init__()
+        self.chat_id: str | None = None
+        self._backend = backend
+        self._asking: Asking | None = None
+        self._editing: TurnView | None = None
+        self._draft = ""
+        """What was in the composer before an edit began."""
+        self.models = ModelMenu(backend)
+        self.welcome = Welcome(backend, downloads)
+        self.transcript = Transcript()
+        self.composer = Composer()
+        self.sources = SourcePicker(backend)
+        self.citations = CitationPane()
+        self._export = icon_button("download", "Export as Markdown", self._export_chat)
+        self._body = QStackedWidget()
+        self._tabs = QTabWidget()
+        self._lay_out()
+        self._connect()
+        self._refresh()
+        backend.recall(_STATE, {"chat": None, "draft": "", "sizes": []}, self._restore)
+
+    @property
+    def busy(self) -> bool:
+        return self._asking is not None
+
+    def open(self, id: str | None) -> None:
+        """Show a saved chat, or an empty one."""
+        self._cancel_edit()
+        self.chat_id = id
+        self.transcript.show_turns(())
+        self.citations.show_passages((), ())
+        self._tabs.setCurrentWidget(self.sources)
+        self._refresh()
+        conversations, user = self._backend.workspace.conversations, self._backend.user
+        if id:
+            self._backend.tasks.run(
+                lambda: (conversations.get(user, id), conversations.turns(user, id)),
+                lambda found: self._show_chat(*found),
+                lambda _: self.forget(id),
+            )
+        self.opened.emit()
+
+    def forget(self, id: str) -> None:
+        """The chat has been deleted."""
+        if self._asking and self._asking.chat == id:
+            self._asking.stop.set()
+        if self.chat_id == id:
+            self.open(None)
+
+    def save_state(self) -> None:
+        self._backend.remember(_STATE, {"chat": self.chat_id, "draft": self.composer.text, "sizes": self.sizes()})
+
+    def _lay_out(self) -> None:
+        toggle = icon_button("panel-right", "Show or hide the side panel", lambda: panel.setVisible(panel.isHidden()))
+        header = frame(row(self.models, None, self._export, toggle))
+        header.setContentsMargins(MARGIN, 0, MARGIN, 0)
+        header.setFixedHeight(_HEADER_HEIGHT)
+        self._body.addWidget(self.welcome)
+        self._body.addWidget(self.transcript)
+        self._tabs.addTab(self.sources, "Sources")
+        self._tabs.addTab(self.citations, "Citations")
+        middle = column(header, rule(), self._body, centred(self.composer), gap=0)
+        middle.setStretchFactor(self._body, 1)
+        panel = self._panel = frame(column(self._tabs), "panel")
+        panel.setMinimumWidth(220)
+        self.addWidget(frame(middle))
+        self.addWidget(panel)
+        self.setHandleWidth(1)
+        self.setChildrenCollapsible(False)
+        self.setStretchFactor(0, 1)
+        self.setSizes([2 * _PANEL_WIDTH, _PANEL_WIDTH])
+
+    def _connect(self) -> None:
+        self.models.listed.connect(self.welcome.show_models)
+        self.models.more_wanted.connect(self.models_wanted)
+        self.welcome.models_wanted.connect(self.models_wanted)
+        self.welcome.files_wanted.connect(self.files_wanted)
+        self.sources.counted.connect(self.welcome.show_counts)
+        self.sources.ticks_changed.connect(self._save_ticks)
+        self.transcript.view_added.connect(self._connect_view)
+        self.composer.submitted.connect(self._submit)
+        self.composer.stop_wanted.connect(self._stop)
+        self.composer.files_wanted.connect(self.files_wanted)
+        self.composer.edit_cancelled.connect(self._cancel_edit)
+        shortcut(self, "Esc", lambda: self._stop() if self.busy else self._cancel_edit(), local=True)
+        autosave = QTimer(self, singleShot=True, interval=1000)
+        autosave.timeout.connect(self.save_state)
+        self.composer.editor.textChanged.connect(lambda: autosave.start())
+
+    def _connect_view(self, view: TurnView) -> None:
+        view.citation_chosen.connect(self._show_citation)
+        view.link_clicked.connect(self._offer_link)
+        view.edit_wanted.connect(lambda: self._begin_edit(view))
+        view.regenerate_wanted.connect(lambda: self._ask(view.question, view))
+        view.allow_changes(edit=not self.busy, regenerate=False)
+
+    def _restore(self, state: dict[str, Any]) -> None:
+        if state["sizes"] and all(state["sizes"]):
+            self.setSizes(state["sizes"])
+        if state["chat"]:
+            self.open(state["chat"])
+        self.composer.set_text(self.composer.text or state["draft"])
+
+    def _show_chat(self, chat: Conversation, turns: list[Turn]) -> None:
+        if chat.id == self.chat_id:
+            live = self._asking.view if self._asking and self._asking.chat == chat.id else None
+            self.transcript.show_turns(turns, live)
+            self.sources.set_ticked(chat.source_ids)
+            if turns:
+                self.citations.show_passages(turns[-1].answer.citations, turns[-1].answer.passages)
+            self._refresh()
+
+    def _refresh(self) -> None:
+        views = self.transcript.views
+        self._body.setCurrentWidget(self.transcript if views or self.chat_id else self.welcome)
+        self._export.setEnabled(bool(self.chat_id))
+        self.composer.set_busy(self.busy)
+        for view in views:
+            view.allow_changes(edit=not self.busy, regenerate=not self.busy and view is views[-1])
+
+    def _submit(self, question: str) -> None:
+        if self.sources.ticked == []:
+            self._backend.notices.error("No source is ticked. Tick at least one under Sources, and send again.")
+            return
+        replacing, self._editing = self._editing, None
+        self.composer.set_text(self._draft if replacing else "")
+        self._ask(question, replacing)
+
+    def _ask(self, question: str, replacing: TurnView | None) -> None:
+        self._cancel_edit()
+        self._backend.notices.withdraw("error")
+        turn = replacing.turn if replacing else None
+        if replacing:
+            self.transcript.remove_from(self.transcript.views.index(replacing))
+        view = TurnView(question)
+        self.transcript.append(view)
+        self._asking = Asking(self._backend, view, self.chat_id, self.sources.ticked, turn)
+        self._asking.started.connect(self._on_started)
+        self._asking.passages_found.connect(self._on_passages)
+        self._asking.finished.connect(self._on_finished)
+        self._asking.refused.connect(self._on_refused)
+        self._refresh()
+
+    def _watching(self) -> bool:
+        return self._asking is not None and self._asking.view in self.transcript.views
+
+    def _on_started(self) -> None:
+        if self._asking and self._watching():
+            self.chat_id = self._asking.chat
+            self._refresh()
+            self.opened.emit()
+
+    def _on_passages(self, passages: tuple[Passage, ...]) -> None:
+        if self._watching():
+            self.citations.show_passages((), passages)
+
+    def _on_finished(self, answer: Answer) -> None:
+        if self._watching():
+            self.citations.show_passages(answer.citations, answer.passages)
+        self._end_turn()
+
+    def _on_refused(self, reason: str) -> None:
+        assert self._asking
+        question = self._asking.view.question
+        self.open(self.chat_id)
+        self._end_turn()
+        self.composer.set_text(self.composer.text or question)
+        self._backend.notices.error(reason)
+
+    def _end_turn(self) -> None:
+        assert self._asking
+        if not self._watching():
+            discard(self._asking.view)
+        self._asking.deleteLater()
+        self._asking = None
+        self._refresh()
+
+    def _stop(self) -> None:
+        if self._asking:
+            self._asking.stop.set()
+
+    def _begin_edit(self, view: TurnView) -> None:
+        self._draft = self._draft if self._editing else self.composer.text
+        self._editing = view
+        self.composer.set_text(view.question, editing=True)
+        self.composer.focus()
+
+    def _cancel_edit(self) -> None:
+        if self._editing:
+            self._editing = None
+            self.composer.set_text(self._draft)
+
+    def _save_ticks(self) -> None:
+        backend, id, ticked = self._backend, self.chat_id, self.sources.ticked
+        if id:
+            backend.tasks.run(lambda: backend.workspace.conversations.choose_sources(backend.user, id, ticked))
+
+    def _show_citation(self, answer: Answer, citation: Citation) -> None:
+        self._panel.show()
+        self._tabs.setCurrentWidget(self.citations)
+        self.citations.show_passages(answer.citations, answer.passages, citation.number - 1)
+
+    def _offer_link(self, url: QUrl) -> None:
+        """A link's words need not say where it goes, and its address can carry text from a document."""
+        text = f"Open this address in your browser?\n{shorten(url.toString(), 600)}"
+        self._backend.notices.confirm(text, "Open", lambda: QDesktopServices.openUrl(url))
+
+    def _export_chat(self) -> None:
+        if self.chat_id:
+            export_chat(self, self._backend, self.chat_id)

@@ -1,0 +1,130 @@
+"""The Sources tab: tick the sources that a chat uses, and see indexing go by."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QStandardItem, QStandardItemModel
+from PySide6.QtWidgets import QHeaderView, QTreeView, QWidget
+
+from stillroom.desktop.backend import Backend
+from stillroom.desktop.controls import column, label, tooltip
+from stillroom.desktop.library.status import IndexingStatus, status_icon, status_text
+from stillroom.desktop.theme import GAP
+from stillroom.knowledge.records import Counts, Document, Source, Status
+
+_DOCUMENTS_SHOWN = 30
+_SOURCE = Qt.ItemDataRole.UserRole
+
+Contents = dict[Source, tuple[Counts, list[Document]]]
+
+
+class SourcePicker(QWidget):
+    ticks_changed = Signal()
+    counted = Signal(Counts)
+
+    def __init__(self, backend: Backend) -> None:
+        super().__init__()
+        self._backend = backend
+        self._contents: Contents = {}
+        self._ticked: list[str] | None = None
+        self.model = QStandardItemModel(0, 2, self)
+        self.tree = QTreeView(headerHidden=True, uniformRowHeights=True, indentation=14)
+        self.tree.setModel(self.model)
+        self.tree.setAccessibleName("Sources that this chat uses")
+        self.tree.setEditTriggers(QTreeView.EditTrigger.NoEditTriggers)
+        self.tree.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.tree.header().setStretchLastSection(False)
+        self.tree.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        self.tree.header().setSectionResizeMode(1, QHeaderView.ResizeMode.ResizeToContents)
+        self._empty = label("No documents yet. Drop files or folders anywhere on this window.", "muted")
+        self._empty.setMargin(GAP)
+        self._status = IndexingStatus()
+        self.setLayout(column(self._empty, self.tree, self._status, margin=GAP))
+
+        self.model.itemChanged.connect(self._on_tick)
+        backend.library_changed.connect(self._reload)
+        self._reload()
+
+    @property
+    def ticked(self) -> list[str] | None:
+        """None stands for every source, also those created later."""
+        known = {source.id for source in self._contents}
+        return None if self._ticked is None else [id for id in self._ticked if id in known]
+
+    def set_ticked(self, ids: Sequence[str] | None) -> None:
+        self._ticked = None if ids is None else list(ids)
+        self._fill()
+
+    def tick(self, source: Source) -> None:
+        if self._ticked is not None and source.id not in self._ticked:
+            self._contents.setdefault(source, (Counts(), []))
+            self.set_ticked([*self._ticked, source.id])
+            self.ticks_changed.emit()
+
+    def only_ticked(self) -> Source | None:
+        ticked = [source for source in self._contents if self._is_ticked(source)]
+        return ticked[0] if len(ticked) == 1 else None
+
+    def _is_ticked(self, source: Source) -> bool:
+        return self._ticked is None or source.id in self._ticked
+
+    def _reload(self) -> None:
+        workspace, user = self._backend.workspace, self._backend.user
+        self._backend.tasks.run(
+            lambda: {
+                source: (counts, workspace.documents.in_source(user, source.id, _DOCUMENTS_SHOWN))
+                for source, counts in workspace.sources.counts(user).items()
+            },
+            self._show,
+        )
+
+    def _show(self, contents: Contents) -> None:
+        if contents != self._contents:
+            self._contents = contents
+            self._fill()
+        total = sum((counts for counts, _ in contents.values()), Counts())
+        self._empty.setVisible(not contents)
+        self._status.show_counts(total)
+        self.counted.emit(total)
+
+    def _fill(self) -> None:
+        rows = (self.model.item(number) for number in range(self.model.rowCount()))
+        expanded = {item.data(_SOURCE): self.tree.isExpanded(item.index()) for item in rows}
+        current, scrolled = self.tree.currentIndex().data(_SOURCE), self.tree.verticalScrollBar().value()
+        self.model.setRowCount(0)
+        for source, (counts, documents) in self._contents.items():
+            item = _source_item(source, counts, documents, ticked=self._is_ticked(source))
+            self.model.appendRow([item, _aside(f"{counts.total:,}")])
+            self.tree.setExpanded(item.index(), expanded.get(source.id, len(self._contents) <= 4))
+            if source.id == current:
+                self.tree.setCurrentIndex(item.index())
+        self.tree.doItemsLayout()
+        self.tree.verticalScrollBar().setValue(scrolled)
+
+    def _on_tick(self) -> None:
+        items = [self.model.item(number) for number in range(self.model.rowCount())]
+        ticked = [item.data(_SOURCE) for item in items if item.checkState() == Qt.CheckState.Checked]
+        self._ticked = None if len(ticked) == len(items) else ticked
+        self.ticks_changed.emit()
+
+
+def _source_item(source: Source, counts: Counts, documents: list[Document], *, ticked: bool) -> QStandardItem:
+    item = QStandardItem(source.name)
+    item.setData(source.id, _SOURCE)
+    item.setCheckable(True)
+    item.setCheckState(Qt.CheckState.Checked if ticked else Qt.CheckState.Unchecked)
+    item.setToolTip(tooltip(source.description or source.name))
+    for document in documents:
+        child = QStandardItem(status_icon(document), document.name)
+        child.setToolTip(tooltip(f"{document.name}\n{status_text(document)}"))
+        item.appendRow([child, _aside("" if document.status is Status.READY else document.status)])
+    if counts.total > len(documents):
+        item.appendRow(QStandardItem(f"{counts.total - len(documents):,} more in the Library"))
+    return item
+
+
+def _aside(text: str) -> QStandardItem:
+    item = QStandardItem(str(text))
+    item.setTextAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+    item.setEnabled(False)
+    return item

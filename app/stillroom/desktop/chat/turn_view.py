@@ -1,0 +1,101 @@
+"""One question and its answer."""
+
+from PySide6.QtCore import Qt, QTimer, QUrl, Signal
+from PySide6.QtWidgets import QApplication, QSizePolicy, QWidget
+
+from stillroom.agent.events import Answer, Outcome
+from stillroom.chat.export import answer_markdown
+from stillroom.core.citation import Citation
+from stillroom.core.text import shorten
+from stillroom.desktop.chat.answer_text import AnswerText
+from stillroom.desktop.controls import button, column, frame, icon_button, label, row, show_text, tooltip
+from stillroom.desktop.notices import Notice
+from stillroom.desktop.theme import GAP
+
+_REDRAW_MILLISECONDS = 60
+
+
+class TurnView(QWidget):
+    citation_chosen = Signal(object, Citation)
+    """The answer, and one of its citations."""
+    link_clicked = Signal(QUrl)
+    edit_wanted = Signal()
+    regenerate_wanted = Signal()
+
+    def __init__(self, question: str, turn: int | None = None) -> None:
+        super().__init__()
+        self.question = question
+        self.turn = turn
+        self.answer: Answer | None = None
+        self.text = AnswerText()
+        self._draft = ""
+        self._redraw = QTimer(self, singleShot=True, interval=_REDRAW_MILLISECONDS)
+        self._activity = label(role="muted")
+        self._edit = icon_button("pencil", "Edit and resend", self.edit_wanted.emit)
+        self._regenerate = icon_button("refresh-cw", "Regenerate", self.regenerate_wanted.emit)
+        self._layout = column(self._question_row(), self._activity, self.text, gap=GAP)
+        self.setLayout(self._layout)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
+
+        self._redraw.timeout.connect(lambda: self.text.show_markdown(self._draft))
+        self.text.citation_clicked.connect(self._choose)
+        self.text.link_clicked.connect(self.link_clicked)
+
+    def show_activity(self, activity: str) -> None:
+        show_text(self._activity, f"{activity}…")
+
+    def append(self, text: str) -> None:
+        self._activity.hide()
+        self._draft += text
+        if not self._redraw.isActive():
+            self._redraw.start()
+
+    def finish(self, answer: Answer) -> None:
+        self.answer = answer
+        self._redraw.stop()
+        self._activity.hide()
+        self.text.show_markdown(answer.text, [citation.number for citation in answer.citations])
+        if not answer.text:
+            self.text.hide()
+        if answer.notice:
+            self._layout.addWidget(Notice(answer.notice, caution=answer.outcome is not Outcome.PASSAGES_ONLY))
+        if answer.citations:
+            self._layout.addLayout(column(*map(self._citation_button, answer.citations), gap=0))
+        copy = icon_button("copy", "Copy", lambda: QApplication.clipboard().setText(answer_markdown(answer)))
+        summary = label(_summary(answer), "muted", wrap=False)
+        self._layout.addLayout(row(copy, self._regenerate, summary, None, gap=4))
+
+    def allow_changes(self, *, edit: bool, regenerate: bool) -> None:
+        self._edit.setEnabled(edit)
+        if self.answer:
+            self._regenerate.setVisible(regenerate)
+
+    def _question_row(self) -> QWidget:
+        bubble = label(self.question, "bubble", selectable=True)
+        # A wrapping label prefers to be narrow and tall, so say how wide it should be.
+        natural = bubble.fontMetrics().size(0, self.question[:2000]).width() + 44
+        bubble.setMaximumWidth(natural)
+        layout = row(None, self._edit, gap=4)
+        layout.setAlignment(self._edit, Qt.AlignmentFlag.AlignVCenter)
+        layout.addWidget(bubble, 8)
+        return frame(layout)
+
+    def _citation_button(self, citation: Citation) -> QWidget:
+        passage = citation.passage
+        section = shorten(passage.heading.rpartition(" > ")[2], 50)
+        text = "  ·  ".join(filter(None, (f"[{citation.number}]  {passage.place}", section)))
+        widget = button(text, lambda: self._choose(citation.number), "cited")
+        widget.setToolTip(tooltip(shorten(citation.quote, 400)))
+        widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        widget.setCursor(Qt.CursorShape.PointingHandCursor)
+        return widget
+
+    def _choose(self, number: int) -> None:
+        if self.answer:
+            self.citation_chosen.emit(self.answer, self.answer.citations[number - 1])
+
+
+def _summary(answer: Answer) -> str:
+    if answer.outcome is Outcome.STOPPED:
+        return "Stopped"
+    return f"{answer.model}  ·  {answer.seconds:.1f} s" if answer.outcome is Outcome.ANSWERED else ""

@@ -1,0 +1,95 @@
+"""What an empty chat shows: the first-run steps that remain, and then an invitation to ask."""
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QLabel, QWidget
+
+from stillroom.core.text import counted
+from stillroom.desktop.backend import Backend
+from stillroom.desktop.controls import button, centred, column, frame, label, row, scrolling
+from stillroom.desktop.downloads import Downloads, DownloadStatus
+from stillroom.desktop.icons import icon
+from stillroom.desktop.settings.models import model_facts
+from stillroom.desktop.settings.recovery import RecoveryCard
+from stillroom.desktop.theme import MARGIN
+from stillroom.knowledge.records import Counts
+from stillroom.llm.models import ModelInfo
+
+_RECOVERY_OFFERED = "recovery_offered"
+
+
+class Welcome(QWidget):
+    files_wanted = Signal()
+    models_wanted = Signal()
+
+    def __init__(self, backend: Backend, downloads: Downloads) -> None:
+        super().__init__()
+        self._backend = backend
+        self._downloads = downloads
+        self._recommended: ModelInfo | None = None
+        self._subtitle = label(role="muted")
+        self._model_facts = label(role="muted")
+        self._download = button("Download", self._download_recommended, "primary")
+        self._model_choices = frame(
+            row(
+                self._download,
+                button("Other models", self.models_wanted.emit),
+                button("Use my own GGUF…", lambda: downloads.choose_own_file(self)),
+                None,
+            )
+        )
+        self._model_step = _step("Choose a model", self._model_facts, self._model_choices, DownloadStatus(downloads))
+        self._files_step = _step(
+            "Add your documents",
+            label(
+                "Drop PDF, Word, Markdown, text or HTML files here. There is no need to wait for the model.", "muted"
+            ),
+            frame(row(button("Add files…", self.files_wanted.emit), None)),
+        )
+        self._recovery = RecoveryCard(backend, dismiss=self._dismiss_recovery)
+
+        logo, title = QLabel(), label("Ask your documents", "title")
+        logo.setPixmap(icon("stillroom").pixmap(40))
+        for part in (logo, title, self._subtitle):
+            part.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        steps = (self._model_step, self._files_step, self._recovery)
+        content = column(None, column(logo, title, self._subtitle, gap=4), *steps, None, gap=MARGIN - 4)
+        self.setLayout(column(scrolling(centred(frame(content)))))
+        for step in steps:
+            step.hide()
+        downloads.changed.connect(self._follow_download)
+        backend.tasks.run(self._needs_recovery_key, self._recovery.setVisible)
+
+    def show_models(self, models: list[ModelInfo], current: ModelInfo | None) -> None:
+        self._recommended = next(model for model in models if model.recommended)
+        self._model_facts.setText(f"{self._recommended.name}  ·  {model_facts(self._recommended)}")
+        self._model_step.setVisible(current is None)
+
+    def show_counts(self, counts: Counts) -> None:
+        self._files_step.setVisible(not counts.total)
+        self._subtitle.setText(
+            f"Type a question below. Answers come from your {counted(counts.ready, 'document')}, with citations."
+            if counts.ready
+            else "Your files and your questions stay on this computer."
+        )
+
+    def _download_recommended(self) -> None:
+        if self._recommended:
+            self._downloads.get(self._recommended)
+
+    def _follow_download(self) -> None:
+        self._model_choices.setVisible(not self._downloads.progress)
+        self._download.setVisible(not self._downloads.offer)
+
+    def _needs_recovery_key(self) -> bool:
+        workspace, user = self._backend.workspace, self._backend.user
+        return not (
+            workspace.data.key_status(user).has_recovery_key or workspace.preferences(user).get(_RECOVERY_OFFERED)
+        )
+
+    def _dismiss_recovery(self) -> None:
+        self._recovery.hide()
+        self._backend.remember(_RECOVERY_OFFERED, True)
+
+
+def _step(title: str, *parts: QWidget) -> QWidget:
+    return frame(column(label(title, "heading"), *parts, margin=MARGIN), "card")

@@ -1,0 +1,110 @@
+"""The sidebar and the pages, and the ways from one to another."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
+
+from stillroom.desktop.adding import Adder, choose_files, choose_folder
+from stillroom.desktop.backend import Backend
+from stillroom.desktop.chat.page import ChatPage
+from stillroom.desktop.controls import column, frame, shortcut
+from stillroom.desktop.downloads import Downloads
+from stillroom.desktop.library.page import LibraryPage
+from stillroom.desktop.settings.page import SettingsPage
+from stillroom.desktop.sidebar import Sidebar
+from stillroom.knowledge.records import Source
+from stillroom.knowledge.sources import DEFAULT_SOURCE
+
+_SIDEBAR_WIDTH = 236
+
+
+class MainView(QSplitter):
+    def __init__(self, backend: Backend) -> None:
+        super().__init__()
+        self.backend = backend
+        self._adder = Adder(backend)
+        self._downloads = Downloads(backend)
+        self._library: LibraryPage | None = None
+        self._settings: SettingsPage | None = None
+        self.sidebar = Sidebar(backend)
+        self.chat = ChatPage(backend, self._downloads)
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self.chat)
+
+        self.addWidget(self.sidebar)
+        self.addWidget(frame(column(backend.notices, self._pages, gap=0)))
+        self.setHandleWidth(1)
+        self.setChildrenCollapsible(False)
+        self.setStretchFactor(1, 1)
+        self.setSizes([_SIDEBAR_WIDTH, 4 * _SIDEBAR_WIDTH])
+        backend.recall("sidebar_sizes", list[int](), lambda sizes: self.setSizes(sizes) if sizes else None)
+
+        self.sidebar.chat_chosen.connect(self.show_chat)
+        self.sidebar.chat_deleted.connect(self.chat.forget)
+        self.sidebar.library_chosen.connect(self.show_library)
+        self.sidebar.settings_chosen.connect(self.show_settings)
+        self.chat.opened.connect(self._mark_place)
+        self.chat.files_wanted.connect(self._ask_for_files)
+        self.chat.models_wanted.connect(self.show_settings)
+        self._adder.adding_to.connect(self._on_adding)
+        shortcut(self, QKeySequence.StandardKey.New, lambda: self.show_chat(None))
+        shortcut(self, QKeySequence.StandardKey.Open, self._ask_for_files)
+        shortcut(self, QKeySequence.StandardKey.Find, self.sidebar.search.setFocus)
+        shortcut(self, "Ctrl+L", self.show_library)
+        shortcut(self, "Ctrl+,", self.show_settings)
+
+    def show_chat(self, id: str | None) -> None:
+        self.chat.open(id)
+        self._show(self.chat)
+        self.chat.composer.focus()
+
+    def show_library(self) -> LibraryPage:
+        if self._library is None:  # Built when first needed, so that the window opens sooner.
+            self._library = LibraryPage(self.backend)
+            self._library.files_wanted.connect(self._ask_for_files)
+            self._library.folder_wanted.connect(lambda: self.add(choose_folder(self)))
+        self._show(self._library)
+        return self._library
+
+    def show_settings(self) -> SettingsPage:
+        self._settings = self._settings or SettingsPage(self.backend, self._downloads)
+        self._show(self._settings)
+        return self._settings
+
+    def drop_target_name(self) -> str:
+        return target.name if (target := self._drop_target()) else DEFAULT_SOURCE
+
+    def add(self, paths: Sequence[Path]) -> None:
+        if paths:
+            target = self._drop_target()
+            self._adder.add(paths, target.id if target else DEFAULT_SOURCE)
+
+    def save_state(self) -> None:
+        self.backend.remember("sidebar_sizes", self.sizes())
+        self.chat.save_state()
+
+    def _drop_target(self) -> Source | None:
+        """The source that is open in the library, or the only one that the chat uses."""
+        if self._library and self._pages.currentWidget() is self._library:
+            return self._library.source
+        return self.chat.sources.only_ticked()
+
+    def _ask_for_files(self) -> None:
+        self.add(choose_files(self))
+
+    def _on_adding(self, source: Source) -> None:
+        if self._pages.currentWidget() is self.chat:
+            self.chat.sources.tick(source)
+
+    def _show(self, page: QWidget) -> None:
+        if self._pages.indexOf(page) < 0:
+            self._pages.addWidget(page)
+        self._pages.setCurrentWidget(page)
+        self._mark_place()
+
+    def _mark_place(self) -> None:
+        page = self._pages.currentWidget()
+        chat = self.chat.chat_id if page is self.chat else None
+        self.sidebar.mark(chat, library=page is self._library, settings=page is self._settings)

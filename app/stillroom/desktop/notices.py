@@ -1,0 +1,73 @@
+"""Messages and questions shown in place, instead of in a modal box."""
+
+from collections.abc import Mapping
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QLabel, QWidget
+
+from stillroom.desktop.controls import Action, button, column, discard, icon_button, label, row, styled
+from stillroom.desktop.icons import icon
+from stillroom.desktop.theme import GAP, ICON_COLOUR, MARGIN, WARNING
+
+
+class Notice(QFrame):
+    def __init__(self, text: str, *, caution: bool = False) -> None:
+        super().__init__()
+        styled(self, "caution" if caution else "notice")
+        self.label = label(text, selectable=True)
+        sign = QLabel()
+        sign.setPixmap((icon("triangle-alert", WARNING) if caution else icon("info", ICON_COLOUR)).pixmap(16))
+        self.row = row(sign, margin=GAP + 2)
+        self.row.addWidget(self.label, 1)
+        self.setLayout(self.row)
+        self.setAccessibleName(text)
+
+
+class Notices(QWidget):
+    """The strip above the pages. A notice stays until it is answered, dismissed, or replaced by one of its topic."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._layout = column()
+        self._layout.setContentsMargins(MARGIN, GAP, MARGIN, GAP)
+        self.setLayout(self._layout)
+        self._shown: dict[str, Notice] = {}
+        self.hide()
+
+    @property
+    def texts(self) -> list[str]:
+        return [notice.label.text() for notice in self._shown.values()]
+
+    def post(
+        self, topic: str, text: str, choices: Mapping[str, Action] | None = None, *, caution: bool = False
+    ) -> Notice:
+        self.withdraw(topic)
+        notice = self._shown[topic] = Notice(text, caution=caution)
+        for name, action in (choices or {}).items():
+            notice.row.addWidget(button(name, self._answer(topic, action)))
+        notice.row.addWidget(icon_button("x", "Dismiss", lambda: self.withdraw(topic)))
+        self._layout.addWidget(notice)
+        notice.show()
+        self.show()
+        return notice
+
+    def error(self, text: str) -> None:
+        self.post("error", text, caution=True)
+
+    def confirm(self, text: str, verb: str, action: Action) -> None:
+        """Ask before something that cannot be undone. The focus goes to Cancel."""
+        notice = self.post("confirm", text, {verb: action, "Cancel": lambda: None}, caution=True)
+        if (item := notice.row.itemAt(notice.row.count() - 2)) and (cancel := item.widget()):
+            cancel.setFocus(Qt.FocusReason.TabFocusReason)
+
+    def withdraw(self, topic: str) -> None:
+        if notice := self._shown.pop(topic, None):
+            discard(notice)
+        self.setVisible(bool(self._shown))
+
+    def _answer(self, topic: str, action: Action) -> Action:
+        def answer() -> None:
+            self.withdraw(topic)
+            action()
+
+        return answer

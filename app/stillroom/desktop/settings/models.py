@@ -1,0 +1,57 @@
+"""The list of chat models, to download or to choose."""
+
+from PySide6.QtWidgets import QFrame, QWidget
+
+from stillroom.core.text import size_in_words
+from stillroom.desktop.backend import Backend
+from stillroom.desktop.controls import button, clear, column, frame, label, row, rule, styled
+from stillroom.desktop.downloads import Downloads, DownloadStatus
+from stillroom.desktop.theme import MARGIN
+from stillroom.llm.models import ModelInfo
+
+
+def model_facts(model: ModelInfo) -> str:
+    fit = "Fits this computer's memory" if model.suits_memory else "Needs more memory than this computer has"
+    fit = "Recommended for this computer's memory" if model.recommended else fit
+    return "  ·  ".join(filter(None, (size_in_words(model.size), model.licence, fit)))
+
+
+class ModelsCard(QFrame):
+    def __init__(self, backend: Backend, downloads: Downloads) -> None:
+        super().__init__()
+        self._backend = backend
+        self._downloads = downloads
+        self._rows = column(gap=6)
+        self._listing = frame(self._rows)
+        own = button("Use my own GGUF…", lambda: downloads.choose_own_file(self))
+        about = label("Larger models answer better, and more slowly. Downloads come from huggingface.co.", "muted")
+        heading = row(column(label("Chat model", "heading"), about, gap=2), own)
+        heading.setStretch(0, 1)
+        styled(self, "card").setLayout(column(heading, DownloadStatus(downloads), self._listing, margin=MARGIN))
+        backend.models_changed.connect(self._reload)
+        downloads.changed.connect(self._follow_download)
+        self._follow_download()
+        self._reload()
+
+    def _follow_download(self) -> None:
+        self._listing.setEnabled(not self._downloads.progress)
+
+    def _reload(self) -> None:
+        models, user = self._backend.workspace.models, self._backend.user
+        self._backend.tasks.run(lambda: (models.all(user), models.current(user)), lambda found: self._show(*found))
+
+    def _show(self, models: list[ModelInfo], current: ModelInfo | None) -> None:
+        clear(self._rows)
+        for model in models:
+            self._rows.addWidget(rule())
+            self._rows.addWidget(self._row(model, in_use=model == current))
+
+    def _row(self, model: ModelInfo, *, in_use: bool) -> QWidget:
+        verb = "In use" if in_use else "Use" if model.path else "Download"
+        action = button(verb, lambda: self._downloads.get(model))
+        action.setAccessibleName(f"{verb} {model.name}")
+        action.setEnabled(not in_use)
+        action.setMinimumWidth(100)
+        layout = row(column(label(model.name), label(model_facts(model), "muted"), gap=0), action)
+        layout.setStretch(0, 1)
+        return frame(layout)

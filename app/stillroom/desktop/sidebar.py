@@ -1,0 +1,99 @@
+"""The left column: new chat, saved chats, and the other pages."""
+
+from PySide6.QtCore import QModelIndex, QPoint, Qt, QTimer, Signal
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QFrame, QListView, QMenu
+
+from stillroom.chat.conversations import Conversation
+from stillroom.desktop.backend import Backend
+from stillroom.desktop.chat.export import export_chat
+from stillroom.desktop.chat_list import ChatListModel
+from stillroom.desktop.controls import button, column, label, rule, search_field, shortcut, show_text, styled
+from stillroom.desktop.theme import GAP
+
+
+class Sidebar(QFrame):
+    chat_chosen = Signal(object)
+    """A chat's id, or None for a new one."""
+    chat_deleted = Signal(str)
+    library_chosen = Signal()
+    settings_chosen = Signal()
+
+    def __init__(self, backend: Backend) -> None:
+        super().__init__()
+        self._backend = backend
+        self._open_chat: str | None = None
+        self.search = search_field("Search chats")
+        self.model = ChatListModel(self)
+        self.list = QListView(uniformItemSizes=True, layoutMode=QListView.LayoutMode.Batched)
+        self.list.setModel(self.model)
+        self.list.setAccessibleName("Chats")
+        self.list.setEditTriggers(QListView.EditTrigger.EditKeyPressed)
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self._empty = label(role="muted")
+        self._empty.setMargin(GAP)
+        self._library = button("Library", self.library_chosen.emit, "flat", "library-big")
+        self._settings = button("Settings", self.settings_chosen.emit, "flat", "settings")
+        for page in (self._library, self._settings):
+            page.setCheckable(True)
+        new = button("New chat", lambda: self.chat_chosen.emit(None), icon_name="plus")
+        pages = column(self._library, self._settings, gap=2)
+        styled(self, "panel").setLayout(column(new, self.search, self._empty, self.list, rule(), pages, margin=GAP + 2))
+        self.setMinimumWidth(180)
+
+        typing = QTimer(self, singleShot=True, interval=120)
+        typing.timeout.connect(self._reload)
+        self.search.textChanged.connect(lambda: typing.start())
+        backend.chats_changed.connect(self._reload)
+        self.list.clicked.connect(self._choose)
+        self.list.activated.connect(self._choose)
+        self.list.customContextMenuRequested.connect(self._show_menu)
+        self.model.renamed.connect(self._rename)
+        shortcut(self.list, QKeySequence.StandardKey.Delete, lambda: self._delete(self.list.currentIndex()), local=True)
+        self._reload()
+
+    def mark(self, chat: str | None, *, library: bool, settings: bool) -> None:
+        """Show where the user is."""
+        self._open_chat = chat
+        self._library.setChecked(library)
+        self._settings.setChecked(settings)
+        self.list.setCurrentIndex(self.model.index_of(chat))
+
+    def _reload(self) -> None:
+        words, backend = self.search.text(), self._backend
+        backend.tasks.run(lambda: backend.workspace.conversations.all(backend.user, words), self._show_chats)
+
+    def _show_chats(self, chats: list[Conversation]) -> None:
+        self.model.set_chats(chats)
+        self.list.setCurrentIndex(self.model.index_of(self._open_chat))
+        hint = "No chat has these words." if self.search.text() else "Your chats will be listed here."
+        show_text(self._empty, None if chats else hint)
+
+    def _choose(self, index: QModelIndex) -> None:
+        if chat := self.model.chat_at(index):
+            self.chat_chosen.emit(chat.id)
+
+    def _show_menu(self, position: QPoint) -> None:
+        if chat := self.model.chat_at(self.list.indexAt(position)):
+            menu = QMenu(self)
+            menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+            menu.addAction("Rename", lambda: self.list.edit(self.model.index_of(chat.id)))
+            menu.addAction("Export as Markdown…", lambda: export_chat(self, self._backend, chat.id))
+            menu.addAction("Delete…", lambda: self._delete(self.model.index_of(chat.id)))
+            menu.popup(self.list.viewport().mapToGlobal(position))
+
+    def _rename(self, id: str, title: str) -> None:
+        backend = self._backend
+        backend.tasks.run(lambda: backend.workspace.conversations.rename(backend.user, id, title))
+
+    def _delete(self, index: QModelIndex) -> None:
+        if (chat := self.model.chat_at(index)) is None:
+            return
+        backend = self._backend
+
+        def delete() -> None:
+            self.chat_deleted.emit(chat.id)
+            backend.tasks.run(lambda: backend.workspace.conversations.delete(backend.user, chat.id))
+
+        backend.notices.confirm(f"Delete the chat “{chat.title}”? This cannot be undone.", "Delete", delete)

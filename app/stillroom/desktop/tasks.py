@@ -1,0 +1,96 @@
+"""The one way to run work off the UI thread. Every callback runs on the UI thread."""
+
+import threading
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, Qt, Signal
+
+from stillroom.core.errors import Cancelled, StillroomError
+
+T = TypeVar("T")
+OnError = Callable[[Exception], object]
+
+
+def describe(error: Exception) -> str:
+    return str(error) if isinstance(error, StillroomError) else f"Something went wrong: {type(error).__name__}: {error}"
+
+
+class Tasks(QObject):
+    failed = Signal(str)
+    """An error that the task had no handler for."""
+    _posted = Signal(object)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._quick = ThreadPoolExecutor(1, "stillroom-quick")
+        self._long = ThreadPoolExecutor(8, "stillroom-long")
+        self._stops: set[threading.Event] = set()
+        self._closed = False
+        self._posted.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+
+    def run(
+        self,
+        work: Callable[[], T],
+        then: Callable[[T], object] | None = None,
+        on_error: OnError | None = None,
+        *,
+        slow: bool = False,
+    ) -> None:
+        """Quick tasks run in order, so a read sees every earlier write. A `slow` one holds none of them up."""
+
+        def task() -> None:
+            try:
+                result = work()
+            except Exception as error:
+                self.post(partial(on_error or self._report, error))
+            else:
+                if then:
+                    self.post(partial(then, result))
+
+        if not self._closed:
+            (self._long if slow else self._quick).submit(task)
+
+    def stream(
+        self,
+        work: Callable[[threading.Event], Iterable[T]],
+        each: Callable[[T], object],
+        then: Callable[[], object],
+        on_error: OnError | None = None,
+    ) -> threading.Event:
+        """Return the event that stops the work. `then` is called however it ends, before any `on_error`."""
+        stop = threading.Event()
+        self._stops.add(stop)
+
+        def consume() -> None:
+            try:
+                for item in work(stop):
+                    self.post(partial(each, item))
+            finally:
+                self._stops.discard(stop)
+                self.post(then)
+
+        self.run(consume, on_error=lambda e: isinstance(e, Cancelled) or (on_error or self._report)(e), slow=True)
+        return stop
+
+    def post(self, callback: Callable[[], object]) -> None:
+        """From any thread."""
+        if not self._closed:
+            self._posted.emit(callback)
+
+    def close(self) -> None:
+        """Stop the streams, and let writes finish. No callback runs afterwards."""
+        self._closed = True
+        for stop in list(self._stops):
+            stop.set()
+        self._quick.shutdown()
+        self._long.shutdown()
+
+    def _deliver(self, callback: Callable[[], Any]) -> None:
+        if not self._closed:
+            callback()
+
+    def _report(self, error: Exception) -> None:
+        self.failed.emit(describe(error))
