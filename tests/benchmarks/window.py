@@ -1,0 +1,91 @@
+"""How soon the window shows, and the longest stall of its thread, each beside a bare or idle baseline.
+
+python -m tests.benchmarks.window FILE... [--model ID]
+"""
+
+import argparse
+import itertools
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from PySide6.QtCore import QEventLoop, Qt, QTimer
+from PySide6.QtWidgets import QApplication
+
+from stillroom.core.paths import Folders
+from stillroom.desktop.app import prepare
+from stillroom.desktop.window import Window
+
+REPORT_FIRST_PAINT = """
+import os
+from PySide6.QtWidgets import QApplication, QWidget
+def report_paint_of(kind):
+    kind.paintEvent = lambda *_: (print(flush=True), os._exit(0))
+"""
+BARE_QT = "class W(QWidget): pass\nreport_paint_of(W)\napp = QApplication(); w = W(); w.show(); app.exec()"
+STILLROOM = "from stillroom.desktop.chat.page import ChatPage\nreport_paint_of(ChatPage)\nimport stillroom.__main__"
+
+
+def seconds_to_first_paint(program):
+    times = []
+    for _ in range(5):
+        started = time.monotonic()
+        with subprocess.Popen([sys.executable, "-c", REPORT_FIRST_PAINT + program], stdout=subprocess.PIPE) as process:
+            assert process.stdout.readline()
+            times.append(time.monotonic() - started)
+    return f"median {statistics.median(times):.2f} s, slowest {max(times):.2f} s"
+
+
+def longest_stall(until):
+    """The longest gap, in milliseconds, between the ticks of a 5 ms timer."""
+    loop, ticks = QEventLoop(), [time.monotonic()]
+    timer = QTimer(interval=5, timerType=Qt.TimerType.PreciseTimer)
+    timer.timeout.connect(lambda: (ticks.append(time.monotonic()), until() and loop.quit()))
+    timer.start()
+    loop.exec()
+    timer.stop()
+    gaps = [later - earlier for earlier, later in itertools.pairwise(ticks)]
+    return f"{1000 * max(gaps):.0f} ms in {ticks[-1] - ticks[0]:.0f} s"
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("files", nargs="+", type=Path)
+    parser.add_argument("--model", default="smollm2-1.7b")
+    parser.add_argument("--question", default="What are the main risks to the business?")
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ.update(
+            STILLROOM_HOME=f"{folder}/home",
+            STILLROOM_KEYS=f"{folder}/keys",
+            PYTHON_KEYRING_BACKEND="keyring.backends.fail.Keyring",
+        )
+        print("first paint, an empty Qt window:", seconds_to_first_paint(BARE_QT))
+        print("first paint, Stillroom's chat page:", seconds_to_first_paint(STILLROOM))
+
+        prepare(QApplication())
+        window = Window(Folders.from_environment())
+        window.show()
+        longest_stall(lambda: window.view)
+        view, counts = window.view, []
+        view.backend.workspace.models.use(view.backend.user, arguments.model)
+        view.chat.sources.counted.connect(counts.append)
+        for _ in range(2):  # The first round lets the window settle.
+            end = time.monotonic() + 2
+            idle = longest_stall(lambda end=end: time.monotonic() > end)
+        print("longest stall, idle:", idle)
+        QTimer.singleShot(0, lambda: view.add(arguments.files))
+        print(
+            "longest stall, ingesting:", longest_stall(lambda: counts and counts[-1].ready and not counts[-1].indexing)
+        )
+        QTimer.singleShot(0, lambda: view.chat.composer.submitted.emit(arguments.question))
+        print("longest stall, answering:", longest_stall(lambda: view.chat.transcript.views and not view.chat.busy))
+        window.close()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,101 @@
+"""Fixtures that every test may use. No test touches the user's library or keyring."""
+
+import dataclasses
+import os
+import shutil
+import threading
+from pathlib import Path
+
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+os.environ["PYTHON_KEYRING_BACKEND"] = "keyring.backends.fail.Keyring"
+os.environ["NO_PROXY"] = ",".join(filter(None, [os.environ.get("NO_PROXY"), "127.0.0.1"]))
+os.environ["QT_QPA_PLATFORM"] = os.environ.get("STILLROOM_TEST_PLATFORM", "offscreen")
+
+import hypothesis
+import pytest
+
+from stillroom.core.paths import Folders
+from stillroom.encoders import embedder
+from stillroom.llm.catalogue import read_catalogue
+from stillroom.llm.install import install
+from stillroom.network.gate import Network
+from stillroom.network.hub import Hub
+from stillroom.workspace import Workspace
+from tests.support.hub import LoopbackHub
+from tests.support.library import Library
+
+pytest_plugins = ["tests.support.window"]
+
+hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
+hypothesis.settings.load_profile("seeded")
+
+INSTALLED_MODELS = Folders.from_environment().models
+
+
+@pytest.fixture(scope="session")
+def models_folder(tmp_path_factory):
+    """Holds the real embedder and no chat model."""
+    list(embedder.Embedder(INSTALLED_MODELS, Hub(Network())).install(threading.Event()))
+    folder = tmp_path_factory.mktemp("models")
+    shutil.copytree(INSTALLED_MODELS / embedder.ID, folder / embedder.ID)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def small_model():
+    """The path of smollm2-360m, which is installed as a user's would be."""
+    listing = next(listing for listing in read_catalogue() if listing.id == "smollm2-360m")
+    path = INSTALLED_MODELS / f"{listing.id}.gguf"
+    if not path.exists():
+        list(install(Hub(Network()), listing, path, threading.Event()))
+    return path
+
+
+@pytest.fixture
+def folders(tmp_path, models_folder):
+    return Folders(home=tmp_path / "home", models=models_folder, keys=tmp_path / "keys")
+
+
+@pytest.fixture
+def bare_folders(folders, tmp_path):
+    """With no models at all."""
+    return dataclasses.replace(folders, models=tmp_path / "models")
+
+
+@pytest.fixture
+def workspace(folders):
+    with Workspace(folders) as opened:
+        yield opened
+
+
+@pytest.fixture
+def owner(workspace):
+    return workspace.sign_in()
+
+
+@pytest.fixture
+def library(workspace, tmp_path):
+    return Library(workspace, tmp_path / "files")
+
+
+@pytest.fixture
+def hub(monkeypatch, models_folder):
+    with LoopbackHub() as server:
+        monkeypatch.setenv("HF_ENDPOINT", server.url)
+        yield server
+
+
+@pytest.fixture(scope="session")
+def test_data():
+    if not (folder := os.environ.get("STILLROOM_TEST_DATA")):
+        pytest.skip("STILLROOM_TEST_DATA is not set")
+    return Path(folder)
+
+
+@pytest.fixture(autouse=True)
+def no_leaked_threads():
+    yield
+    ours = [thread for thread in threading.enumerate() if thread.name.startswith("stillroom-")]
+    for thread in ours:
+        thread.join(2)
+    assert [thread.name for thread in ours if thread.is_alive()] == []

@@ -1,0 +1,71 @@
+"""Citations attached by code."""
+
+import pytest
+
+from stillroom.core.citation import Passage
+from stillroom.evidence.attribution import cite
+from stillroom.evidence.excerpts import sentences_of
+
+
+def shown(*texts):
+    passages = [
+        Passage(f"d{n}", f"doc-{'abc'[n]}.pdf", "s", "S", 1, "", text, 0, 0.5, 0.5) for n, text in enumerate(texts)
+    ]
+    return [sentence for passage in passages for sentence in sentences_of(passage)]
+
+
+EVIDENCE = shown(
+    "The rent is EUR 1,275 a month. Cats are allowed.",
+    "The deposit is EUR 2,550. It is returned within three weeks.",
+    "Year | 2023 | 2024\nRevenue, incl. tax. Net | 410 | 455",
+)
+
+
+@pytest.mark.parametrize(
+    ("answer", "marked", "quotes"),
+    [
+        ("The deposit is EUR 2550.", "The deposit is EUR 2550 [1].", ["The deposit is EUR 2,550."]),
+        ("Within 3 weeks", "Within 3 weeks [1]", ["It is returned within three weeks."]),
+        (
+            "According to the document, 1,275.",
+            "According to the document, 1,275 [1].",
+            ["The rent is EUR 1,275 a month."],
+        ),
+        ("Net revenue was 455.", "Net revenue was 455 [1].", ["Revenue, incl. tax. Net | 410 | 455"]),
+        (
+            "1. The deposit is EUR 2,550.\n2. Cats are allowed.",
+            "1. The deposit is EUR 2,550 [1].\n2. Cats are allowed [2].",
+            ["The deposit is EUR 2,550.", "Cats are allowed."],
+        ),
+        (
+            "The rent is 1,275 and the deposit 2,550.",
+            "The rent is 1,275 and the deposit 2,550 [1][2].",
+            ["The rent is EUR 1,275 a month.", "The deposit is EUR 2,550."],
+        ),
+    ],
+)
+def test_a_sentence_cites_where_it_came_from(answer, marked, quotes):
+    text, citations = cite(answer, "What is it?", EVIDENCE)
+    assert (text, [citation.quote for citation in citations]) == (marked, quotes)
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "The deposit is EUR 3,000.",
+        "The deposit is held by Northern Trust Bank.",
+        "The text does not mention who holds the deposit.",
+        "",
+    ],
+)
+def test_what_no_passage_holds_gets_no_citation(answer):
+    assert cite(answer, "Who holds the deposit?", EVIDENCE) == (answer, ())
+
+
+def test_a_figure_from_the_question_must_be_in_the_passage_too():
+    assert cite("Yes, the deposit is EUR 9,000.", "Is the deposit 9,000?", EVIDENCE)[1] == ()
+
+
+def test_the_models_own_markers_are_discarded_but_code_is_not():
+    text, _ = cite("Cats are allowed [7]. Bring a llama [1, 2].\n```\nrent[1]\n```", "Pets?", EVIDENCE)
+    assert text == "Cats are allowed [1]. Bring a llama.\n```\nrent[1]\n```"

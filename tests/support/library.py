@@ -1,0 +1,54 @@
+"""Short ways to put files into a workspace, and to ask it things."""
+
+import time
+
+from stillroom.knowledge.intake import Admission, OnClash
+from stillroom.knowledge.search import Mode
+
+
+class Library:
+    def __init__(self, workspace, folder):
+        self.workspace = workspace
+        self.owner = workspace.sign_in()
+        self.folder = folder
+
+    def write(self, name, content):
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    def submit(self, *paths, source="Documents", on_clash=OnClash.KEEP_BOTH):
+        return list(self.workspace.intake.add(self.owner, paths, source, on_clash))
+
+    def add(self, *paths, source="Documents", on_clash=OnClash.KEEP_BOTH):
+        """Return the receipts once indexing has ended."""
+        receipts = self.submit(*paths, source=source, on_clash=on_clash)
+        ids = [receipt.document_id for receipt in receipts if receipt.admission is Admission.QUEUED]
+        list(self.workspace.documents.wait(self.owner, source, ids))
+        return receipts
+
+    def put(self, name, content, source="Documents"):
+        (receipt,) = self.add(self.write(name, content), source=source)
+        return self.workspace.documents.find(self.owner, receipt.document_id)
+
+    def documents(self, source="Documents"):
+        return self.workspace.documents.in_source(self.owner, source)
+
+    def search(self, query, mode=Mode.HYBRID, **options):
+        return self.workspace.search.find(self.owner, query, mode=mode, **options)
+
+    def texts(self, query, mode=Mode.FULLTEXT, **options):
+        return [passage.text for passage in self.search(query, mode, **options)]
+
+    def ask(self, question, **options):
+        """Return the chat's id and the answer."""
+        events = list(self.workspace.chat.ask(self.owner, question, **options))
+        return events[0].chat, events[-1].answer
+
+
+def wait_until(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "the condition never came true"
+        time.sleep(0.01)

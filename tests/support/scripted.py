@@ -1,0 +1,39 @@
+"""A chat model that says what it is told to, for cases that a real one cannot be made to show."""
+
+import re
+
+from stillroom.core.errors import Cancelled
+
+WAIT_FOR_STOP = object()
+
+
+class ScriptedModel:
+    """Each reply is a text, or a list of texts, exceptions, `CutOff` and `WAIT_FOR_STOP`. A word is a token."""
+
+    id = "scripted"
+    loaded = True
+
+    def __init__(self, *replies, context=4096):
+        self.replies = list(replies)
+        self.context = context
+        self.prompts = []
+        self.samplings = []
+
+    def load(self, stop):
+        return self.context
+
+    def count(self, messages, stop):
+        return sum(len(message.content.split()) for message in messages)
+
+    def reply(self, messages, sampling, stop):
+        self.prompts.append(messages)
+        self.samplings.append(sampling)
+        reply = self.replies.pop(0)
+        for piece in re.findall(r"\s*\S+", reply) if isinstance(reply, str) else reply:
+            if piece is WAIT_FOR_STOP:
+                assert stop.wait(30)
+            if stop.is_set():
+                raise Cancelled
+            if isinstance(piece, Exception):
+                raise piece
+            yield piece

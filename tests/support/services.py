@@ -1,0 +1,41 @@
+"""Services for child processes that misbehave on request."""
+
+import os
+import time
+
+from stillroom.core.errors import InvalidInput
+from stillroom.knowledge.reader import Reader
+
+
+class Toy:
+    def __init__(self, cancelled, greeting="hello"):
+        if greeting == "refuse":
+            raise InvalidInput("cannot start")
+        self.greeting = greeting
+
+    def greet(self, name):
+        print("noise on standard output")
+        return f"{self.greeting} {name}"
+
+    def count(self):
+        for number in range(10**9):
+            time.sleep(0.01)
+            yield number
+
+    def fail(self):
+        raise KeyError("oops")
+
+    def crash(self):
+        os.abort()
+
+    def hang(self):
+        time.sleep(600)
+
+
+class UnreliableReader(Reader):
+    def read(self, name, data):
+        if name.startswith("hangs"):
+            time.sleep(600)
+        if name.startswith("crashes"):
+            os.abort()
+        return super().read(name, data)

@@ -1,0 +1,115 @@
+"""Drive the real window as a person would."""
+
+import os
+
+import pytest
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel
+
+from stillroom.desktop.app import prepare
+from stillroom.desktop.window import Window
+
+PATIENCE = int(os.environ.get("STILLROOM_TEST_PATIENCE", 90)) * 1000
+
+
+class Person:
+    def __init__(self, qtbot, folders):
+        self.qtbot = qtbot
+        self.window = Window(folders)
+        self.window.show()
+        self.window.activateWindow()
+
+    @property
+    def view(self):
+        return self.window.view
+
+    @property
+    def chat(self):
+        return self.view.chat
+
+    @property
+    def workspace(self):
+        return self.view.backend.workspace
+
+    def wait(self, condition):
+        self.qtbot.waitUntil(lambda: bool(condition()), timeout=PATIENCE)
+
+    def sees(self, text):
+        return any(text in label.text() for label in self.window.findChildren(QLabel) if label.isVisible())
+
+    def wait_to_see(self, text):
+        self.wait(lambda: self.sees(text))
+
+    def buttons(self, name):
+        found = self.window.findChildren(QAbstractButton)
+        found = [b for b in found if b.isVisible() and b.isEnabled() and b.accessibleName().startswith(name)]
+        return [button for button in found if button.accessibleName() == name] or found
+
+    def click(self, name):
+        self.wait(lambda: self.buttons(name))
+        self.qtbot.mouseClick(self.buttons(name)[-1], Qt.MouseButton.LeftButton)
+
+    def drop(self, *paths):
+        data = QMimeData()
+        data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
+        actions = Qt.DropAction.CopyAction | Qt.DropAction.MoveAction
+        details = (actions, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier)
+        entering = QDragEnterEvent(QPointF(600, 300), *details)
+        QApplication.sendEvent(self.window, entering)
+        assert entering.isAccepted()
+        dropping = QDropEvent(QPointF(600, 300), *details)
+        QApplication.sendEvent(self.window, dropping)
+        assert dropping.dropAction() == Qt.DropAction.CopyAction
+
+    def wait_until_ready(self, count):
+        def ready():
+            counts = self.workspace.sources.counts(self.view.backend.user).values()
+            return sum(each.ready for each in counts) == count and not any(each.indexing for each in counts)
+
+        self.wait(ready)
+        self.wait(lambda: self.chat.sources.model.rowCount())
+
+    def script(self, model):
+        self.workspace.models.open = lambda *_: model
+        return model
+
+    def send(self, question):
+        self.chat.composer.editor.clear()
+        self.qtbot.keyClicks(self.chat.composer.editor, question)
+        self.qtbot.keyClick(self.chat.composer.editor, Qt.Key.Key_Return)
+
+    def ask(self, question):
+        self.send(question)
+        return self.answer()
+
+    def answer(self):
+        self.wait(lambda: not self.chat.busy)
+        return self.chat.transcript.views[-1]
+
+
+@pytest.fixture(scope="session")
+def app(qapp):
+    prepare(qapp)
+    return qapp
+
+
+@pytest.fixture
+def open_window(app, qtbot, folders):
+    people = []
+
+    def open_window(where=folders, *, wait=True):
+        people.append(person := Person(qtbot, where))
+        if wait:
+            person.wait(lambda: person.view)
+        return person
+
+    yield open_window
+    for person in people:
+        person.window.close()
+        person.window.deleteLater()
+
+
+@pytest.fixture
+def person(open_window):
+    return open_window()
