@@ -18,11 +18,13 @@ from stillroom.core.paths import Folders
 from stillroom.encoders import embedder
 from stillroom.llm.catalogue import read_catalogue
 from stillroom.llm.install import install
+from stillroom.network import duckduckgo
 from stillroom.network.gate import Network
 from stillroom.network.hub import Hub
 from stillroom.workspace import Workspace
 from tests.support.hub import LoopbackHub
 from tests.support.library import Library
+from tests.support.web import LoopbackWeb
 
 pytest_plugins = ["tests.support.window"]
 
@@ -83,6 +85,16 @@ def hub(monkeypatch, models_folder):
     with LoopbackHub() as server:
         monkeypatch.setenv("HF_ENDPOINT", server.url)
         yield server
+
+
+@pytest.fixture
+def web(workspace, owner):
+    """Its host is allowed, although it is private. It is also the search engine."""
+    with LoopbackWeb() as server, pytest.MonkeyPatch.context() as patch:
+        patch.setattr(duckduckgo, "SEARCH_URL", f"{server.url}/search")
+        workspace.switches.set_private_hosts(owner, ["127.0.0.1"])
+        yield server
+        server.release.set()
 
 
 @pytest.fixture(scope="session")

@@ -54,6 +54,7 @@ def test_a_sentence_cites_where_it_came_from(answer, marked, quotes):
     [
         "The deposit is EUR 3,000.",
         "The deposit is held by Northern Trust Bank.",
+        "The deposit of EUR 2,550 is returned within three weeks by Acme.",
         "The text does not mention who holds the deposit.",
         "",
     ],

@@ -1,5 +1,6 @@
 """A chat model that says what it is told to, for cases that a real one cannot be made to show."""
 
+import json
 import re
 
 from stillroom.core.errors import Cancelled
@@ -13,7 +14,12 @@ class ScriptedModel:
     id = "scripted"
     loaded = True
 
-    def __init__(self, *replies, context=4096):
+    def __init__(self, *replies, plans=None, arguments=(), context=4096):
+        self.uses_tools = plans is not None
+        self.plans = list(plans or ())
+        self.arguments = list(arguments)
+        self.choices = []
+        self.argument_prompts = []
         self.replies = list(replies)
         self.context = context
         self.prompts = []
@@ -24,6 +30,16 @@ class ScriptedModel:
 
     def count(self, messages, stop):
         return sum(len(message.content.split()) for message in messages)
+
+    def choose(self, messages, choice, stop):
+        """It heeds no grammar, as the worst of models would not."""
+        self.choices.append((messages, choice))
+        return list(self.plans.pop(0)) if self.plans else []
+
+    def fill(self, messages, schema, stop):
+        self.argument_prompts.append(messages[-1].content)
+        arguments = self.arguments.pop(0)
+        return json.dumps(arguments() if callable(arguments) else arguments)
 
     def reply(self, messages, sampling, stop):
         self.prompts.append(messages)

@@ -8,6 +8,7 @@ class Topic(Enum):
     LIBRARY = auto()
     CHATS = auto()
     MODELS = auto()
+    PRIVACY = auto()
 
 
 class Changes:

@@ -1,6 +1,7 @@
 """Passages of documents, and an answer's references to them."""
 
 from dataclasses import dataclass
+from urllib.parse import urlsplit
 
 
 @dataclass(frozen=True)
@@ -18,6 +19,8 @@ class Passage:
     score: float
     similarity: float | None
     """Cosine to the query; unlike `score`, comparable between queries. None until the vectors are in."""
+    url: str | None = None
+    """Set for a passage from the web, whose `document` is the page's title."""
 
     @property
     def with_labels(self) -> str:
@@ -26,6 +29,8 @@ class Passage:
 
     @property
     def place(self) -> str:
+        if self.url:
+            return f"Web: {self.document} ({urlsplit(self.url).hostname})"
         return f"{self.document}, page {self.page}" if self.page else self.document
 
 

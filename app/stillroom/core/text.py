@@ -1,6 +1,7 @@
 """Make outside text safe to store, and put numbers into words."""
 
 import re
+from collections.abc import Iterable
 
 from stillroom.core.errors import InvalidInput
 
@@ -36,6 +37,11 @@ def shorten(text: str, limit: int) -> str:
 def as_markdown(text: str) -> str:
     """One line of Markdown that shows exactly this text."""
     return re.sub(r"[\\`*\[\]<~]|&(?=#?\w+;)|(?<!\w)_|_(?!\w)|^[#>+=-]", r"\\\g<0>", one_line(text))
+
+
+def bullets(lines: Iterable[str]) -> str:
+    """A Markdown list that shows exactly these texts."""
+    return "\n".join(f"- {as_markdown(line)}" for line in lines)
 
 
 def counted(number: int, noun: str) -> str:

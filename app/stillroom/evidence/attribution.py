@@ -1,12 +1,13 @@
 """Attach citations to an answer by code. Small models do not write markers reliably, so theirs are discarded.
 
 A sentence cites a passage that the model was shown only if the passage holds each of its figures, most of its words,
-and most of those that it adds to the question. That shows where a statement came from, not that it was rightly read.
+and of the words that it adds to the question, most, and every name. That shows where a statement came from, not that it
+was rightly read.
 """
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from stillroom.core.citation import Citation, Passage
@@ -22,7 +23,9 @@ _CODE = r"```.*?(?:```|\Z)|`[^`\n]+`"
 _MARKER = re.compile(rf"({_CODE})| ?\[\^?\d{{1,3}}(?:\s*[,–-]\s*\d{{1,3}})*\](?!\()", re.DOTALL)
 _LIST_NUMBER = re.compile(r"^\d+[.)]\s")
 _FIGURE = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)?")
-_SMALL_NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve"
+_NUMBER_WORDS = "two three four five six seven eight nine ten eleven twelve"
+# Not "one", which is as often a pronoun.
+_SMALL_NUMBERS = {word: str(number) for number, word in enumerate(_NUMBER_WORDS.split(), start=2)}
 _FRAMING = "according answer based document excerpt given information mentioned provided says stated text yes"
 
 
@@ -30,6 +33,7 @@ _FRAMING = "according answer based document excerpt given information mentioned 
 class _Content:
     words: frozenset[str]
     figures: frozenset[Decimal]
+    names: frozenset[str]
 
 
 def strip_markers(text: str) -> str:
@@ -46,7 +50,7 @@ def cite(answer: str, question: str, shown: Sequence[Sentence]) -> tuple[str, tu
     pieces, position = [], 0
     for start, end in _claims(answer):
         claim = _content(_LIST_NUMBER.sub("", answer[start:end]))
-        support = _support(_Content(claim.words - framing.words, claim.figures), asked, evidence)
+        support = _support(replace(claim, words=claim.words - framing.words), asked, evidence)
         for sentence in support:
             cited.setdefault(sentence.passage, set()).add(sentence)
         numbers = sorted({list(cited).index(sentence.passage) + 1 for sentence in support})
@@ -61,6 +65,10 @@ def cite(answer: str, question: str, shown: Sequence[Sentence]) -> tuple[str, tu
     return "".join(pieces) + answer[position:], citations
 
 
+def bears_out(sentence: Sentence, claim: str) -> bool:
+    return bool(_support(_content(claim), _content(""), {sentence: _content(sentence.text)}))
+
+
 def _claims(answer: str) -> Iterator[tuple[int, int]]:
     fences = [match.span() for match in re.finditer(_CODE, answer, re.DOTALL) if match[0].startswith("```")]
     for start, end in sentence_spans(answer):
@@ -69,11 +77,13 @@ def _claims(answer: str) -> Iterator[tuple[int, int]]:
 
 
 def _content(text: str) -> _Content:
-    names = _SMALL_NUMBERS.split()
     text = _FIGURE.sub(lambda match: match[0].replace(",", ""), text)
-    words = [str(names.index(word)) if word in names else word for word in re.findall(r"\w+", text.lower())]
-    spelled = {Decimal(names.index(word)) for word in re.findall(r"\w+", text.lower()) if word in names[2:]}
-    return _Content(frozenset(stems([" ".join(words)])[0]), frozenset({*map(Decimal, _FIGURE.findall(text)), *spelled}))
+    written = re.findall(r"\w+", text)
+    plain = " ".join(_SMALL_NUMBERS.get(word.lower(), word) for word in written)
+    spelled = [_SMALL_NUMBERS[word.lower()] for word in written if word.lower() in _SMALL_NUMBERS]
+    capitalised = " ".join(word for position, word in enumerate(written) if (word[0] if position else word).isupper())
+    words, names = map(frozenset, stems([plain, capitalised]))
+    return _Content(words, frozenset(map(Decimal, _FIGURE.findall(text) + spelled)), names & words)
 
 
 def _support(claim: _Content, asked: _Content, evidence: dict[Sentence, _Content]) -> list[Sentence]:
@@ -99,7 +109,7 @@ def _support(claim: _Content, asked: _Content, evidence: dict[Sentence, _Content
         figures -= evidence[best].figures | _content(f"{best.passage.document} {best.passage.heading}").figures
     found = frozenset[str]().union(*(_content(sentence.passage.with_labels).words for sentence in chosen))
     borne_out = _share(new, found) >= MIN_NEW_WORDS_FOUND and _share(claim.words, found) >= MIN_WORDS_FOUND
-    return chosen if borne_out and not figures else []
+    return chosen if borne_out and not figures and claim.names & new <= found else []
 
 
 def _share(words: frozenset[str], found: frozenset[str]) -> float:

@@ -1,5 +1,6 @@
 """List, read, retry and delete the documents of a source."""
 
+import itertools
 import threading
 from collections.abc import Iterator, Sequence
 
@@ -31,6 +32,11 @@ class Documents:
         found = self._sources.find(principal, source)
         return self._sources.store_of(found).documents(found.id, limit, offset)
 
+    def names(self, principal: Principal, sources: Sequence[str] | None = None) -> dict[str, str]:
+        """The name of each document, by its id."""
+        stores = self._sources.by_store(principal, sources)
+        return {id: name for store, ids in stores.items() for source in ids for id, name in store.names(source)}
+
     def find(self, principal: Principal, reference: str, sources: Sequence[str] | None = None) -> Document:
         return self._locate(principal, reference, sources)[1]
 
@@ -41,6 +47,32 @@ class Documents:
             reason = f"could not be read. {document.error}" if document.error else "has not been read yet."
             raise StillroomError(f"{document.name} {reason}")
         return text
+
+    def sections(self, principal: Principal, reference: str) -> list[tuple[str, str]]:
+        """Each heading path with the text under it, in order. Text before the first heading has an empty path."""
+        store, document = self._locate(principal, reference)
+        groups = itertools.groupby(store.index.headed_texts(document.id), lambda chunk: chunk[0])
+        return [(heading, "\n\n".join(text for _, text in chunks)) for heading, chunks in groups]
+
+    def related(
+        self, principal: Principal, reference: str, sources: Sequence[str] | None = None, most: int = 5
+    ) -> list[tuple[Document, float]]:
+        """Other documents, by the cosine of their nearest chunk to the centre of this one."""
+        import numpy as np
+
+        home, document = self._locate(principal, reference)
+        if not (vectors := home.index.vectors(document.id)):
+            raise StillroomError(f"{document.name} is not ready: its status is {document.status}.")
+        centre = np.mean([np.frombuffer(vector, np.float32) for vector in vectors], axis=0).tobytes()
+        found: list[tuple[Document, float]] = []
+        for store, ids in self._sources.by_store(principal, sources).items():
+            best: dict[str, float] = {}
+            # One long document can fill a whole result, so ask again without those already found.
+            while len(best) < most and (near := store.index.by_vector_outside(centre, ids, [document.id, *best], 100)):
+                for id, cosine in near:
+                    best[id] = max(cosine, best.get(id, -1))
+            found += [(other, best[other.id]) for other in store.with_ids(list(best))]
+        return sorted(found, key=lambda entry: entry[1], reverse=True)[:most]
 
     def delete(self, principal: Principal, reference: str) -> None:
         """With any newer version that is waiting to replace it."""

@@ -76,6 +76,24 @@ class Index:
             )
         )
 
+    def by_vector_outside(
+        self, vector: bytes, source_ids: Sequence[str], document_ids: Sequence[str], limit: int
+    ) -> list[tuple[str, float]]:
+        """The documents of the nearest chunks that belong to none of `document_ids`, with their cosines."""
+        return self._database.run(
+            "SELECT (SELECT document_id FROM chunks WHERE id = chunk_vectors.rowid), 1 - distance FROM chunk_vectors"
+            f" WHERE vector MATCH ? AND k = ? AND source_id {_IN_LIST}"
+            f" AND rowid IN (SELECT id FROM chunks WHERE document_id NOT {_IN_LIST})",
+            *(vector, limit, json.dumps(source_ids), json.dumps(document_ids)),
+        )
+
+    def vectors(self, document_id: str) -> list[bytes]:
+        sql = "SELECT vector FROM chunks CROSS JOIN chunk_vectors ON chunk_vectors.rowid = id WHERE document_id = ?"
+        return [vector for (vector,) in self._database.run(sql, document_id)]
+
+    def headed_texts(self, document_id: str) -> list[tuple[str, str]]:
+        return self._database.run("SELECT heading, text FROM chunks WHERE document_id = ? ORDER BY id", document_id)
+
     def similarity(self, vector: bytes, chunk_id: int) -> float | None:
         sql = "SELECT 1 - vec_distance_cosine(vector, ?) FROM chunk_vectors WHERE rowid = ?"
         cosine: float | None = self._database.value(sql, vector, chunk_id)

@@ -10,7 +10,7 @@ from pathlib import Path
 from stillroom.core.changes import Changes, Topic
 from stillroom.core.errors import Ambiguous, Cancelled, InvalidInput
 from stillroom.core.principal import Principal
-from stillroom.core.text import one_line, size_in_words
+from stillroom.core.text import checked_name, one_line, printable, size_in_words
 from stillroom.knowledge.ingestion import Ingestion
 from stillroom.knowledge.records import Document, Source, Status
 from stillroom.knowledge.sources import DEFAULT_SOURCE, Sources
@@ -87,11 +87,24 @@ class Intake:
                 self._ingestion.wake()
             yield receipt
 
+    def add_text(
+        self, principal: Principal, source: str, name: str, text: str, replacing: Document | None = None
+    ) -> str:
+        """Queue a document that has no file behind it, and return its id."""
+        target, data = self._sources.find(principal, source), printable(text).encode()
+        store = self._sources.store_of(target)
+        with store.database.transaction():
+            old = [d for d in store.with_ids([replacing.id] if replacing else []) if d.source_id == target.id]
+            versions = [*old, *filter(None, (store.successor(document.id) for document in old))]
+            _, id = _supersede(store, target, versions, checked_name(name, "document"), None, data)
+        self._changes.publish(Topic.LIBRARY)
+        self._ingestion.wake()
+        return id
+
     def _admit(
         self, principal: Principal, source: Source, path: Path, data: bytes, on_clash: OnClash, batch: set[str]
     ) -> Receipt:
         store, name, origin = self._sources.store_of(source), one_line(path.name), _path_text(path)
-        sha256 = hashlib.sha256(data).hexdigest()
         with store.database.transaction():
             self._sources.find(principal, source.id)  # It may have been deleted since the batch began.
             versions = _versions_from(store, source, origin)
@@ -108,7 +121,7 @@ class Intake:
                         "Delete the outdated one, and add this again."
                     )
                 versions = [version for newest in namesakes for version in _with_predecessor(store, newest)]
-            return _supersede(store, source, versions, Receipt(path, Admission.QUEUED), origin, data, sha256)
+            return Receipt(path, *_supersede(store, source, versions, name, origin, data))
 
 
 def _versions_from(store: Store, source: Source, origin: str) -> list[Document]:
@@ -122,18 +135,19 @@ def _with_predecessor(store: Store, document: Document) -> list[Document]:
 
 
 def _supersede(
-    store: Store, source: Source, versions: list[Document], receipt: Receipt, origin: str, data: bytes, sha256: str
-) -> Receipt:
+    store: Store, source: Source, versions: list[Document], name: str, origin: str | None, data: bytes
+) -> tuple[Admission, str]:
     """A ready version goes on serving until the new one is ready too. Any other version is dropped now."""
+    sha256 = hashlib.sha256(data).hexdigest()
     same = next((v for v in versions if (v.sha256, v.path) == (sha256, origin) and v.status is not Status.FAILED), None)
     serving = next((version for version in versions if version.status is Status.READY), None)
     for version in versions:
         if version not in (same, serving):
             store.delete_document(version.id)
     if same:
-        return Receipt(receipt.path, Admission.UNCHANGED if same is serving else Admission.QUEUED, same.id)
-    id = store.insert_document(source.id, receipt.name, origin, data, sha256, serving.id if serving else None)
-    return Receipt(receipt.path, Admission.QUEUED, id)
+        return Admission.UNCHANGED if same is serving else Admission.QUEUED, same.id
+    id = store.insert_document(source.id, name, origin, data, sha256, serving.id if serving else None)
+    return Admission.QUEUED, id
 
 
 def _read(path: Path) -> bytes:

@@ -46,9 +46,7 @@ class Search:
         """The best passages first. Any text is a valid query."""
         if not 1 <= top_k <= MAX_TOP_K:
             raise InvalidInput(f"The number of results must be between 1 and {MAX_TOP_K:,}.")
-        scope: dict[Store, list[str]] = {}
-        for source in self._sources.select(principal, sources):
-            scope.setdefault(self._sources.store_of(source), []).append(source.id)
+        scope = self._sources.by_store(principal, sources)
         query = printable(query).strip()
         if not (query and scope):
             return []

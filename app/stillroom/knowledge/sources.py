@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from stillroom.access.rules import may_use_source, require_admin
+from stillroom.access.users import colleagues
 from stillroom.core.changes import Changes, Topic
 from stillroom.core.errors import AccessDenied, Ambiguous, InvalidInput, NotFound
 from stillroom.core.principal import Principal
@@ -12,7 +13,9 @@ from stillroom.knowledge.store import Store, fold
 from stillroom.storage.data_folder import DataFolder
 
 DEFAULT_SOURCE = "Documents"
+VAULT = "My vault"
 MAX_DESCRIPTION = 2000
+_ABOUT_VAULT = "Notes that only you can read"
 
 
 class Sources:
@@ -51,6 +54,13 @@ class Sources:
         """For `knowledge` alone, and for a source that one of the methods above has just returned."""
         return self._personal if source.personal else self._library
 
+    def by_store(self, principal: Principal, references: Sequence[str] | None) -> dict[Store, list[str]]:
+        """For `knowledge` alone: the ids of the selected sources in each store."""
+        ids: dict[Store, list[str]] = {}
+        for source in self.select(principal, references):
+            ids.setdefault(self.store_of(source), []).append(source.id)
+        return ids
+
     def counts(self, principal: Principal) -> dict[Source, Counts]:
         return {source: self.store_of(source).counts(source.id) for source in self.all(principal)}
 
@@ -69,6 +79,22 @@ class Sources:
                 source = self.create(principal, reference)
         self._changes.publish(Topic.LIBRARY)
         return source
+
+    def vault(self, principal: Principal) -> Source:
+        """The user's personal vault, created on first use."""
+        with self._data.personal(principal).transaction():
+            vault = next((source for source in self.all(principal) if source.personal), None)
+            vault = vault or self._personal.insert_source(principal.organisation, principal.user, VAULT, _ABOUT_VAULT)
+        self._changes.publish(Topic.LIBRARY)
+        return vault
+
+    def others_can_read(self, principal: Principal, source: Source | None) -> bool:
+        """None stands for a source that the user is about to create."""
+        if source and source.personal:
+            return False
+        creator = next((user for each, _, user in self._library.sources() if each == source), principal.user)
+        others = colleagues(self._data.library, principal)
+        return any(may_use_source(other, organisation=principal.organisation, creator=creator) for other in others)
 
     def edit(self, principal: Principal, reference: str, name: str, description: str) -> None:
         source = self.find(principal, reference)
@@ -97,6 +123,8 @@ class Sources:
         name = checked_name(name, "source")
         if any(fold(source.name) == fold(name) and source != itself for source in self.all(principal)):
             raise InvalidInput(f"There is already a source named “{name}”.")
+        if fold(name) == fold(VAULT) and not (itself and itself.personal):
+            raise InvalidInput(f"“{VAULT}” is the name of your personal vault, which your first saved note creates.")
         if len(about) > MAX_DESCRIPTION:
             raise InvalidInput(f"A description can have at most {MAX_DESCRIPTION:,} characters.")
         return name, one_line(about)

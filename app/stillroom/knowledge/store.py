@@ -52,6 +52,9 @@ class Store:
     def documents(self, source_id: str, limit: int = -1, offset: int = 0) -> list[Document]:
         return self._select("source_id = ? ORDER BY folded_name LIMIT ? OFFSET ?", source_id, limit, offset)
 
+    def names(self, source_id: str) -> list[tuple[str, str]]:
+        return self.database.run("SELECT id, name FROM documents WHERE source_id = ? AND replaces IS NULL", source_id)
+
     def with_ids(self, ids: Sequence[str]) -> list[Document]:
         return self._select("id IN (SELECT value FROM json_each(?))", json.dumps(ids))
 

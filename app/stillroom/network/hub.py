@@ -93,6 +93,7 @@ class Hub:
                     if done > size:
                         return
                     if done // _BLOCK > before // _BLOCK:
+                        self._network.require_open()
                         yield Progress(activity, done, size)
         if done < size:
             raise NetworkError(f"The download of {file.name} was cut short. Try again, and it will resume.")

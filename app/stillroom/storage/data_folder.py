@@ -1,5 +1,7 @@
 """The unlocked data folder: the library, and the personal store of the user who unlocked it."""
 
+import hmac
+
 from filelock import FileLock
 
 from stillroom.core.errors import AccessDenied
@@ -39,6 +41,10 @@ class DataFolder:
     @property
     def databases(self) -> tuple[Database, Database]:
         return self.library, self._personal
+
+    @property
+    def audit_key(self) -> bytes:
+        return hmac.digest(self._keys.library, b"stillroom audit chain", "sha256")
 
     def personal(self, principal: Principal) -> Database:
         self._require_holder(principal)

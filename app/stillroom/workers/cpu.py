@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 
 import psutil
 
@@ -22,15 +22,24 @@ class Foreground:
         self._changed = threading.Condition()
 
     @contextmanager
-    def hold(self) -> Iterator[None]:
-        with self._changed:
-            self._holders += 1
+    def _counting(self, step: int) -> Iterator[None]:
+        self._add(step)
         try:
             yield
         finally:
-            with self._changed:
-                self._holders -= 1
-                self._changed.notify_all()
+            self._add(-step)
+
+    def _add(self, step: int) -> None:
+        with self._changed:
+            self._holders += step
+            self._changed.notify_all()
+
+    def hold(self) -> AbstractContextManager[None]:
+        return self._counting(1)
+
+    def released(self) -> AbstractContextManager[None]:
+        """For a pause within `hold`."""
+        return self._counting(-1)
 
     def wait_until_free(self, timeout: float) -> bool:
         with self._changed:

@@ -11,6 +11,13 @@ CREATE TABLE turns (
     asked REAL NOT NULL,
     question TEXT NOT NULL,
     answer TEXT NOT NULL,
-    details TEXT NOT NULL       -- JSON: the outcome, citations, passages, model and times.
+    details TEXT NOT NULL       -- JSON: the outcome, citations, passages, tool calls, model and times.
 ) STRICT;
 CREATE INDEX turns_by_conversation ON turns (conversation_id);
+
+-- Where a tool may send without asking: in one chat, or with NULL in every chat.
+CREATE TABLE permissions (
+    tool TEXT NOT NULL,
+    host TEXT NOT NULL,
+    conversation_id TEXT REFERENCES conversations ON DELETE CASCADE
+) STRICT;

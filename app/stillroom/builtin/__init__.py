@@ -1,0 +1,1 @@
+"""The tools that come with Stillroom: thin definitions over the layers below."""

@@ -1,0 +1,36 @@
+"""The clean text of a fetched page. This is the service in a child process."""
+
+import threading
+
+import trafilatura
+
+from stillroom.core.text import one_line, printable
+from stillroom.extract.blocks import Extraction, Unreadable
+from stillroom.extract.encoding import decode
+from stillroom.extract.formats import extract
+
+
+class PageReader:
+    def __init__(self, cancelled: threading.Event) -> None:
+        """Cancelling kills the process."""
+
+    def read(self, data: bytes, media_type: str, charset: str | None, limit: int) -> tuple[str, str]:
+        """Return the title, which may be empty, and the text, of which a little more than `limit` is enough."""
+        if data.startswith(b"%PDF-"):
+            return "", _text_of("page.pdf", data, limit)
+        if "html" in media_type or not media_type:
+            markup = decode(data, charset)
+            title = getattr(trafilatura.extract_metadata(markup), "title", None) or ""
+            text = trafilatura.extract(markup, include_comments=False) or _text_of("page.html", data, limit)
+            return one_line(title), printable(text)[: limit + 1]
+        if media_type.startswith("text/") or media_type.endswith(("json", "xml")):
+            return "", printable(decode(data, charset))[: limit + 1]
+        raise Unreadable(f"It is neither a web page, nor a PDF, nor text ({one_line(media_type)[:60]}).")
+
+
+def _text_of(name: str, data: bytes, limit: int) -> str:
+    extraction = Extraction()
+    for _ in extract(name, data, extraction):
+        if len(extraction.text) > limit:
+            break
+    return extraction.text[: limit + 1]

@@ -1,0 +1,103 @@
+"""Fetch one web page, within limits, and never from a private address that the user has not allowed."""
+
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+from urllib.parse import urljoin
+
+from stillroom.core.errors import Cancelled
+from stillroom.core.text import size_in_words
+from stillroom.network import addresses
+from stillroom.network.gate import MAX_REDIRECTS, Network, NetworkError
+
+if TYPE_CHECKING:
+    import httpx2
+
+MAX_BYTES = 25_000_000
+
+OnContact = Callable[[str], None]
+
+
+@dataclass(frozen=True)
+class Page:
+    url: str
+    media_type: str
+    charset: str | None
+    data: bytes
+
+
+def check_address(network: Network, url: str) -> str:
+    """Refuse what can be refused without sending anything, not even a name to look up. Return the host."""
+    host = addresses.host_of(url)
+    if not network.may_be_private(host):
+        addresses.require_public(host, addresses.literal_addresses(host))
+    return host
+
+
+def fetch(network: Network, url: str, stop: threading.Event, on_contact: OnContact) -> Page:
+    """`on_contact` is told each host that a request goes to."""
+
+    def follow(abandoned: threading.Event) -> Page:
+        location = url
+        for _ in range(MAX_REDIRECTS + 1):
+            found = _get(network, location, abandoned, on_contact)
+            if isinstance(found, Page):
+                return found
+            location = urljoin(location, found)
+        raise NetworkError(f"The address redirects more than {MAX_REDIRECTS} times.")
+
+    return network.wait_for(follow, stop)
+
+
+def _get(network: Network, url: str, abandoned: threading.Event, on_contact: OnContact) -> Page | str:
+    """The page, or where it redirects to."""
+    import httpx2
+
+    host = check_address(network, url)
+    _check(network, abandoned)
+    candidates = addresses.literal_addresses(host) or addresses.resolve(host)
+    if not network.may_be_private(host):
+        addresses.require_public(host, candidates)
+    named = httpx2.URL(url)
+    # Connect to the address that was checked, since a second look-up could give another. Without compression, the
+    # limit on size holds for memory too.
+    headers = {"Host": named.netloc.decode(), "Accept-Encoding": "identity"}
+    on_contact(host)
+    with network.client(url) as client:
+        for address in candidates:
+            _check(network, abandoned)
+            pinned = named.copy_with(host=address)
+            try:
+                with client.stream(
+                    "GET", pinned, headers=headers, extensions={"sni_hostname": host}, follow_redirects=False
+                ) as response:
+                    return (
+                        response.headers["location"]
+                        if response.has_redirect_location
+                        else _read(url, response, abandoned)
+                    )
+            except httpx2.ConnectError:
+                if address == candidates[-1]:
+                    raise
+    raise NetworkError(f"The host {host} has no address.")
+
+
+def _read(url: str, response: "httpx2.Response", abandoned: threading.Event) -> Page:
+    if not response.is_success:
+        raise NetworkError(f"The server answered HTTP {response.status_code}.")
+    data = bytearray()
+    for part in response.iter_bytes():
+        data += part
+        if abandoned.is_set():
+            raise Cancelled
+        if len(data) > MAX_BYTES:
+            raise NetworkError(f"The page is larger than {size_in_words(MAX_BYTES)}, which is the limit.")
+    media_type = response.headers.get("content-type", "").partition(";")[0].strip().lower()
+    return Page(url, media_type, response.charset_encoding, bytes(data))
+
+
+def _check(network: Network, abandoned: threading.Event) -> None:
+    if abandoned.is_set():
+        raise Cancelled
+    network.require_open()

@@ -1,0 +1,63 @@
+"""Asking the user before a call, and remembering where they have allowed sending."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import TYPE_CHECKING
+
+from stillroom.core.changes import Changes, Topic
+from stillroom.core.principal import Principal
+
+if TYPE_CHECKING:  # The command line loads this module to build its help, which must not wait for SQLite.
+    from stillroom.storage.data_folder import DataFolder
+
+
+class Decision(StrEnum):
+    DENY = "deny"
+    ONCE = "once"
+    FOR_CHAT = "for this chat"
+    ALWAYS = "always"
+
+
+@dataclass(frozen=True)
+class Approval:
+    tool_name: str
+    action: str
+    text: str
+    host: str | None
+    choices: tuple[Decision, ...]
+
+
+Approver = Callable[[Approval], Decision]
+"""Called on the caller's thread, which it may block. It raises `Cancelled` if the turn is stopped meanwhile."""
+
+
+def nobody(approval: Approval) -> Decision:
+    return Decision.DENY
+
+
+class Permissions:
+    """Kept in the user's personal store."""
+
+    def __init__(self, data: "DataFolder", changes: Changes) -> None:
+        self._data = data
+        self._changes = changes
+
+    def allows(self, principal: Principal, tool: str, host: str, chat: str | None) -> bool:
+        sql = (
+            "SELECT 1 FROM permissions WHERE tool = ? AND host = ? AND (conversation_id IS NULL OR conversation_id = ?)"
+        )
+        return bool(self._data.personal(principal).value(sql, tool, host, chat))
+
+    def grant(self, principal: Principal, tool: str, host: str, chat: str | None) -> None:
+        self._data.personal(principal).run("INSERT INTO permissions VALUES (?, ?, ?)", tool, host, chat)
+        self._changes.publish(Topic.PRIVACY)
+
+    def all(self, principal: Principal) -> list[tuple[str, str, bool]]:
+        """Each tool and host, and whether it is allowed always or only in some chats."""
+        sql = "SELECT tool, host, max(conversation_id IS NULL) FROM permissions GROUP BY host, tool"
+        return [(tool, host, bool(always)) for tool, host, always in self._data.personal(principal).run(sql)]
+
+    def revoke(self, principal: Principal, tool: str, host: str) -> None:
+        self._data.personal(principal).run("DELETE FROM permissions WHERE tool = ? AND host = ?", tool, host)
+        self._changes.publish(Topic.PRIVACY)

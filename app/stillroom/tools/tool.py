@@ -1,0 +1,98 @@
+"""What a tool is, what it is given, and what it gives back."""
+
+import threading
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any
+
+from stillroom.core.citation import Passage
+from stillroom.core.principal import Principal, Role
+from stillroom.tools.approval import Approver, nobody
+
+
+class Effect(StrEnum):
+    NONE = "none"
+    WRITES = "writes"
+    DESTROYS = "destroys"
+    NETWORK = "network"
+    FILES = "files"
+
+
+class ToolStatus(StrEnum):
+    OK = "ok"
+    FAILED = "failed"
+    DENIED = "denied"
+    CANCELLED = "cancelled"
+
+
+@dataclass(frozen=True)
+class Caller:
+    """Who calls, and from where. None of this comes from a model."""
+
+    principal: Principal
+    approve: Approver = nobody
+    stop: threading.Event = field(default_factory=threading.Event)
+    chat: str | None = None
+    sources: Callable[[], Sequence[str] | None] = lambda: None
+    """The ids of the sources in scope, or None for all. Asked at each call, since a box can be unticked mid-turn."""
+    loose_names: bool = False
+    """Whether "Q3 report" may stand for q3-report.md, as a model would have it."""
+
+
+@dataclass(frozen=True)
+class Output:
+    summary: str
+    result: dict[str, Any]
+    passages: tuple[Passage, ...] = ()
+    listing: str = ""
+    """The result as Markdown. It goes under the answer, since a small model that retells a list drops items."""
+    conclusive: bool = False
+    """The summary and the listing are the whole answer. A verdict in a model's words could be turned round."""
+
+
+@dataclass(frozen=True)
+class Step:
+    """A call that is worked out but not yet made, so that what the user approves is exactly what runs."""
+
+    action: str
+    """Completes "Stillroom wants to ...", and names what it acts on."""
+    run: Callable[[], Output]
+    text: str = ""
+    """The exact text that will be sent or written, or the list of what will be deleted."""
+    hosts: list[str] = field(default_factory=list)
+    """Where `text` goes, for a tool with a network effect. `run` adds any host that it is redirected to."""
+    always_ask: bool = False
+
+
+@dataclass(frozen=True)
+class Tool:
+    name: str
+    description: str
+    parameters: dict[str, Any]
+    """A JSON Schema."""
+    effects: frozenset[Effect]
+    prepare: Callable[[Caller, dict[str, Any]], Step]
+    """Changes nothing and sends nothing."""
+    role: Role = Role.MEMBER
+    enabled: Callable[[], bool] = lambda: True
+    hints: Callable[[Caller, str], str] = lambda caller, request: ""
+    """Names that a model may need in order to write the arguments for a request."""
+
+    @property
+    def changes_data(self) -> bool:
+        return bool(self.effects & {Effect.WRITES, Effect.DESTROYS})
+
+
+@dataclass(frozen=True)
+class ToolResult:
+    tool_name: str
+    status: ToolStatus
+    summary: str
+    result: dict[str, Any] = field(default_factory=dict)
+    citations: tuple[Passage, ...] = ()
+    arguments: Any = None
+    changed: bool = False
+    """Data was really written or deleted, so `summary` is a receipt."""
+    listing: str = ""
+    conclusive: bool = False

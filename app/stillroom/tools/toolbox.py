@@ -1,0 +1,142 @@
+"""The gate. Every call of every tool, from any origin, goes through `Toolbox.call`."""
+
+import time
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Any
+
+from stillroom.access.rules import require_admin
+from stillroom.audit.log import STARTED, AuditLog
+from stillroom.core.errors import AccessDenied, Cancelled, NotFound, StillroomError
+from stillroom.core.principal import Principal, Role
+from stillroom.core.text import shorten
+from stillroom.network.gate import Network
+from stillroom.tools.approval import Approval, Decision, Permissions
+from stillroom.tools.arguments import checked
+from stillroom.tools.capping import capped
+from stillroom.tools.tool import Caller, Effect, Step, Tool, ToolResult, ToolStatus
+
+MAX_RESULT_CHARACTERS = 100_000
+_UNKNOWN = "unknown tool"
+"""Logged in place of a name that no tool has, which could be anything that a model has read."""
+
+
+@dataclass
+class _Call:
+    """How far a call has come."""
+
+    name: str
+    arguments: Any
+    step: Step | None = None
+    entry: int | None = None
+    started: float = 0.0
+
+
+class Toolbox:
+    def __init__(self, tools: Iterable[Tool], network: Network, permissions: Permissions, audit: AuditLog) -> None:
+        self.tools: dict[str, Tool] = {}
+        self._network = network
+        self._permissions = permissions
+        self._audit = audit
+        for tool in tools:
+            self.register(tool)
+
+    def register(self, tool: Tool) -> None:
+        if tool.name in self.tools:
+            raise ValueError(f"There is already a tool named {tool.name}")
+        self.tools[tool.name] = tool
+
+    def offered(self, principal: Principal) -> list[Tool]:
+        """Those that the user's role, Vault Mode and the switches allow now."""
+        offered = []
+        for tool in self.tools.values():
+            try:
+                self._require_allowed(principal, tool)
+            except AccessDenied:
+                continue
+            offered.append(tool)
+        return offered
+
+    def call(self, caller: Caller, name: str, arguments: Any) -> ToolResult:
+        """However the call ends, that is a result and an entry in the audit log, never an exception."""
+        call = _Call(name, arguments)
+        try:
+            result = self._attempt(caller, call)
+        except Exception as error:
+            result = _unsuccessful(call, error)
+        except BaseException:  # Such as Ctrl+C.
+            self._record(caller, call, ToolStatus.CANCELLED)
+            raise
+        try:
+            self._record(caller, call, result.status)
+        except StillroomError as error:
+            return replace(result, summary=f"{result.summary} The audit log could not record this: {error}")
+        return result
+
+    def _attempt(self, caller: Caller, call: _Call) -> ToolResult:
+        if (tool := self.tools.get(call.name)) is None:
+            raise NotFound(
+                f"There is no such tool. The tools are: {', '.join(t.name for t in self.offered(caller.principal))}."
+            )
+        self._require_allowed(caller.principal, tool)
+        call.arguments = checked(tool.parameters, call.arguments)
+        call.step = step = tool.prepare(caller, call.arguments)
+        self._require_approval(caller, tool, step)
+        self._require_allowed(caller.principal, tool)  # Vault Mode may have come on while the user was deciding.
+        if caller.stop.is_set():
+            raise Cancelled
+        call.entry = self._audit.record(caller.principal, tool.name, STARTED, details=_traffic(step))
+        call.started = time.monotonic()
+        output = step.run()
+        result = capped(output.result, MAX_RESULT_CHARACTERS)
+        done = ToolResult(tool.name, ToolStatus.OK, output.summary, result, output.passages, call.arguments)
+        return replace(done, changed=tool.changes_data, listing=output.listing, conclusive=output.conclusive)
+
+    def _require_allowed(self, principal: Principal, tool: Tool) -> None:
+        if tool.role is Role.ADMIN:
+            require_admin(principal)
+        if Effect.NETWORK in tool.effects:
+            self._network.require_open()
+        if not tool.enabled():
+            raise AccessDenied("This tool is switched off in Settings.")
+
+    def _require_approval(self, caller: Caller, tool: Tool, step: Step) -> None:
+        every_time = step.always_ask or Effect.DESTROYS in tool.effects
+        if not (every_time or Effect.NETWORK in tool.effects):
+            return
+        host = step.hosts[0] if step.hosts else None
+        choices = [Decision.DENY, Decision.ONCE]
+        if host and not every_time:
+            if self._permissions.allows(caller.principal, tool.name, host, caller.chat):
+                return
+            choices += [Decision.FOR_CHAT, Decision.ALWAYS] if caller.chat else [Decision.ALWAYS]
+        decision = caller.approve(Approval(tool.name, step.action, step.text, host, tuple(choices)))
+        if decision is Decision.DENY or decision not in choices:
+            raise AccessDenied("It was not approved.")
+        if host and decision is not Decision.ONCE:
+            self._permissions.grant(
+                caller.principal, tool.name, host, caller.chat if decision is Decision.FOR_CHAT else None
+            )
+
+    def _record(self, caller: Caller, call: _Call, status: ToolStatus) -> None:
+        ran = call.step if call.entry else None
+        seconds = time.monotonic() - call.started if ran else 0.0
+        action = call.name if call.name in self.tools else _UNKNOWN
+        self._audit.record(caller.principal, action, status, seconds, _traffic(ran) if ran else None, call.entry)
+
+
+def _traffic(step: Step) -> dict[str, str | int]:
+    return {"host": " ".join(dict.fromkeys(step.hosts)), "sent_bytes": len(step.text.encode())} if step.hosts else {}
+
+
+def _unsuccessful(call: _Call, error: Exception) -> ToolResult:
+    status = ToolStatus.DENIED if isinstance(error, AccessDenied) else ToolStatus.FAILED
+    status = ToolStatus.CANCELLED if isinstance(error, Cancelled) else status
+    reason = str(error) if isinstance(error, StillroomError) else f"Unexpected {type(error).__name__}: {error}"
+    if call.step:
+        summary = f"Did not {call.step.action}. {reason}"
+    else:
+        given = call.arguments.values() if isinstance(call.arguments, dict) else ()
+        targets = ", ".join(shorten(value, 60) for value in given if isinstance(value, str))
+        summary = f"{reason.rstrip('.')} ({shorten(call.name, 60)}{f': {targets}' if targets else ''})."
+    return ToolResult(call.name, status, summary, {"error": reason}, arguments=call.arguments)
