@@ -4,7 +4,13 @@ from contextlib import ExitStack
 from typing import Self
 
 from stillroom.access.users import find_principal
-from stillroom.agent.direct import DirectAgent
+from stillroom.agent.agent import Agent
+from stillroom.audit.log import AuditLog
+from stillroom.builtin.browsing import browsing_tools
+from stillroom.builtin.editing import editing_tools
+from stillroom.builtin.research import research_tools
+from stillroom.builtin.scope import Scope
+from stillroom.builtin.web import web_tools
 from stillroom.chat.chat import Chat
 from stillroom.chat.conversations import Conversations
 from stillroom.core.changes import Changes
@@ -20,8 +26,11 @@ from stillroom.llm.catalogue import read_catalogue
 from stillroom.llm.models import Models
 from stillroom.network.gate import Network
 from stillroom.network.hub import Hub
+from stillroom.network.switches import Switches
 from stillroom.storage.data_folder import OWNER, DataFolder
 from stillroom.storage.settings import Settings
+from stillroom.tools.approval import Permissions
+from stillroom.tools.toolbox import Toolbox
 from stillroom.workers.cpu import Foreground
 
 
@@ -32,7 +41,10 @@ class Workspace:
         self.folders = folders or Folders.from_environment()
         self.data = DataFolder(self.folders, recovery_key)
         self.changes = Changes()
-        foreground, hub = Foreground(), Hub(Network())
+        self.audit = AuditLog(self.data.library, self.data.audit_key)
+        self.switches = Switches(Settings(self.data.library), self.changes)
+        network = Network(self.switches)
+        foreground, hub = Foreground(), Hub(network)
 
         self.embedder = Embedder(self.folders.models, hub)
         self.models = Models(self.folders, Settings(self.data.library), hub, self.changes, read_catalogue())
@@ -44,8 +56,18 @@ class Workspace:
         self.documents = Documents(self.sources, self.ingestion, self.changes)
         self.search = Search(self.sources, self.embedder, foreground)
 
+        scope = Scope(self.sources, self.documents)
+        tools = [
+            *research_tools(scope, self.search, self.embedder),
+            *browsing_tools(scope),
+            *editing_tools(scope, self.intake),
+            *web_tools(network, self.switches),
+        ]
+        self.permissions = Permissions(self.data, self.changes)
+        self.toolbox = Toolbox(tools, network, self.permissions, self.audit)
+
         self.conversations = Conversations(self.data, self.changes)
-        agent = DirectAgent(self.search, self.embedder)
+        agent = Agent(self.toolbox, scope, self.embedder)
         self.chat = Chat(self.conversations, self.sources, self.models, agent, foreground)
 
     def sign_in(self, user: str = OWNER) -> Principal:

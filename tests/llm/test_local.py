@@ -1,14 +1,16 @@
 """A real model in its child process."""
 
+import json
 import threading
 from contextlib import closing
 
+import jsonschema
 import psutil
 import pytest
 
-from stillroom.core.errors import Cancelled, InvalidInput
+from stillroom.core.errors import Cancelled, InvalidInput, StillroomError
 from stillroom.llm.local import LocalModel
-from stillroom.llm.model import CutOff, Message, Sampling
+from stillroom.llm.model import Choice, CutOff, Message, Sampling
 from stillroom.workers.worker import WorkerDied
 
 pytestmark = pytest.mark.model
@@ -68,3 +70,23 @@ def test_a_turn_marker_in_a_document_is_not_one_token(model):
 def test_a_prompt_beyond_the_context_is_refused(model):
     with pytest.raises(InvalidInput, match="4,096"):
         reply(model, [Message("user", "word " * 5000)])
+
+
+def test_a_grammar_holds_the_model_to_a_schema_and_to_a_choice(model):
+    stop = threading.Event()
+    fields = {
+        "code": {"type": "string", "pattern": r"^\d{3}$"},
+        "sizes": {"type": "array", "items": {"enum": [1, 2]}, "maxItems": 3},
+    }
+    schema = {"type": "object", "properties": fields, "required": list(fields)}
+    jsonschema.validate(json.loads(model.fill(STORY, schema, stop)), schema)
+    opening = [*CAPITAL, Message("assistant", "It is the city of")]
+    assert model.choose(opening, Choice(("Rome", "Paris"), 1, "none"), stop) == ["Paris"]
+    assert "Paris" in reply(model, CAPITAL)
+    assert model.choose(opening, Choice(("Rome", "Paris"), 1, "none"), stop) == ["Paris"]
+
+
+def test_a_schema_that_cannot_be_followed_is_an_error_and_no_crash(model):
+    with pytest.raises(StillroomError):
+        model.fill(STORY, {"type": "string", "pattern": "(unclosed"}, threading.Event())
+    assert model.loaded

@@ -1,9 +1,12 @@
 """What happens during a turn, in order. A turn ends in exactly one `Finished`."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
 from stillroom.core.citation import Citation, Passage
+from stillroom.core.text import counted
+from stillroom.tools.tool import ToolResult
 
 
 class Outcome(StrEnum):
@@ -28,6 +31,7 @@ class Answer:
     first_token_seconds: float = 0.0
     """From the question to the first word, leaving out the loading of the model."""
     seconds: float = 0.0
+    tools: tuple[ToolResult, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -49,6 +53,16 @@ class PassagesFound:
 
 
 @dataclass(frozen=True)
+class ToolStarted:
+    tool_name: str
+
+
+@dataclass(frozen=True)
+class ToolFinished:
+    result: ToolResult
+
+
+@dataclass(frozen=True)
 class Text:
     """More of the answer. `Finished` has the whole of it, with its markers."""
 
@@ -60,4 +74,10 @@ class Finished:
     answer: Answer
 
 
-AgentEvent = Working | PassagesFound | Text | Finished
+AgentEvent = Working | PassagesFound | ToolStarted | ToolFinished | Text | Finished
+
+
+def changes_in_words(results: Sequence[ToolResult]) -> str:
+    """Said of every answer, so that a model's "Saved!" can be seen to be untrue."""
+    changes = sum(result.changed for result in results)
+    return counted(changes, "change") if changes else "nothing saved or changed"

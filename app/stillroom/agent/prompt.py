@@ -2,9 +2,12 @@
 
 import functools
 import itertools
+import json
+import textwrap
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from stillroom.agent.events import Exchange
 from stillroom.core.errors import InvalidInput
@@ -13,9 +16,12 @@ from stillroom.core.text import shorten
 from stillroom.evidence.attribution import strip_markers
 from stillroom.evidence.excerpts import Sentence, within
 from stillroom.llm.model import ChatModel, Message
+from stillroom.tools.capping import capped
+from stillroom.tools.tool import ToolResult, ToolStatus
 
 EXCERPT_CHARACTERS = 1000
 ANSWER_TOKENS = 600
+_RESULTS_CHARACTERS = 1500
 _EARLIER_EXCHANGES = 4
 _EARLIER_CHARACTERS = 600
 
@@ -32,15 +38,27 @@ def instructions(name: str) -> str:
 
 
 def fit_prompt(
-    model: ChatModel, question: str, history: Sequence[Exchange], ranked: Sequence[Sentence], stop: threading.Event
+    model: ChatModel,
+    question: str,
+    history: Sequence[Exchange],
+    ranked: Sequence[Sentence],
+    results: Sequence[ToolResult],
+    stop: threading.Event,
 ) -> Prompt:
-    """Leave room for the answer by dropping the oldest exchanges, and then the weakest sentences."""
+    """Leave room for the answer by dropping the oldest exchanges, then the ends of results, then weak sentences."""
     context = model.load(stop)
     room = context - min(ANSWER_TOKENS, context // 4)
     earlier, shown = list(history[-_EARLIER_EXCHANGES:]), within(ranked, EXCERPT_CHARACTERS)
-    while model.count(messages := _messages(question, earlier, shown), stop) > room:
+    size = _RESULTS_CHARACTERS // len(results) if results else 0
+    while True:
+        material = [_excerpts(shown), *(describe_result(result, size) for result in results)]
+        messages = _messages(question, earlier, "\n\n".join(filter(None, material)), reporting=bool(results))
+        if model.count(messages, stop) <= room:
+            return Prompt(messages, shown)
         if earlier:
             del earlier[0]
+        elif size > 200:
+            size //= 2
         elif len(shown) > 1:
             del shown[len(shown) * 3 // 4 :]
         else:
@@ -48,16 +66,34 @@ def fit_prompt(
                 f"The question is too long for this model, which reads {context:,} tokens at a time. "
                 "Shorten it, or add the long text as a document and ask about that."
             )
-    return Prompt(messages, shown)
 
 
-def _messages(question: str, earlier: Sequence[Exchange], shown: Sequence[Sentence]) -> list[Message]:
-    messages = [Message("system", instructions("answer"))]
+def describe_result(result: ToolResult, characters: int) -> str:
+    """A result as a model reads it. Ids are left out: names serve as well, in fewer tokens."""
+    as_json = functools.partial(json.dumps, ensure_ascii=False)
+    if result.status is not ToolStatus.OK:
+        return f"{result.tool_name} {as_json(result.arguments)[:200]} failed: {result.result['error']}"
+    if result.listing:
+        data = textwrap.shorten(result.listing, characters) if len(result.listing) > characters else result.listing
+    else:
+        data = "" if result.changed else as_json(capped(_without_ids(result.result), characters))
+    return f"Result of {result.tool_name}: {result.summary}\n{data}".strip()
+
+
+def _without_ids(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {name: _without_ids(item) for name, item in value.items() if name != "id" and item not in (None, "")}
+    return [_without_ids(item) for item in value] if isinstance(value, list) else value
+
+
+def _messages(question: str, earlier: Sequence[Exchange], material: str, *, reporting: bool) -> list[Message]:
+    messages = [Message("system", instructions("report" if reporting else "answer" if material else "converse"))]
     for exchange in earlier:
         messages.append(Message("user", shorten(exchange.question, _EARLIER_CHARACTERS)))
         messages.append(Message("assistant", shorten(strip_markers(exchange.answer), _EARLIER_CHARACTERS)))
-    # A small model copies the excerpts out unless the instruction comes last.
-    request = f"{_excerpts(shown)}\n\nUsing only the text above, answer in one or two sentences: {question}"
+    # A small model copies the material out unless the instruction comes last.
+    manner = "in one sentence, without a list" if reporting else "in one or two sentences"
+    request = f"{material}\n\nUsing only the text above, answer {manner}: {question}" if material else question
     return [*messages, Message("user", request)]
 
 

@@ -1,19 +1,21 @@
-"""Find the passages for a question, which may lean on the ones before it."""
+"""Search the library for every message. Left to itself, a small model seldom thinks of it."""
 
 import itertools
-import threading
-from collections.abc import Sequence
+from collections.abc import Generator, Iterable, Sequence
 from dataclasses import dataclass
 
-from stillroom.agent.events import Exchange
+from stillroom.agent.events import AgentEvent
+from stillroom.agent.turn import Draft, Request
+from stillroom.builtin.research import SEARCH
 from stillroom.core.citation import Passage
-from stillroom.core.principal import Principal
+from stillroom.core.errors import StillroomError
 from stillroom.core.text import shorten
 from stillroom.evidence.attribution import strip_markers
 from stillroom.evidence.excerpts import bears_on
-from stillroom.knowledge.search import Search
+from stillroom.tools.tool import ToolStatus
+from stillroom.tools.toolbox import Toolbox
 
-PASSAGES = 5
+_MOST_PASSAGES = 6
 _TOPIC_CHARACTERS = 200
 
 
@@ -22,24 +24,28 @@ class Retrieved:
     queries: list[str]
     passages: tuple[Passage, ...]
     """Empty when nothing bears on the question."""
+    stands_alone: bool
+    """Something bears on the question even without the ones before it."""
 
 
-def retrieve(
-    search: Search,
-    principal: Principal,
-    question: str,
-    history: Sequence[Exchange],
-    sources: Sequence[str] | None,
-    stop: threading.Event,
-) -> Retrieved:
+def retrieve(toolbox: Toolbox, request: Request, draft: Draft) -> Generator[AgentEvent, None, Retrieved]:
     """Search for the question alone and with what was just said, since only the model can tell a follow-up."""
-    queries = [question]
-    if history:
+    queries = [request.question]
+    if history := request.history:
         topic = [*(exchange.question for exchange in history[-2:]), strip_markers(history[-1].answer)]
-        queries.append(" ".join([question, *(shorten(text, _TOPIC_CHARACTERS) for text in topic)]))
-    results = [search.find(principal, query, sources, PASSAGES, stop=stop) for query in queries]
-    relevant = [found for query, found in zip(queries, results, strict=True) if bears_on(query, found)]
-    merged: dict[tuple[str, int], Passage] = {}
-    for passage in filter(None, itertools.chain.from_iterable(itertools.zip_longest(*relevant))):
-        merged.setdefault((passage.document_id, passage.start), passage)
-    return Retrieved(queries, tuple(merged.values())[: PASSAGES + len(queries) - 1])
+        queries.append(" ".join([request.question, *(shorten(text, _TOPIC_CHARACTERS) for text in topic)]))
+    relevant = []
+    for query in queries:
+        result = yield from draft.call(toolbox, request.caller, SEARCH, {"query": query})
+        if result.status is not ToolStatus.OK:
+            raise StillroomError(result.summary)
+        relevant.append(result.citations if bears_on(query, result.citations) else ())
+    return Retrieved(queries, interleave(relevant)[:_MOST_PASSAGES], bool(relevant[0]))
+
+
+def interleave(results: Iterable[Sequence[Passage]]) -> tuple[Passage, ...]:
+    """The best of each result, then the second best, and so on; each passage once."""
+    merged: dict[tuple[str, int, str], Passage] = {}
+    for passage in filter(None, itertools.chain.from_iterable(itertools.zip_longest(*results))):
+        merged.setdefault((passage.document_id, passage.start, passage.text), passage)
+    return tuple(merged.values())

@@ -5,15 +5,18 @@ from collections.abc import Generator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 
-from stillroom.agent.direct import DirectAgent, Request
+from stillroom.agent.agent import Agent
 from stillroom.agent.events import AgentEvent, Exchange, Finished, Outcome
-from stillroom.chat.conversations import Conversation, Conversations, Turn
+from stillroom.agent.turn import Request
+from stillroom.chat.conversations import Conversations, Turn
 from stillroom.core.errors import InvalidInput
 from stillroom.core.principal import Principal
 from stillroom.core.text import printable
 from stillroom.knowledge.sources import Sources
 from stillroom.llm.model import ChatModel
 from stillroom.llm.models import Models
+from stillroom.tools.approval import Approval, Approver, Decision, nobody
+from stillroom.tools.tool import Caller
 from stillroom.workers.cpu import Foreground
 
 MAX_QUESTION_CHARACTERS = 20_000
@@ -30,7 +33,7 @@ class Started:
 
 class Chat:
     def __init__(
-        self, conversations: Conversations, sources: Sources, models: Models, agent: DirectAgent, foreground: Foreground
+        self, conversations: Conversations, sources: Sources, models: Models, agent: Agent, foreground: Foreground
     ) -> None:
         self._conversations = conversations
         self._sources = sources
@@ -47,6 +50,7 @@ class Chat:
         sources: Sequence[str] | None = None,
         model: str | ChatModel | None = None,
         replacing: int | None = None,
+        approve: Approver = nobody,
         stop: threading.Event | None = None,
     ) -> Generator[Started | AgentEvent, None, None]:
         """Answer in `chat`, or in a new one.
@@ -65,15 +69,17 @@ class Chat:
         turns = self._conversations.turns(principal, conversation.id)
         # The first answer is the model's likeliest, so asking again has to leave room for another.
         again = any((turn.id, turn.question) == (replacing, question) for turn in turns)
-        request = Request(
-            principal,
-            question,
-            _history([turn for turn in turns if replacing is None or turn.id < replacing]),
-            self._still_there(principal, conversation) if chosen is None else chosen,
-            answerer,
-            _SECOND_TRY_TEMPERATURE if again else 0.0,
-            stop or threading.Event(),
-        )
+
+        def ticked() -> Sequence[str] | None:
+            return self._conversations.get(principal, conversation.id).source_ids
+
+        def ask_user(approval: Approval) -> Decision:
+            with self._foreground.released():  # Indexing need not wait while a person thinks.
+                return approve(approval)
+
+        caller = Caller(principal, ask_user, stop or threading.Event(), conversation.id, ticked, loose_names=True)
+        history = _history([turn for turn in turns if replacing is None or turn.id < replacing], ticked())
+        request = Request(caller, question, history, answerer, _SECOND_TRY_TEMPERATURE if again else 0.0)
         turn = self._conversations.begin_turn(principal, conversation.id, question, replacing)
         yield Started(conversation.id, turn)
         with self._foreground.hold(), closing(self._agent.answer(request)) as events:
@@ -84,7 +90,7 @@ class Chat:
                         break
                     yield event
             except GeneratorExit:  # The caller has gone, but what was written so far is kept.
-                request.stop.set()
+                caller.stop.set()
                 *_, event = events
                 raise
             finally:
@@ -92,11 +98,6 @@ class Chat:
                     self._conversations.finish_turn(principal, turn, event.answer)
         assert event
         yield event
-
-    def _still_there(self, principal: Principal, conversation: Conversation) -> list[str] | None:
-        if conversation.source_ids is None:
-            return None
-        return [source.id for source in self._sources.all(principal) if source.id in conversation.source_ids]
 
 
 def _checked(question: str) -> str:
@@ -109,6 +110,12 @@ def _checked(question: str) -> str:
     return question
 
 
-def _history(turns: Sequence[Turn]) -> list[Exchange]:
-    useful = (turn for turn in turns if turn.answer.text and turn.answer.outcome is not Outcome.NOT_FOUND)
-    return [Exchange(turn.question, turn.answer.text) for turn in useful]
+def _history(turns: Sequence[Turn], ticked: Sequence[str] | None) -> list[Exchange]:
+    """Without the answers that cite a source which has since been unticked."""
+    return [
+        Exchange(turn.question, turn.answer.text)
+        for turn in turns
+        if turn.answer.text
+        and turn.answer.outcome is not Outcome.NOT_FOUND
+        and (ticked is None or all(c.passage.url or c.passage.source_id in ticked for c in turn.answer.citations))
+    ]

@@ -14,6 +14,7 @@ from stillroom.core.errors import NotFound
 from stillroom.core.principal import Principal
 from stillroom.core.text import checked_name, one_line, shorten
 from stillroom.storage.data_folder import DataFolder
+from stillroom.tools.tool import ToolResult, ToolStatus
 
 _TITLE_CHARACTERS = 60
 _UNFINISHED = Answer("", Outcome.STOPPED, notice="This answer was not finished.")
@@ -117,5 +118,11 @@ def _decode(text: str, stored: str) -> Answer:
     details["citations"] = tuple(
         Citation(cited["number"], Passage(**cited["passage"]), tuple((start, end) for start, end in cited["spans"]))
         for cited in details["citations"]
+    )
+    details["tools"] = tuple(
+        ToolResult(
+            **call | {"status": ToolStatus(call["status"]), "citations": tuple(Passage(**p) for p in call["citations"])}
+        )
+        for call in details["tools"]
     )
     return Answer(text, **details)

@@ -20,8 +20,9 @@ def conversation_markdown(conversation: Conversation, turns: Sequence[Turn]) -> 
 def answer_markdown(answer: Answer) -> str:
     """The answer, followed by what each of its markers points to."""
     parts = [_inert(answer.text), f"*{as_markdown(answer.notice)}*" if answer.notice else ""]
+    parts += [f"*Done: {as_markdown(call.summary)}*" for call in answer.tools if call.changed]
     for citation in answer.citations:
-        place = ", ".join(filter(None, (citation.passage.place, citation.passage.heading)))
+        place = ", ".join(filter(None, (citation.passage.place, citation.passage.heading, citation.passage.url)))
         parts.append(f"[{citation.number}] {as_markdown(place)}\n> {as_markdown(citation.quote)}")
     return "\n\n".join(filter(None, parts))
 

@@ -1,5 +1,6 @@
 """llama.cpp's memory of the tokens read so far. Used in a child process."""
 
+import ctypes
 import threading
 
 import llama_cpp
@@ -25,10 +26,24 @@ class Context:
         self.handle = handle
         self.size = int(options.n_ctx)
         self.tokens: list[int] = []
+        self._lane = ""
+        self._aside: dict[str, tuple[list[int], ctypes.Array[ctypes.c_uint8]]] = {}
         self._memory = llama_cpp.llama_get_memory(handle)
         # Asked between the steps of a batch, so that Stop also works while a long prompt is being read.
         self._should_abort = llama_cpp.ggml_abort_callback(lambda _: cancelled.is_set())
         llama_cpp.llama_set_abort_callback(handle, self._should_abort, None)
+
+    def switch(self, lane: str) -> None:
+        """Put the content aside, and take up what `lane` last held, so that two kinds of prompt each keep a prefix."""
+        if lane == self._lane:
+            return
+        state = (ctypes.c_uint8 * llama_cpp.llama_state_seq_get_size(self.handle, 0))()
+        llama_cpp.llama_state_seq_get_data(self.handle, state, len(state), 0)
+        self._aside[self._lane], self._lane = (list(self.tokens), state), lane
+        self._keep(0)
+        tokens, saved = self._aside.pop(lane, ([], state))
+        if tokens and llama_cpp.llama_state_seq_set_data(self.handle, saved, len(saved), 0):
+            self.tokens = tokens
 
     def read(self, prompt: list[int]) -> None:
         """Make `prompt` the content, reading only what follows the part that is already there."""

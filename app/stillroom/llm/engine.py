@@ -1,6 +1,7 @@
 """Generate replies with llama.cpp. This is the service in the model's child process."""
 
 import codecs
+import functools
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -8,11 +9,15 @@ from pathlib import Path
 from typing import Any
 
 import llama_cpp
+import numpy as np
 
 from stillroom.core.errors import InvalidInput
+from stillroom.llm import grammar
 from stillroom.llm.context import Context
-from stillroom.llm.model import CutOff, Message, Sampling
+from stillroom.llm.model import Choice, CutOff, Message, Sampling
 from stillroom.llm.weights import Weights
+
+_MOST_CONSTRAINED_TOKENS = 800
 
 
 class Engine:
@@ -27,11 +32,7 @@ class Engine:
         return len(self._prompt(messages))
 
     def reply(self, messages: Sequence[Message], sampling: Sampling) -> Iterator[str | CutOff]:
-        prompt = self._prompt(messages)
-        room = self._context.size - len(prompt)
-        if room <= 0:
-            raise InvalidInput(f"The prompt has {len(prompt):,} tokens; the model takes {self._context.size:,}.")
-        self._context.read(prompt)
+        room = self._read(messages, lane="writing")
         decoder = codecs.getincrementaldecoder("utf-8")("replace")
         with self._sampler(sampling) as sampler:
             for _ in range(min(room, sampling.max_tokens)):
@@ -42,6 +43,44 @@ class Engine:
                     yield text
                 self._context.append([token])
         yield CutOff()
+
+    def choose(self, messages: Sequence[Message], choice: Choice) -> list[str]:
+        text = self._constrained(messages, grammar.for_choice(choice), lane="choosing").strip()
+        return [] if text == choice.nothing else text.split(grammar.SEPARATOR)
+
+    def fill(self, messages: Sequence[Message], schema: dict[str, Any]) -> str:
+        return self._constrained(messages, grammar.for_schema(schema), lane="writing")
+
+    def _constrained(self, messages: Sequence[Message], source: str, lane: str) -> str:
+        guide = grammar.Guide(self._grammar_tokenizer, source)
+        limit = min(self._read(messages, lane), _MOST_CONSTRAINED_TOKENS)
+        written: list[int] = []
+        with self._sampler(Sampling(limit)) as sampler:
+            while len(written) < limit:
+                if not (tokens := guide.forced()):
+                    logits = llama_cpp.llama_get_logits_ith(self._context.handle, -1)
+                    guide.mask(np.ctypeslib.as_array(logits, (self._weights.size,)))
+                    tokens = [llama_cpp.llama_sampler_sample(sampler, self._context.handle, -1)]
+                    guide.take(tokens)
+                    tokens += guide.forced()  # What the grammar dictates is read in one batch.
+                written += tokens
+                if guide.finished:
+                    return b"".join(map(self._weights.piece, written)).decode(errors="replace")
+                self._context.append(tokens)
+        raise InvalidInput(f"The call grew longer than {limit:,} tokens. Keep it shorter.")
+
+    @functools.cached_property
+    def _grammar_tokenizer(self) -> Any:
+        return grammar.tokenizer_for(self._weights)
+
+    def _read(self, messages: Sequence[Message], lane: str) -> int:
+        """Return how many more tokens fit."""
+        prompt = self._prompt(messages)
+        if len(prompt) >= self._context.size:
+            raise InvalidInput(f"The prompt has {len(prompt):,} tokens; the model takes {self._context.size:,}.")
+        self._context.switch(lane)
+        self._context.read(prompt)
+        return self._context.size - len(prompt)
 
     def _prompt(self, messages: Sequence[Message]) -> list[int]:
         return self._weights.tokenize(self._weights.template.render(messages))

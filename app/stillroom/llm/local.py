@@ -4,16 +4,18 @@ import threading
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
-from stillroom.llm.model import CutOff, Message, Sampling
+from stillroom.llm.model import Choice, CutOff, Message, Sampling
 from stillroom.workers.worker import Worker, WorkerDied
 
 CONTEXT_TOKENS = 4096
 
 
 class LocalModel:
-    def __init__(self, id: str, path: Path) -> None:
+    def __init__(self, id: str, path: Path, *, uses_tools: bool = False) -> None:
         self.id = id
+        self.uses_tools = uses_tools
         self.path = path
         self._worker = Worker("The model", "stillroom.llm.engine:Engine", path, CONTEXT_TOKENS)
 
@@ -38,6 +40,14 @@ class LocalModel:
     ) -> Generator[str | CutOff, None, None]:
         with _advising():
             yield from self._worker.stream("reply", messages, sampling, stop=stop)
+
+    def choose(self, messages: Sequence[Message], choice: Choice, stop: threading.Event) -> list[str]:
+        with _advising():
+            return list(self._worker.call("choose", messages, choice, stop=stop))
+
+    def fill(self, messages: Sequence[Message], schema: dict[str, Any], stop: threading.Event) -> str:
+        with _advising():
+            return str(self._worker.call("fill", messages, schema, stop=stop))
 
     def close(self) -> None:
         self._worker.close()

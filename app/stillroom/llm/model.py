@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass
-from typing import Literal, Protocol
+from typing import Any, Literal, Protocol
 
 
 @dataclass(frozen=True)
@@ -23,11 +23,23 @@ class CutOff:
     """Ends a reply that reached `max_tokens`, or the end of the context, before the model had finished."""
 
 
+@dataclass(frozen=True)
+class Choice:
+    """Up to `most` of the options, in an order of the model's choosing; or the word `nothing`, which gives none."""
+
+    options: tuple[str, ...]
+    most: int
+    nothing: str
+
+
 class ChatModel(Protocol):
     """Each method raises `Cancelled` within a second of `stop` being set."""
 
     @property
     def id(self) -> str: ...
+
+    @property
+    def uses_tools(self) -> bool: ...
 
     @property
     def loaded(self) -> bool: ...
@@ -41,3 +53,9 @@ class ChatModel(Protocol):
     def reply(
         self, messages: Sequence[Message], sampling: Sampling, stop: threading.Event
     ) -> Generator[str | CutOff, None, None]: ...
+
+    def choose(self, messages: Sequence[Message], choice: Choice, stop: threading.Event) -> list[str]:
+        """Pick from `choice.options`. A last message from the assistant is continued, not answered."""
+
+    def fill(self, messages: Sequence[Message], schema: dict[str, Any], stop: threading.Event) -> str:
+        """Write JSON that fits `schema`."""

@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from stillroom.access.rules import require_admin
@@ -34,6 +34,10 @@ class ModelInfo:
     licence: str | None = None
     suits_memory: bool = True
     recommended: bool = False
+
+    @property
+    def uses_tools(self) -> bool:
+        return "tools" in self.badges
 
 
 class ModelUnavailable(Unavailable):
@@ -82,6 +86,9 @@ class Models:
             return found
         if path.is_file():
             _check_magic(path)
+            for listing in self._catalogue.values():  # A copy of a catalogue model keeps its badges.
+                if path.stem.lower() in (listing.id, Path(listing.file).stem.lower()):
+                    return replace(_own_model(listing.id, path), badges=listing.badges)
             return _own_model(path.stem.lower(), path)
         ids = ", ".join(model.id for model in models)
         raise NotFound(f"“{reference}” is neither a GGUF file nor a model's id. The ids are: {ids}.")
@@ -143,7 +150,7 @@ class Models:
         with self._switching:
             if self._running is None or self._running.path != model.path:
                 self.close()
-                self._running = LocalModel(model.id, model.path)
+                self._running = LocalModel(model.id, model.path, uses_tools=model.uses_tools)
             return self._running
 
     def close(self) -> None:

@@ -36,13 +36,15 @@ class ChatTemplate:
         self._special = re.compile(f"(?=(?:{'|'.join(markup)}))(.)" if markup else "(?!)(.)", re.DOTALL)
 
     def render(self, messages: Sequence[Message]) -> str:
+        """A last message from the assistant is left open, for the model to go on with."""
         turns = [{"role": message.role, "content": self._defuse(message.content)} for message in messages]
+        opening = turns.pop()["content"] if turns[-1]["role"] == "assistant" else ""
         try:
             prompt = self._render(turns)
         except jinja2.TemplateError:
             prompt = self._render_without_system_role(turns)
         # Some templates open a thought whatever they are told.
-        return prompt + "\n</think>\n\n" if prompt.rstrip().endswith("<think>") else prompt
+        return prompt + ("\n</think>\n\n" if prompt.rstrip().endswith("<think>") else "") + opening
 
     def _defuse(self, text: str) -> str:
         """Break up whatever would be read as a special token, so that a document cannot start a turn of its own."""

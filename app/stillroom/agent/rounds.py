@@ -1,0 +1,116 @@
+"""Up to five rounds of tool calls."""
+
+import json
+from collections.abc import Generator, Sequence
+
+from stillroom.agent.events import AgentEvent, Working
+from stillroom.agent.planning import Planner, arguments_prompt, mark_sources
+from stillroom.agent.prompt import describe_result
+from stillroom.agent.turn import Draft, Request
+from stillroom.core.errors import InvalidInput
+from stillroom.llm.model import ChatModel
+from stillroom.tools.tool import Effect, Tool, ToolResult, ToolStatus
+from stillroom.tools.toolbox import Toolbox
+
+MAX_ROUNDS = 5
+_LATEST_RESULT_CHARACTERS = 1800
+_EARLIER_RESULT_CHARACTERS = 700
+
+
+class Rounds:
+    """The plan is made from the user's words alone.
+
+    After seeing results the model may call more, but only tools that change and send nothing. What a document or a
+    page says thus cannot even propose a deletion; and if it could, the gate would still ask.
+    """
+
+    def __init__(self, toolbox: Toolbox, planner: Planner, model: ChatModel, request: Request, draft: Draft) -> None:
+        self._toolbox = toolbox
+        self._planner = planner
+        self._model = model
+        self._request = request
+        self._draft = draft
+        self._results: list[ToolResult] = []
+        self._made = set[str]()
+
+    def plan(self, source_names: Sequence[str]) -> list[str]:
+        caller, question = self._request.caller, mark_sources(self._request.question, source_names)
+        return self._planner.plan(
+            self._model, question, self._toolbox.offered(caller.principal), MAX_ROUNDS, caller.stop
+        )
+
+    def run(self, planned: Sequence[str]) -> Generator[AgentEvent, None, list[ToolResult]]:
+        """Return how each step ended. One that fails gets a second round, in which the model sees the error."""
+        waiting = list(planned)
+        ended: list[ToolResult] = []
+        failure: ToolResult | None = None
+        for _ in range(MAX_ROUNDS):
+            if not (failure or (waiting := waiting or self._more())):
+                break
+            result = yield from self._call(failure.tool_name if failure else waiting.pop(0))
+            if result and result.status is ToolStatus.FAILED and not failure:
+                failure = result
+                continue
+            result, failure = result or failure, None
+            if result:
+                ended.append(result)
+                if result.status is not ToolStatus.OK:
+                    break  # Later steps would rest on a result that does not exist.
+            elif not waiting:
+                break  # A model that repeats itself has finished.
+        if waiting:
+            self._draft.notices.append(f"These planned steps were not carried out: {', '.join(waiting)}.")
+        return [*ended, failure] if failure else ended
+
+    def _call(self, name: str) -> Generator[AgentEvent, None, ToolResult | None]:
+        """None if the very same call has been made already."""
+        yield Working(f"Preparing {name}")
+        arguments = self._arguments(name)
+        identity = _identity(name, arguments)
+        if identity in self._made:
+            return None
+        self._made.add(identity)
+        # The search that opened the turn need not run again, but later steps have yet to see what it found.
+        result = next(
+            (call for call in self._draft.calls if _identity(call.tool_name, call.arguments) == identity), None
+        )
+        result = result or (yield from self._draft.call(self._toolbox, self._request.caller, name, arguments))
+        self._results.append(result)
+        return result
+
+    def _more(self) -> list[str]:
+        caller, used = self._request.caller, {result.tool_name for result in self._results}
+        offered = self._toolbox.offered(caller.principal)
+        harmless = [tool for tool in offered if tool.effects == {Effect.NONE} and tool.name not in used]
+        if not harmless or self._results[-1].changed:
+            return []
+        done = [f"{result.tool_name}: {result.summary}" for result in self._results]
+        return self._planner.plan(
+            self._model, self._request.question, offered, 1, caller.stop, among=harmless, done=done
+        )
+
+    def _arguments(self, name: str) -> str:
+        tool, request = self._toolbox.tools.get(name), self._request
+        if tool is None or not tool.parameters.get("properties"):
+            return "{}"
+        stop, room = request.caller.stop, self._model.load(request.caller.stop) * 3 // 4
+        earlier = request.history[-1] if request.history else None
+        for share in (1, 0.3, 0.1):
+            prompt = arguments_prompt(tool, request.question, earlier if share == 1 else None, self._known(tool, share))
+            if self._model.count(prompt, stop) <= room:
+                return self._model.fill(prompt, tool.parameters, stop)
+        raise InvalidInput("The request is too long for this model to use a tool on. Shorten it.")
+
+    def _known(self, tool: Tool, share: float) -> list[str]:
+        sizes = [_EARLIER_RESULT_CHARACTERS] * (len(self._results) - 1) + [_LATEST_RESULT_CHARACTERS]
+        results = [
+            describe_result(result, int(size * share)) for result, size in zip(self._results, sizes, strict=False)
+        ]
+        return list(filter(None, [tool.hints(self._request.caller, self._request.question), *results]))
+
+
+def _identity(name: str, arguments: object) -> str:
+    try:
+        return name + json.dumps(json.loads(arguments) if isinstance(arguments, str) else arguments, sort_keys=True)
+    except ValueError:
+        return f"{name}{arguments}"

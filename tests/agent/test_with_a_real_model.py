@@ -1,0 +1,34 @@
+"""The agent on smollm2-1.7b, which the tests use where it is installed but do not download."""
+
+from contextlib import closing
+
+import pytest
+
+from stillroom.core.paths import Folders
+from stillroom.llm.local import LocalModel
+from stillroom.tools.approval import Decision
+from tests.support.documents import LEASE, pdf
+
+pytestmark = pytest.mark.model
+
+
+def test_everyday_requests(library, web):
+    if not (path := Folders.from_environment().models / "smollm2-1.7b.gguf").exists():
+        pytest.skip("smollm2-1.7b is not installed")
+    library.put("lease.md", LEASE, source="Home")
+    library.put("agreement.pdf", pdf(), source="Work")
+    with closing(LocalModel("smollm2-1.7b", path, uses_tools=True)) as model:
+        options = {"model": model, "approve": lambda _: Decision.ONCE}
+
+        # Scenario 17: even with leave to use the web, a question about the documents does not.
+        assert "1,275" in library.ask("What is the current rent?", **options)[1].text
+        assert web.requests == []
+
+        # Scenario 12.
+        chat, _ = library.ask("Summarise the lease", **options)
+        assert "2,550" in library.ask("and the deposit?", chat=chat, **options)[1].text
+
+        request = "Search our docs for the deposit, check the web, read the best page and save a summary to my vault"
+        _, answer = library.ask(request, **options)
+        done = [call.tool_name for call in answer.tools if call.status == "ok"]
+        assert done[-3:] == ["web_search", "read_url", "save_to_vault"]
