@@ -92,3 +92,18 @@ def test_every_command_and_option_is_documented():
         return [f"{path} {word}" for word in [path, *options] if word not in row and word != "--json"]
 
     assert undocumented(typer.main.get_group(app), "") == []
+
+
+def test_tools_vault_mode_and_the_audit_log(stillroom):
+    note = '{"title": "Lock", "content": "The code is 1234."}'
+    assert stillroom("tool", "run", "save_to_vault", note, "--json").rows[0]["result"]["status"] == "ready"
+    deletion = ("tool", "run", "delete_document", '{"documentId": "Lock.txt"}', "--json")
+    assert stillroom(*deletion, status=1).rows[0]["status"] == "denied"
+    assert stillroom(*deletion, "--yes").rows[0]["summary"] == "Deleted Lock.txt from My vault."
+    assert stillroom("vault", "on", "--json").rows == [{"vault_mode": True}]
+    assert [row for row in stillroom("tool", "list", "--json").rows if "network" in row["effects"]] == []
+    assert [(row["action"], row["status"]) for row in stillroom("audit", "list", "--json").rows] == [
+        ("save_to_vault", "ok"),
+        ("delete_document", "denied"),
+        ("delete_document", "ok"),
+    ]

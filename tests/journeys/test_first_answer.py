@@ -19,6 +19,7 @@ def person(small_model, person, monkeypatch):
 
 def test_a_dropped_pdf_is_cited_on_the_right_page(person, library):
     policy = word(lambda document: document.add_paragraph("A hotel night may cost up to EUR 140."))
+    assert person.sees("No tools: search only")
     person.drop(library.write("agreement.pdf", pdf()), library.write("travel.docx", policy))
     person.wait_until_ready(2)
 

@@ -7,11 +7,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from stillroom.agent.events import AgentEvent, Answer, Finished, Outcome, Text, Working
+from stillroom.agent.events import AgentEvent, Answer, Finished, Outcome, Text, ToolStarted, Working, changes_in_words
+from stillroom.cli.approval import Yes, approver
 from stillroom.cli.models import pull_model
 from stillroom.cli.options import Batch, Json, SourceFilter, inputs, install_embedder, signed_in
 from stillroom.cli.output import emit, say, warn
 from stillroom.cli.search import hit
+from stillroom.cli.tools import wait_until_indexed
 from stillroom.core.errors import InvalidInput
 from stillroom.core.text import one_line, shorten
 
@@ -27,6 +29,8 @@ def ask(
     ] = None,
     sources: SourceFilter = None,
     chat: Annotated[str | None, typer.Option(metavar="ID", help="Continue this chat.")] = None,
+    vault: Annotated[bool, typer.Option("--vault", help="Vault Mode, for this command alone.")] = False,
+    yes: Yes = False,
     as_json: Json = False,
 ) -> None:
     """Answer a question from the documents, with citations."""
@@ -34,17 +38,19 @@ def ask(
         raise typer.BadParameter("Each line of a batch is a new chat, so --chat cannot go with --batch.")
     questions, failed = inputs(question, batch, "question"), False
     with signed_in() as (workspace, user):
+        if vault:
+            workspace.switches.hold_vault_mode()
         if workspace.sources.select(user, sources):
             install_embedder(workspace)
         if model:
             pull_model(workspace, user, model)
         for text in questions:
             try:
-                events = workspace.chat.ask(user, text, chat=chat, sources=sources, model=model)
+                events = workspace.chat.ask(user, text, chat=chat, sources=sources, model=model, approve=approver(yes))
                 chat_id, answer = _follow(events, live=not (as_json or batch) and sys.stderr.isatty())
             except InvalidInput as error:
                 chat_id, answer = None, Answer("", Outcome.FAILED, notice=str(error))
-            failed |= answer.outcome is Outcome.FAILED
+            failed |= not wait_until_indexed(workspace, user, answer.tools) or answer.outcome is Outcome.FAILED
             if as_json:
                 emit(_record(text, chat_id, answer))
             elif batch:
@@ -71,7 +77,11 @@ def _follow(events: Generator["Started | AgentEvent", None, None], *, live: bool
             match event:
                 case Started():
                     chat_id = event.chat
+                case ToolStarted():
+                    view.update("")
+                    view.stop()  # The call may ask for approval on this terminal.
                 case Working():
+                    view.start()
                     view.update(text.Text(f"{event.activity}…", style="dim"))
                 case Text():
                     view.update(text.Text(draft := draft + event.text))
@@ -81,6 +91,9 @@ def _follow(events: Generator["Started | AgentEvent", None, None], *, live: bool
 
 
 def _print(answer: Answer) -> None:
+    for call in answer.tools:
+        warn(f"{call.tool_name}: {call.status}. {call.summary}")
+    warn(f"Tool use: {changes_in_words(answer.tools)}.")
     if answer.text:
         say(answer.text)
     for citation in answer.citations:
@@ -96,7 +109,16 @@ def _record(question: str, chat: str | None, answer: Answer) -> dict[str, Any]:
         "outcome": answer.outcome,
         "notice": answer.notice,
         "citations": [{"number": c.number, "quote": c.quote, **hit(c.passage)} for c in answer.citations],
-        "tools": [],
+        "tools": [
+            {
+                "name": c.tool_name,
+                "arguments": c.arguments,
+                "status": c.status,
+                "summary": c.summary,
+                "changed": c.changed,
+            }
+            for c in answer.tools
+        ],
         "model": answer.model,
         "first_token_seconds": round(answer.first_token_seconds, 3),
         "seconds": round(answer.seconds, 3),

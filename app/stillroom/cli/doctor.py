@@ -41,6 +41,7 @@ def _findings() -> Iterator[tuple[str, Finding]]:
         "library": _library,
         "key": _key,
         "recovery key": _recovery_key,
+        "audit log": _audit_log,
         "documents": _documents,
         "search model": _search_model,
         "chat model": _chat_model,
@@ -103,6 +104,12 @@ def _recovery_key(workspace: "Workspace", user: Principal) -> Finding:
     if workspace.data.key_status(user).has_recovery_key:
         return "ok", "One has been made."
     return "warning", "There is none, so losing this computer's key loses the data. Run: stillroom recovery new"
+
+
+def _audit_log(workspace: "Workspace", user: Principal) -> Finding:
+    if (broken := workspace.audit.first_broken_link()) is not None:
+        return "failed", f"Row {broken:,} does not follow from the one before it: the log has been altered."
+    return "ok", "Each row follows from the one before it."
 
 
 def _documents(workspace: "Workspace", user: Principal) -> Finding:

@@ -46,6 +46,7 @@ def hit(passage: Passage) -> dict[str, Any]:
         "heading": passage.heading,
         "text": passage.text,
         "score": round(passage.score, 4),
+        "url": passage.url,
     }
 
 

@@ -12,7 +12,7 @@ from stillroom.desktop.tasks import Tasks
 from stillroom.workspace import Workspace
 
 T = TypeVar("T")
-_GATHER_MILLISECONDS = {Topic.LIBRARY: 250, Topic.CHATS: 20, Topic.MODELS: 0}
+_GATHER_MILLISECONDS = {Topic.LIBRARY: 250, Topic.CHATS: 20, Topic.MODELS: 0, Topic.PRIVACY: 0}
 
 
 class Backend(QObject):
@@ -22,6 +22,8 @@ class Backend(QObject):
     chats_changed = Signal()
     models_changed = Signal()
     keys_changed = Signal()
+    privacy_changed = Signal()
+    vault_mode_known = Signal(bool)
 
     def __init__(self, parent: QObject, workspace: Workspace, user: Principal, tasks: Tasks) -> None:
         super().__init__(parent)
@@ -34,6 +36,7 @@ class Backend(QObject):
             Topic.LIBRARY: self.library_changed,
             Topic.CHATS: self.chats_changed,
             Topic.MODELS: self.models_changed,
+            Topic.PRIVACY: self.privacy_changed,
         }
         self._timers = {
             topic: QTimer(self, singleShot=True, interval=interval) for topic, interval in _GATHER_MILLISECONDS.items()
@@ -41,6 +44,11 @@ class Backend(QObject):
         for topic, timer in self._timers.items():
             timer.timeout.connect(signals[topic])
         workspace.changes.subscribe(lambda topic: tasks.post(lambda: self._gather(topic)))
+        for changed in (self.privacy_changed, self.library_changed):  # Another process's writes come as the latter.
+            changed.connect(self.read_vault_mode)
+
+    def read_vault_mode(self) -> None:
+        self.tasks.run(lambda: self.workspace.switches.vault_mode, self.vault_mode_known.emit)
 
     def remember(self, name: str, value: object) -> None:
         self.tasks.run(lambda: self.workspace.preferences(self.user).set(name, value))

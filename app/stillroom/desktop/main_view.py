@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
 from stillroom.desktop.adding import Adder, choose_files, choose_folder
 from stillroom.desktop.backend import Backend
 from stillroom.desktop.chat.page import ChatPage
-from stillroom.desktop.controls import column, frame, shortcut
+from stillroom.desktop.controls import column, frame, label, shortcut
 from stillroom.desktop.downloads import Downloads
 from stillroom.desktop.library.page import LibraryPage
 from stillroom.desktop.settings.page import SettingsPage
@@ -30,17 +30,21 @@ class MainView(QSplitter):
         self._settings: SettingsPage | None = None
         self.sidebar = Sidebar(backend)
         self.chat = ChatPage(backend, self._downloads)
+        self._vault_band = label("Vault Mode is on. Nothing uses the network.", "vault band")
+        self._vault_band.hide()
         self._pages = QStackedWidget()
         self._pages.addWidget(self.chat)
 
         self.addWidget(self.sidebar)
-        self.addWidget(frame(column(backend.notices, self._pages, gap=0)))
+        self.addWidget(frame(column(self._vault_band, backend.notices, self._pages, gap=0)))
         self.setHandleWidth(1)
         self.setChildrenCollapsible(False)
         self.setStretchFactor(1, 1)
         self.setSizes([_SIDEBAR_WIDTH, 4 * _SIDEBAR_WIDTH])
         backend.recall("sidebar_sizes", list[int](), lambda sizes: self.setSizes(sizes) if sizes else None)
 
+        backend.vault_mode_known.connect(self._vault_band.setVisible)
+        backend.read_vault_mode()
         self.sidebar.chat_chosen.connect(self.show_chat)
         self.sidebar.chat_deleted.connect(self.chat.forget)
         self.sidebar.library_chosen.connect(self.show_library)

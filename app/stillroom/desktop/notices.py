@@ -7,17 +7,17 @@ from PySide6.QtWidgets import QFrame, QLabel, QWidget
 
 from stillroom.desktop.controls import Action, button, column, discard, icon_button, label, row, styled
 from stillroom.desktop.icons import icon
-from stillroom.desktop.theme import GAP, ICON_COLOUR, MARGIN, WARNING
+from stillroom.desktop.theme import GAP, MARGIN, WARNING
 
 
 class Notice(QFrame):
-    def __init__(self, text: str, *, caution: bool = False) -> None:
+    def __init__(self, text: str, *, caution: bool = False, sign: str = "info") -> None:
         super().__init__()
         styled(self, "caution" if caution else "notice")
         self.label = label(text, selectable=True)
-        sign = QLabel()
-        sign.setPixmap((icon("triangle-alert", WARNING) if caution else icon("info", ICON_COLOUR)).pixmap(16))
-        self.row = row(sign, margin=GAP + 2)
+        picture = QLabel()
+        picture.setPixmap((icon("triangle-alert", WARNING) if caution else icon(sign)).pixmap(16))
+        self.row = row(picture, margin=GAP + 2)
         self.row.addWidget(self.label, 1)
         self.setLayout(self.row)
         self.setAccessibleName(text)

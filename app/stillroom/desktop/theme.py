@@ -81,6 +81,8 @@ QToolTip { background: $card; color: $text; border: 1px solid $line; padding: 4p
 [role="muted"] { color: $muted; }
 [role="error"] { color: $danger; }
 [role="key"] { font-family: monospace; background: $hover; border-radius: 6px; padding: 8px; }
+[role="vault band"] { background: $accent; color: $on_accent; font-weight: 600; padding: 6px;
+                     qproperty-alignment: AlignCenter; }
 [role="veil"] { background: $tint; border: 2px dashed $accent; border-radius: 16px; font-size: ${title}pt; }
 
 QPushButton { background: $card; border: 1px solid $line; border-radius: 8px; padding: 6px 12px; outline: 0; }
@@ -93,6 +95,9 @@ QPushButton[role="flat"]:hover, QPushButton[role="flat"]:checked { background: $
 QPushButton[role="cited"] { background: transparent; border-color: transparent; color: $link; text-align: left;
                             padding: 3px 6px; }
 QPushButton[role="cited"]:hover { background: $tint; }
+QPushButton[role="quiet"] { background: transparent; border-color: transparent; color: $muted; padding: 2px 4px 2px 0; }
+QPushButton[role="quiet"]:hover { color: $text; }
+QPushButton[role="vault"]:checked { background: $accent; border-color: $accent; color: $on_accent; }
 QPushButton:focus, QPushButton[role]:focus { border-color: $link; }
 QPushButton[role="primary"]:focus { border-color: $text; }
 QToolButton { border: 1px solid transparent; border-radius: 6px; padding: 4px; }
@@ -105,6 +110,7 @@ QLineEdit QToolButton { padding: 0; border: 0; }
 QComboBox::drop-down { border: 0; width: 24px; }
 QComboBox::down-arrow { image: url("$icons/drop-down.svg"); width: 14px; height: 14px; }
 QPlainTextEdit, QTextBrowser, QScrollArea { background: transparent; border: 0; }
+QPlainTextEdit[role="exact"] { background: $card; border: 1px solid $line; border-radius: 6px; padding: 4px; }
 
 QListView, QTreeView, QTableView { background: transparent; border: 0; outline: 0;
                                    selection-background-color: $tint; selection-color: $text; }
@@ -116,8 +122,9 @@ QListView::item:hover { background: $hover; }
 QListView::item:selected, QTreeView::item:selected, QTableView::item:selected { background: $tint; color: $text; }
 QListView::item:focus { border-color: $link; }
 QListView::item:disabled { color: $muted; background: transparent; }
-QTreeView::indicator { width: 14px; height: 14px; border: 1px solid $muted; border-radius: 4px; }
-QTreeView::indicator:checked { background: $accent; border-color: $accent; image: url("$icons/tick.svg"); }
+QTreeView::indicator, QCheckBox::indicator { width: 14px; height: 14px; border: 1px solid $muted; border-radius: 4px; }
+QTreeView::indicator:checked, QCheckBox::indicator:checked {
+    background: $accent; border-color: $accent; image: url("$icons/tick.svg"); }
 QHeaderView { background: transparent; }
 QHeaderView::section { background: transparent; color: $muted; border: 0; border-bottom: 1px solid $line;
                        padding: 6px 8px; }

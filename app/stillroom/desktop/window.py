@@ -77,7 +77,8 @@ class Window(QMainWindow):
     def _open(self, recovery_key: str | None) -> None:
         def work() -> tuple[Workspace, Principal]:
             # Loading a native library holds every thread up, so do it before there is anything to interact with.
-            importlib.import_module("numpy")
+            for library in ("numpy", "jsonschema"):
+                importlib.import_module(library)
             workspace = self._workspace = Workspace(self._folders, recovery_key=recovery_key)
             workspace.ingestion.wake()
             return workspace, workspace.sign_in()

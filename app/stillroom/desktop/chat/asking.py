@@ -1,21 +1,37 @@
 """The turn that is being answered. It goes on while the user looks at something else."""
 
+import contextlib
+import queue
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
-from stillroom.agent.events import AgentEvent, Answer, Finished, Outcome, PassagesFound, Text, Working
+from stillroom.agent.events import (
+    AgentEvent,
+    Answer,
+    Finished,
+    Outcome,
+    PassagesFound,
+    Text,
+    ToolFinished,
+    ToolStarted,
+    Working,
+)
 from stillroom.chat.chat import Started
+from stillroom.core.errors import Cancelled
 from stillroom.desktop.backend import Backend
 from stillroom.desktop.chat.turn_view import TurnView
 from stillroom.desktop.tasks import describe
+from stillroom.tools.approval import Approval, Decision
 
 
 class Asking(QObject):
     started = Signal()
     """The question is saved, and `chat` is known."""
     passages_found = Signal(object)
+    approval_wanted = Signal()
     finished = Signal(Answer)
     refused = Signal(str)
     """Nothing was saved. Follows instead of all the other signals."""
@@ -26,14 +42,25 @@ class Asking(QObject):
         super().__init__(backend)
         self.view = view
         self.chat = chat
-        self.stop: threading.Event = backend.tasks.stream(
-            lambda stop: backend.workspace.chat.ask(
-                backend.user, view.question, chat=chat, sources=sources, replacing=replacing, stop=stop
-            ),
-            self._handle,
-            lambda: None,
-            self._fail,
-        )
+        self._tasks = backend.tasks
+
+        def ask(stop: threading.Event) -> Iterator[Started | AgentEvent]:
+            approve = partial(self._approve, stop)
+            return backend.workspace.chat.ask(
+                backend.user, view.question, chat=chat, sources=sources, replacing=replacing, approve=approve, stop=stop
+            )
+
+        self.stop = backend.tasks.stream(ask, self._handle, lambda: None, self._fail)
+
+    def _approve(self, stop: threading.Event, approval: Approval) -> Decision:
+        """Runs on the turn's thread, which waits here for the user."""
+        decisions: queue.SimpleQueue[Decision] = queue.SimpleQueue()
+        self._tasks.post(lambda: self.view.ask_approval(approval, decisions.put))
+        self._tasks.post(self.approval_wanted.emit)
+        while not stop.is_set():
+            with contextlib.suppress(queue.Empty):
+                return decisions.get(timeout=0.05)
+        raise Cancelled
 
     def _handle(self, event: Started | AgentEvent) -> None:
         match event:
@@ -44,6 +71,10 @@ class Asking(QObject):
                 self.view.show_activity(event.activity)
             case PassagesFound():
                 self.passages_found.emit(event.passages)
+            case ToolStarted():
+                self.view.tools.start(event.tool_name)
+            case ToolFinished():
+                self.view.tools.add(event.result)
             case Text():
                 self.view.append(event.text)
             case Finished():

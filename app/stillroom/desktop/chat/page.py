@@ -15,17 +15,15 @@ from stillroom.desktop.chat.asking import Asking
 from stillroom.desktop.chat.citation_pane import CitationPane
 from stillroom.desktop.chat.composer import Composer
 from stillroom.desktop.chat.export import export_chat
-from stillroom.desktop.chat.model_menu import ModelMenu
+from stillroom.desktop.chat.header import Header
 from stillroom.desktop.chat.source_picker import SourcePicker
 from stillroom.desktop.chat.transcript import Transcript
 from stillroom.desktop.chat.turn_view import TurnView
 from stillroom.desktop.chat.welcome import Welcome
-from stillroom.desktop.controls import centred, column, discard, frame, icon_button, row, rule, shortcut
+from stillroom.desktop.controls import centred, column, discard, frame, icon_button, rule, shortcut
 from stillroom.desktop.downloads import Downloads
-from stillroom.desktop.theme import MARGIN
 
 _STATE = "chat_page"
-_HEADER_HEIGHT = 52
 _PANEL_WIDTH = 330
 
 
@@ -42,13 +40,15 @@ class ChatPage(QSplitter):
         self._editing: TurnView | None = None
         self._draft = ""
         """What was in the composer before an edit began."""
-        self.models = ModelMenu(backend)
         self.welcome = Welcome(backend, downloads)
         self.transcript = Transcript()
         self.composer = Composer()
         self.sources = SourcePicker(backend)
         self.citations = CitationPane()
         self._export = icon_button("download", "Export as Markdown", self._export_chat)
+        toggle = icon_button("panel-right", "Show or hide the side panel", self._toggle_panel)
+        self.header = Header(backend, self._export, toggle)
+        self.models = self.header.models
         self._body = QStackedWidget()
         self._tabs = QTabWidget()
         self._lay_out()
@@ -88,15 +88,11 @@ class ChatPage(QSplitter):
         self._backend.remember(_STATE, {"chat": self.chat_id, "draft": self.composer.text, "sizes": self.sizes()})
 
     def _lay_out(self) -> None:
-        toggle = icon_button("panel-right", "Show or hide the side panel", lambda: panel.setVisible(panel.isHidden()))
-        header = frame(row(self.models, None, self._export, toggle))
-        header.setContentsMargins(MARGIN, 0, MARGIN, 0)
-        header.setFixedHeight(_HEADER_HEIGHT)
         self._body.addWidget(self.welcome)
         self._body.addWidget(self.transcript)
         self._tabs.addTab(self.sources, "Sources")
         self._tabs.addTab(self.citations, "Citations")
-        middle = column(header, rule(), self._body, centred(self.composer), gap=0)
+        middle = column(self.header, rule(), self._body, centred(self.composer), gap=0)
         middle.setStretchFactor(self._body, 1)
         panel = self._panel = frame(column(self._tabs), "panel")
         panel.setMinimumWidth(220)
@@ -106,6 +102,9 @@ class ChatPage(QSplitter):
         self.setChildrenCollapsible(False)
         self.setStretchFactor(0, 1)
         self.setSizes([2 * _PANEL_WIDTH, _PANEL_WIDTH])
+
+    def _toggle_panel(self) -> None:
+        self._panel.setVisible(self._panel.isHidden())
 
     def _connect(self) -> None:
         self.models.listed.connect(self.welcome.show_models)
@@ -154,6 +153,11 @@ class ChatPage(QSplitter):
         self.composer.set_busy(self.busy)
         for view in views:
             view.allow_changes(edit=not self.busy, regenerate=not self.busy and view is views[-1])
+        if (asking := self._asking) and asking.view.awaits_approval and not self._watching():
+            show = {"Show": lambda: self.open(asking.chat)}
+            self._backend.notices.post("approval", "Another chat is waiting for your approval.", show)
+        else:
+            self._backend.notices.withdraw("approval")
 
     def _submit(self, question: str) -> None:
         if self.sources.ticked == []:
@@ -174,6 +178,7 @@ class ChatPage(QSplitter):
         self._asking = Asking(self._backend, view, self.chat_id, self.sources.ticked, turn)
         self._asking.started.connect(self._on_started)
         self._asking.passages_found.connect(self._on_passages)
+        self._asking.approval_wanted.connect(self._refresh)
         self._asking.finished.connect(self._on_finished)
         self._asking.refused.connect(self._on_refused)
         self._refresh()

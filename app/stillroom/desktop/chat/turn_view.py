@@ -1,5 +1,7 @@
 """One question and its answer."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import Qt, QTimer, QUrl, Signal
 from PySide6.QtWidgets import QApplication, QSizePolicy, QWidget
 
@@ -8,9 +10,12 @@ from stillroom.chat.export import answer_markdown
 from stillroom.core.citation import Citation
 from stillroom.core.text import shorten
 from stillroom.desktop.chat.answer_text import AnswerText
-from stillroom.desktop.controls import button, column, frame, icon_button, label, row, show_text, tooltip
+from stillroom.desktop.chat.approval_card import ApprovalCard
+from stillroom.desktop.chat.tool_panel import ToolPanel
+from stillroom.desktop.controls import button, column, discard, frame, icon_button, label, row, show_text, tooltip
 from stillroom.desktop.notices import Notice
 from stillroom.desktop.theme import GAP
+from stillroom.tools.approval import Approval, Decision
 
 _REDRAW_MILLISECONDS = 60
 
@@ -28,12 +33,14 @@ class TurnView(QWidget):
         self.turn = turn
         self.answer: Answer | None = None
         self.text = AnswerText()
+        self.tools = ToolPanel()
+        self._card: ApprovalCard | None = None
         self._draft = ""
         self._redraw = QTimer(self, singleShot=True, interval=_REDRAW_MILLISECONDS)
         self._activity = label(role="muted")
         self._edit = icon_button("pencil", "Edit and resend", self.edit_wanted.emit)
         self._regenerate = icon_button("refresh-cw", "Regenerate", self.regenerate_wanted.emit)
-        self._layout = column(self._question_row(), self._activity, self.text, gap=GAP)
+        self._layout = column(self._question_row(), self.tools, self._activity, self.text, gap=GAP)
         self.setLayout(self._layout)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
 
@@ -41,8 +48,26 @@ class TurnView(QWidget):
         self.text.citation_clicked.connect(self._choose)
         self.text.link_clicked.connect(self.link_clicked)
 
+    @property
+    def awaits_approval(self) -> bool:
+        return self._card is not None
+
     def show_activity(self, activity: str) -> None:
         show_text(self._activity, f"{activity}…")
+
+    def ask_approval(self, approval: Approval, decide: Callable[[Decision], object]) -> None:
+        def answer(decision: Decision) -> None:
+            self._drop_card()
+            decide(decision)
+
+        self._activity.hide()
+        self._card = ApprovalCard(approval, answer)
+        self._layout.addWidget(self._card)
+
+    def _drop_card(self) -> None:
+        if self._card:
+            discard(self._card)
+            self._card = None
 
     def append(self, text: str) -> None:
         self._activity.hide()
@@ -53,6 +78,8 @@ class TurnView(QWidget):
     def finish(self, answer: Answer) -> None:
         self.answer = answer
         self._redraw.stop()
+        self._drop_card()
+        self.tools.finish(answer.tools)
         self._activity.hide()
         self.text.show_markdown(answer.text, [citation.number for citation in answer.citations])
         if not answer.text:
@@ -73,7 +100,7 @@ class TurnView(QWidget):
     def _question_row(self) -> QWidget:
         bubble = label(self.question, "bubble", selectable=True)
         # A wrapping label prefers to be narrow and tall, so say how wide it should be.
-        natural = bubble.fontMetrics().size(0, self.question[:2000]).width() + 44
+        natural = bubble.fontMetrics().size(0, self.question[:2000]).width() + 34
         bubble.setMaximumWidth(natural)
         layout = row(None, self._edit, gap=4)
         layout.setAlignment(self._edit, Qt.AlignmentFlag.AlignVCenter)

@@ -8,6 +8,7 @@ from stillroom.desktop.downloads import Downloads
 from stillroom.desktop.notices import Notice
 from stillroom.desktop.settings.models import ModelsCard
 from stillroom.desktop.settings.recovery import RecoveryCard
+from stillroom.desktop.settings.web import WebCard
 from stillroom.desktop.theme import MARGIN
 from stillroom.storage.keys import KeyStatus
 
@@ -17,7 +18,12 @@ class SettingsPage(QWidget):
         super().__init__()
         where = f"Your documents and chats are stored, encrypted, in {backend.workspace.folders.home}"
         self._encryption = column(label("Encryption", "heading"), label(where, "muted", selectable=True), margin=MARGIN)
-        cards = (ModelsCard(backend, downloads), frame(self._encryption, "card"), RecoveryCard(backend))
+        cards = (
+            ModelsCard(backend, downloads),
+            WebCard(backend),
+            frame(self._encryption, "card"),
+            RecoveryCard(backend),
+        )
         content = column(label("Settings", "title"), *cards, None, gap=MARGIN - 4)
         self.setLayout(column(scrolling(centred(frame(content), margin=MARGIN + 8))))
         backend.tasks.run(lambda: backend.workspace.data.key_status(backend.user), self._show_key)

@@ -1,0 +1,98 @@
+"""`tool list`, `run`, `web` and `private-hosts`."""
+
+import json
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from stillroom.cli.approval import Yes, approver
+from stillroom.cli.options import Batch, Json, inputs, signed_in
+from stillroom.cli.output import report, warn
+from stillroom.core.errors import StillroomError
+from stillroom.core.principal import Principal
+from stillroom.tools.tool import Caller, ToolResult, ToolStatus
+
+if TYPE_CHECKING:
+    from stillroom.workspace import Workspace
+
+app = typer.Typer(help="The tools that the model can call.", no_args_is_help=True)
+
+
+@app.command("list")
+def list_tools(as_json: Json = False) -> None:
+    """List the tools that Vault Mode, your role and the switches allow."""
+    with signed_in() as (workspace, user):
+        for tool in workspace.toolbox.offered(user):
+            effects = sorted(tool.effects)
+            record = {
+                "name": tool.name,
+                "description": tool.description,
+                "parameters": tool.parameters,
+                "effects": effects,
+            }
+            report(as_json, record, f"{tool.name:<19} {', '.join(effects):<9} {tool.description}")
+
+
+@app.command()
+def run(
+    name: str,
+    arguments: Annotated[str | None, typer.Argument(metavar="[JSON]", help="An object; {} by default.")] = None,
+    batch: Batch = None,
+    yes: Yes = False,
+    as_json: Json = False,
+) -> None:
+    """Call a tool, through the same gate as the model."""
+    calls, failed = inputs(arguments or (None if batch else "{}"), batch, "JSON object"), False
+    with signed_in() as (workspace, user):
+        for text in calls:
+            result = workspace.toolbox.call(Caller(user, approver(yes)), name, text)
+            failed |= not wait_until_indexed(workspace, user, [result]) or result.status is not ToolStatus.OK
+            record = {"tool_name": name, "status": result.status, "summary": result.summary, "result": result.result}
+            detail = (
+                ""
+                if batch or "error" in result.result
+                else f"\n{json.dumps(result.result, indent=2, ensure_ascii=False)}"
+            )
+            report(as_json, record, f"{result.status}: {result.summary}{detail}")
+    raise typer.Exit(int(failed))
+
+
+@app.command()
+def web(switch: Literal["on", "off", "status"], as_json: Json = False) -> None:
+    """Switch web_search and read_url on or off."""
+    with signed_in() as (workspace, user):
+        if switch != "status":
+            workspace.switches.set_web_tools(user, switch == "on")
+        on = workspace.switches.web_tools
+        report(as_json, {"web_tools": on}, f"The web tools are {'on' if on else 'off'}.")
+
+
+@app.command("private-hosts")
+def private_hosts(
+    allow: Annotated[list[str] | None, typer.Option(metavar="HOST")] = None,
+    remove: Annotated[list[str] | None, typer.Option(metavar="HOST")] = None,
+    as_json: Json = False,
+) -> None:
+    """List or change the hosts on private addresses that read_url may open."""
+    with signed_in() as (workspace, user):
+        if allow or remove:
+            hosts = {*workspace.switches.private_hosts, *(allow or ())} - {host.lower() for host in remove or ()}
+            workspace.switches.set_private_hosts(user, hosts)
+        for host in workspace.switches.private_hosts:
+            report(as_json, {"host": host}, host)
+
+
+def wait_until_indexed(workspace: "Workspace", user: Principal, results: Iterable[ToolResult]) -> bool:
+    """Wait for the text that these calls added, note its status in their results, and say whether all is well."""
+    well = True
+    for added in (result.result for result in results if result.changed and result.result.get("status") == "queued"):
+        try:
+            for _, document in workspace.documents.wait(user, added["sourceId"], [added["documentId"]]):
+                added["status"] = document.status if document else "deleted"
+                if document and document.error:
+                    raise StillroomError(f"{document.name} could not be indexed. {document.error}")
+        except StillroomError as error:
+            warn(str(error))
+            well = False
+    return well

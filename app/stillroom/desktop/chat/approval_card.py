@@ -1,0 +1,37 @@
+"""The card that asks before a tool deletes, publishes or sends."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtWidgets import QFrame, QPlainTextEdit
+
+from stillroom.desktop.controls import button, column, label, row, styled
+from stillroom.desktop.theme import MARGIN
+from stillroom.tools.approval import Approval, Decision
+
+_CAPTIONS = {
+    Decision.DENY: "Don't allow",
+    Decision.ONCE: "Allow once",
+    Decision.FOR_CHAT: "Allow for this chat",
+    Decision.ALWAYS: "Always allow",
+}
+_MOST_LINES = 8
+
+
+class ApprovalCard(QFrame):
+    """It does not take the focus, so a key meant for the composer cannot answer it."""
+
+    def __init__(self, approval: Approval, decide: Callable[[Decision], object]) -> None:
+        super().__init__()
+        layout = column(label(f"Stillroom wants to {approval.action}", "heading"), margin=MARGIN)
+        if approval.host:
+            layout.addWidget(label(f"This text will be sent to {approval.host}:"))
+        self.text = styled(QPlainTextEdit(readOnly=True, tabChangesFocus=True), "exact")
+        self.text.setPlainText(approval.text)
+        self.text.setAccessibleName("What this covers")
+        lines = sum(1 + len(line) // 70 for line in approval.text.split("\n"))
+        self.text.setFixedHeight(min(lines, _MOST_LINES) * (self.fontMetrics().lineSpacing() + 1) + 24)
+        layout.addWidget(self.text)
+        layout.addLayout(row(*(button(_CAPTIONS[each], partial(decide, each)) for each in approval.choices), None))
+        styled(self, "caution").setLayout(layout)
+        self.text.setVisible(bool(approval.text))

@@ -1,0 +1,45 @@
+"""The bar above a chat: the model, whether it can use tools, and Vault Mode."""
+
+from PySide6.QtWidgets import QFrame, QWidget
+
+from stillroom.desktop.backend import Backend
+from stillroom.desktop.chat.model_menu import ModelMenu
+from stillroom.desktop.controls import button, label, row, show_text, tooltip
+from stillroom.desktop.icons import icon
+from stillroom.desktop.theme import MARGIN, ON_ACCENT
+from stillroom.llm.models import ModelInfo
+
+_HEIGHT = 52
+_WITH_TOOLS = "This model can list, compare, add and delete documents, and use the web."
+_WITHOUT_TOOLS = "This model cannot use tools. It answers from a search of your documents."
+
+
+class Header(QFrame):
+    def __init__(self, backend: Backend, *buttons: QWidget) -> None:
+        super().__init__()
+        self._backend = backend
+        self.models = ModelMenu(backend)
+        self._badge = label(role="muted", wrap=False)
+        self.vault = button("Vault Mode", self._switch, "vault", "shield-off")
+        self.vault.setCheckable(True)
+        self.vault.setToolTip(tooltip("In Vault Mode, nothing uses the network."))
+        self.setLayout(row(self.models, self._badge, None, self.vault, *buttons))
+        self.setContentsMargins(MARGIN, 0, MARGIN, 0)
+        self.setFixedHeight(_HEIGHT)
+        self.models.listed.connect(self._show_badge)
+        backend.vault_mode_known.connect(self._show_vault_mode)
+
+    def _show_badge(self, models: list[ModelInfo], current: ModelInfo | None) -> None:
+        tools = bool(current and current.uses_tools)
+        show_text(self._badge, None if current is None else "Tools" if tools else "No tools: search only")
+        self._badge.setToolTip(tooltip(_WITH_TOOLS if tools else _WITHOUT_TOOLS))
+
+    def _switch(self) -> None:
+        backend, on = self._backend, self.vault.isChecked()
+        self.vault.setChecked(not on)  # It shows only what has really been stored.
+        backend.tasks.run(lambda: backend.workspace.switches.set_vault_mode(backend.user, on))
+
+    def _show_vault_mode(self, on: bool) -> None:
+        self.vault.setChecked(on)
+        self.vault.setText(f" Vault Mode {'on' if on else 'off'}")
+        self.vault.setIcon(icon("shield-check", ON_ACCENT) if on else icon("shield-off"))
