@@ -8,6 +8,7 @@ from stillroom.agent.agent import Agent
 from stillroom.audit.log import AuditLog
 from stillroom.builtin.browsing import browsing_tools
 from stillroom.builtin.editing import editing_tools
+from stillroom.builtin.ocr import ocr_tool
 from stillroom.builtin.research import research_tools
 from stillroom.builtin.scope import Scope
 from stillroom.builtin.web import web_tools
@@ -17,17 +18,23 @@ from stillroom.core.changes import Changes
 from stillroom.core.paths import Folders
 from stillroom.core.principal import Principal
 from stillroom.encoders.embedder import Embedder
+from stillroom.extract.job import Job
+from stillroom.extract.ocr.languages import Languages
 from stillroom.knowledge.documents import Documents
+from stillroom.knowledge.indexing import Indexing
 from stillroom.knowledge.ingestion import Ingestion
 from stillroom.knowledge.intake import Intake
 from stillroom.knowledge.search import Search
 from stillroom.knowledge.sources import Sources
+from stillroom.knowledge.watching.watches import Watches
+from stillroom.knowledge.web_pages import WebPages
 from stillroom.llm.catalogue import read_catalogue
 from stillroom.llm.models import Models
 from stillroom.network.gate import Network
 from stillroom.network.hub import Hub
 from stillroom.network.switches import Switches
 from stillroom.storage.data_folder import OWNER, DataFolder
+from stillroom.storage.handover import Handover
 from stillroom.storage.settings import Settings
 from stillroom.tools.approval import Permissions
 from stillroom.tools.toolbox import Toolbox
@@ -48,11 +55,18 @@ class Workspace:
 
         self.embedder = Embedder(self.folders.models, hub)
         self.models = Models(self.folders, Settings(self.data.library), hub, self.changes, read_catalogue())
+        self.languages = Languages(self.folders.models, network)
+        self.handover = Handover(self.folders.home)
 
         self.sources = Sources(self.data, self.changes)
         queue_lock = self.folders.home / "queue.lock"
-        self.ingestion = Ingestion(self.sources.stores, self.embedder, foreground, self.changes, queue_lock)
+        self.ingestion = Ingestion(
+            self.sources.stores, self.embedder, self._new_job, foreground, self.changes, queue_lock
+        )
+        self.indexing = Indexing(self.sources, self.ingestion, self.changes)
         self.intake = Intake(self.sources, self.ingestion, self.changes)
+        self.web_pages = WebPages(self.sources, self.intake, network, self.audit)
+        self.watches = Watches(self.sources, self.ingestion, self.changes, self.folders.home)
         self.documents = Documents(self.sources, self.ingestion, self.changes)
         self.search = Search(self.sources, self.embedder, foreground)
 
@@ -61,6 +75,7 @@ class Workspace:
             *research_tools(scope, self.search, self.embedder),
             *browsing_tools(scope),
             *editing_tools(scope, self.intake),
+            ocr_tool(scope, self._new_job),
             *web_tools(network, self.switches),
         ]
         self.permissions = Permissions(self.data, self.changes)
@@ -79,8 +94,11 @@ class Workspace:
 
     def close(self) -> None:
         with ExitStack() as parts:
-            for part in (self.data, self.embedder, self.models, self.ingestion):
+            for part in (self.data, self.handover, self.embedder, self.models, self.ingestion, self.watches):
                 parts.callback(part.close)
+
+    def _new_job(self) -> Job:
+        return Job(languages=self.languages.folder, scratch=self.handover.folder)
 
     def __enter__(self) -> Self:
         return self

@@ -1,5 +1,6 @@
 """What each knowledge tool returns and changes."""
 
+import pymupdf
 import pytest
 
 from stillroom.core.principal import Principal, Role
@@ -7,6 +8,7 @@ from stillroom.tools.approval import Decision
 from stillroom.tools.tool import Caller
 from tests.support.documents import LEASE, pdf
 from tests.support.library import wait_until
+from tests.support.reading import picture, saved
 
 
 @pytest.fixture
@@ -100,3 +102,18 @@ def test_only_a_model_may_name_things_loosely(call, library, owner):
     assert call("delete_document", model, documentId="the garage lease").summary == "Deleted garage-lease.md from Home."
     assert call("delete_source", model, sourceId="Work source").summary == "Deleted the source Work and its 1 document."
     assert library.texts("supplier") == []
+
+
+def test_ocr_reads_a_picture_that_a_typed_page_holds(library, workspace, owner):
+    with pymupdf.open(stream=pdf()) as document:
+        document[1].insert_image((72, 500, 372, 562), stream=saved(picture("Signed by the treasurer"), format="PNG"))
+        library.put("agreement.pdf", document.tobytes())
+    library.put("lease.md", LEASE)
+    found, beyond, needless = (
+        workspace.toolbox.call(Caller(owner), "ocr", {"documentId": name, "page": page})
+        for name, page in (("agreement.pdf", 2), ("agreement.pdf", 4), ("lease.md", 1))
+    )
+    assert "Signed by the treasurer" in found.result["pages"][0]["text"]
+    assert {passage.place for passage in found.citations} == {"agreement.pdf, page 2"}
+    assert "has 3 pages" in beyond.summary
+    assert "needs no OCR" in needless.summary

@@ -1,5 +1,6 @@
 """The names, fields and exit statuses that scripts rely on."""
 
+import pymupdf
 import pytest
 import typer
 
@@ -9,13 +10,13 @@ from tests.support.documents import LEASE, pdf
 
 
 def test_add_reports_each_file_and_show_prints_it(stillroom, library):
-    for name, content in {"bail é.md": LEASE, "bad.pdf": "junk", "photo.jpg": "x"}.items():
+    for name, content in {"bail é.md": LEASE, "bad.pdf": "junk", "tool.bin": bytes(range(99))}.items():
         library.write(name, content)
     rows = {row["name"]: row for row in stillroom("add", library.folder, "--json", status=1).rows}
     assert {name: (row["status"], row["chunks"], bool(row["error"])) for name, row in rows.items()} == {
         "bail é.md": ("ready", 3, False),
         "bad.pdf": ("failed", 0, True),
-        "photo.jpg": ("skipped", 0, True),
+        "tool.bin": ("skipped", 0, True),
     }
     assert stillroom("add", library.folder / "bail é.md", "--json").rows[0]["status"] == "unchanged"
     assert "EUR 1,275" in stillroom("show", "BAIL É.md", PYTHONIOENCODING="ascii").stdout
@@ -28,6 +29,26 @@ def test_add_keeps_both_unless_told_to_replace(stillroom, library):
     assert stillroom("show", "a.txt").stdout == "South\n"
     stillroom("add", library.write("west/a.txt", "West"))
     assert "2 documents are named" in stillroom("show", "a.txt", status=1).stderr
+
+
+def test_add_takes_a_password_and_a_web_address_and_the_original_comes_back(stillroom, library, web, tmp_path):
+    locked = library.write("locked.pdf", pdf(encryption=pymupdf.PDF_ENCRYPT_AES_256, user_pw="sesame"))
+    done = stillroom("add", locked, f"{web.url}/article", "--password", "sesame", "--json")
+    assert [(row["name"], row["status"]) for row in done.rows] == [
+        ("locked.pdf", "ready"),
+        ("127.0.0.1_article.html", "ready"),
+    ]
+    assert done.stderr.endswith("2 of 2 ready.\n")
+    stillroom("original", "locked.pdf", tmp_path / "copy.pdf")
+    assert (tmp_path / "copy.pdf").read_bytes() == locked.read_bytes()
+
+
+def test_a_source_follows_a_folder_and_changes_its_chunking(stillroom, library):
+    library.write("lease.md", LEASE)
+    assert [row["chunks"] for row in stillroom("source", "watch", "Home", library.folder, "--json").rows] == [3]
+    settings = stillroom("source", "chunking", "Home", "--method", "fixed", "--overlap", 0, "--json").rows
+    assert settings == [{"method": "fixed", "size": 512, "overlap": 0}]
+    assert [row["chunks"] for row in stillroom("source", "rebuild", "Home", "--json").rows] == [1]
 
 
 def test_a_batch_gives_one_result_for_each_line(stillroom, library):

@@ -1,5 +1,8 @@
 """What holds for the chunks of any document."""
 
+import itertools
+import re
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -7,7 +10,8 @@ from hypothesis import strategies as st
 from stillroom.encoders import embedder
 from stillroom.encoders.tokens import Tokens
 from stillroom.extract.blocks import Extraction
-from stillroom.knowledge.chunking import MAX_CHARACTERS, Chunker, embedding_text
+from stillroom.knowledge.chunking import Chunker, embedding_text
+from stillroom.knowledge.records import Chunking, Method
 
 LIMIT = embedder.MAX_TOKENS - 2
 
@@ -21,28 +25,34 @@ def tokens(models_folder):
     return Tokens(models_folder / embedder.ID / "tokenizer.json")
 
 
-@given(blocks=blocks)
-def test_chunks_fit_keep_their_place_and_lose_nothing(tokens, blocks):
-    extraction, page = Extraction(), 1
-    for kind, text in blocks:
-        page += kind == "page"
-        if kind == "heading":
-            extraction.heading(text, 1, page)
-        elif kind == "table":
-            extraction.table((line.split("|") for line in text.split("\n")), page)
-        else:
-            extraction.paragraph(text, page)
-    whole = extraction.text
-    chunks = list(Chunker(tokens.count, LIMIT).chunks(extraction))
+def cut(tokens, extraction, *settings):
+    return list(Chunker(tokens.count, LIMIT, Chunking(*settings)).chunks(extraction))
 
-    assert "".join("".join(chunk.text for chunk in chunks).split()) == "".join(whole.split())
+
+@given(blocks=blocks, method=st.sampled_from(Method), sizes=st.sampled_from([(1024, 100), (512, 50), (100, 0)]))
+def test_chunks_fit_keep_their_place_and_lose_nothing(tokens, blocks, method, sizes):
+    extraction = Extraction()
+    extraction.turn_to(1)
+    for kind, text in blocks:
+        extraction.turn_to(extraction.place.page + (kind == "page"))
+        if kind == "heading":
+            extraction.heading(text, 1)
+        elif kind == "table":
+            extraction.table(line.split("|") for line in text.split("\n"))
+        else:
+            extraction.paragraph(text)
+    whole, chunks = extraction.text, cut(tokens, extraction, method, *sizes)
+
+    assert "".join("".join(chunk.text[chunk.lead :] for chunk in chunks).split()) == "".join(whole.split())
     for chunk in chunks:
-        end = chunk.start + len(chunk.text)
-        assert whole[chunk.start : end] == chunk.text
-        assert len(chunk.text) <= MAX_CHARACTERS
-        assert tokens.count(embedding_text(chunk.heading, chunk.text)) <= LIMIT
+        own = chunk.text[chunk.lead :]
+        end = chunk.start + len(own)
         touched = [b for b in extraction.blocks if b.start < end and chunk.start < b.start + len(b.text)]
-        assert {block.page for block in touched} == {chunk.page}
+        assert whole[chunk.start : end] == own
+        assert {block.place for block in touched} == {chunk.place}
+        fitted = own if touched[0].header else chunk.text  # Very long headers come on top.
+        assert len(fitted) <= sizes[0]
+        assert tokens.count(embedding_text(chunk.heading, fitted)) <= LIMIT
 
 
 def test_each_section_is_a_chunk_with_its_heading_path(tokens):
@@ -51,7 +61,7 @@ def test_each_section_is_a_chunk_with_its_heading_path(tokens):
     for heading, text in (("Rent", "Monthly."), ("Pets", "No.")):
         extraction.heading(heading, 2)
         extraction.paragraph(text)
-    assert [(chunk.heading, chunk.text) for chunk in Chunker(tokens.count, LIMIT).chunks(extraction)] == [
+    assert [(chunk.heading, chunk.text) for chunk in cut(tokens, extraction)] == [
         ("Lease > Rent", "Lease\n\nRent\n\nMonthly."),
         ("Lease > Pets", "Pets\n\nNo."),
     ]
@@ -60,6 +70,26 @@ def test_each_section_is_a_chunk_with_its_heading_path(tokens):
 def test_a_long_paragraph_is_cut_between_sentences(tokens):
     extraction = Extraction()
     extraction.paragraph("The tenant shall keep the garden in good order. " * 60)
-    chunks = list(Chunker(tokens.count, LIMIT).chunks(extraction))
-    assert len(chunks) == 3
-    assert all(chunk.text.startswith("The tenant") and chunk.text.endswith("order.") for chunk in chunks)
+    chunks = cut(tokens, extraction)
+    assert len(chunks) == 4
+    assert all(c.text[c.lead :].startswith("The tenant") and c.text.endswith("order.") for c in chunks)
+
+
+@pytest.mark.parametrize("settings", [(Method.STRUCTURAL, 1024, 100), (Method.FIXED, 512, 50), (Method.FIXED, 3000, 9)])
+def test_a_chunk_begins_with_the_last_words_of_the_one_before(tokens, settings):
+    extraction = Extraction()
+    extraction.paragraph("The tenant shall keep the garden in good order. " * 200)
+    method, size, overlap = settings
+    for before, chunk in itertools.pairwise(cut(tokens, extraction, *settings)):
+        assert before.text.endswith(f" {chunk.text[: chunk.lead].strip()}")
+        assert overlap - 8 <= chunk.lead <= overlap
+        assert size - (16 if method is Method.FIXED else size / 4) <= len(before.text) <= size
+
+
+@pytest.mark.parametrize("method", Method)
+def test_every_chunk_of_a_table_carries_its_headers_and_whole_rows(tokens, method):
+    extraction = Extraction()
+    extraction.table([["Client", "Fee"], *([f"Client {n}", str(n)] for n in range(300))])
+    chunks = cut(tokens, extraction, method)
+    assert len(chunks) > 3
+    assert all(re.fullmatch(r"Client \| Fee(\nClient (\d+) \| \2)+", chunk.text) for chunk in chunks)

@@ -26,6 +26,7 @@ def test_a_document_goes_through_each_stage(library, workspace, owner):
 
 
 def test_bad_files_never_stop_the_good_ones(library, monkeypatch):
+    """Scenario 1."""
     monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parents[2]))
     monkeypatch.setattr(ingestion, "PATIENCE_SECONDS", 3)
     unreliable = "tests.support.services:UnreliableReader"
@@ -48,6 +49,7 @@ def test_bad_files_never_stop_the_good_ones(library, monkeypatch):
 
 
 def test_an_embedder_failure_costs_one_document_and_keeps_its_old_version(library, workspace, owner, monkeypatch):
+    """Scenario 6: the word is in the third chunk."""
     library.put("lease.md", LEASE)
     embed = workspace.embedder.embed
 
@@ -71,6 +73,7 @@ def test_an_embedder_failure_costs_one_document_and_keeps_its_old_version(librar
 
 
 def test_a_killed_process_resumes_without_embedding_anything_twice(folders, tmp_path, monkeypatch):
+    """Scenario 4."""
     files = tmp_path / "files"
     files.mkdir()
     for number in range(100):
@@ -97,6 +100,31 @@ workspace.ingestion._thread.join()"""
         assert [document.status for document in library.documents()] == [Status.READY] * 100
         assert len(embedded) == left <= 180
         assert database.value("SELECT count(*) FROM chunk_vectors") == len(library.texts("flat", top_k=999)) == 300
+
+
+def test_a_manual_of_3000_pages_goes_through_in_small_steps(library, workspace, monkeypatch):
+    """Scenario 7. The `ingestion` benchmark measures its memory at full size."""
+    embed, batches = workspace.embedder.embed, []
+    monkeypatch.setattr(workspace.embedder, "embed", lambda texts, stop: batches.append(len(texts)) or embed(texts))
+    with pymupdf.open() as manual:
+        for number in range(1, 3001):
+            manual.new_page().insert_text((72, 72), f"Valve V{number}")
+        document = library.put("manual.pdf", manual.tobytes())
+    assert (document.status, document.pages, document.chunks) == (Status.READY, 3000, 3000)
+    assert library.search("V2999", top_k=1)[0].page == 2999
+    assert max(batches) < 500
+
+
+def test_a_password_is_asked_for_and_kept_only_by_the_file_that_needs_it(library, workspace, owner):
+    paths = [library.write("locked.pdf", pdf(encryption=pymupdf.PDF_ENCRYPT_AES_256, user_pw="sesame"))]
+    paths.append(library.write("open.txt", "Words."))
+    documents = workspace.documents
+    ids = [receipt.document_id for receipt in workspace.intake.add(owner, paths, password="guess")]
+    locked = dict(documents.wait(owner, "Documents", ids))[ids[0]]
+    assert (locked.locked, locked.error) == (True, "The password is wrong.")
+    documents.retry(owner, locked.id, "sesame")
+    assert [(d.status, d.locked) for _, d in documents.wait(owner, "Documents", ids)] == [(Status.READY, False)] * 2
+    assert [documents.password(owner, id) for id in ids] == ["sesame", None]
 
 
 def test_two_workspaces_share_one_queue(library, folders):

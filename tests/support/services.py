@@ -33,9 +33,9 @@ class Toy:
 
 
 class UnreliableReader(Reader):
-    def read(self, name, data):
+    def read(self, name, *more):
         if name.startswith("hangs"):
             time.sleep(600)
         if name.startswith("crashes"):
             os.abort()
-        return super().read(name, data)
+        return super().read(name, *more)

@@ -17,11 +17,15 @@ class LoopbackWeb(LoopbackServer):
     def __init__(self):
         super().__init__()
         self.search_status = 200
+        self.pages = {}
+        """Further ones: for each path, its type and its bytes."""
         self.release = threading.Event()
 
     def respond(self, request):
         path, _, query = request.path.partition("?")
         match path:
+            case _ if path in self.pages:
+                request.reply(200, self.pages[path][1], {"Content-Type": self.pages[path][0]})
             case "/search":
                 results = (
                     f'<div class="body"><h2>Result {n}</h2><a href="{self.url}/article?{n}">Snippet {n}.</a></div>'

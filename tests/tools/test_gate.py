@@ -13,6 +13,7 @@ from stillroom.storage.database import StorageError
 from stillroom.tools.approval import Decision
 from stillroom.tools.tool import Caller, Effect
 from tests.support.documents import LEASE
+from tests.support.reading import placed
 
 CALLS = {
     "search_knowledge": {"query": "secretword rent"},
@@ -22,6 +23,7 @@ CALLS = {
     "compare_documents": {"docId1": "lease.md", "docId2": "old.md"},
     "cite_check": {"claim": "secretword"},
     "find_related": {"documentId": "lease.md"},
+    "ocr": {"documentId": "terms.pdf"},
     "create_source": {"name": "secretword"},
     "upload_document": {"sourceId": "Home", "content": "secretword", "filename": "secretword.md"},
     "save_to_vault": {"content": "secretword", "title": "secretword"},
@@ -40,6 +42,7 @@ def allow(approval):
 def test_every_tool_is_gated_obeys_vault_mode_and_is_audited(library, workspace, owner, web):
     library.put("lease.md", LEASE, source="Home")
     library.put("old.md", LEASE.replace("Pets", "Garden"), source="Home")
+    library.put("terms.pdf", placed((72, 72, "Terms")), source="Home")
     workspace.sources.create(owner, "Spare")
     toolbox, stopped = workspace.toolbox, threading.Event()
     stopped.set()

@@ -4,10 +4,11 @@ import hmac
 import json
 import time
 from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
-from stillroom.core.errors import AccessDenied
+from stillroom.core.errors import AccessDenied, Cancelled
 from stillroom.core.principal import Principal, Role
 from stillroom.storage.database import Database
 
@@ -51,6 +52,20 @@ class AuditLog:
                 "INSERT INTO audit VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", *row, self._link(previous, row)
             )
         return int(id)
+
+    @contextmanager
+    def recording(self, principal: Principal, action: str) -> Iterator[dict[str, str | int]]:
+        """Log an action that is not a tool call, before it runs and after. It may add to the details as it goes."""
+        details: dict[str, str | int] = {}
+        entry, started, status = self.record(principal, action, STARTED), time.monotonic(), "failed"
+        try:
+            yield details
+            status = "ok"
+        except (AccessDenied, Cancelled) as error:
+            status = "denied" if isinstance(error, AccessDenied) else "cancelled"
+            raise
+        finally:
+            self.record(principal, action, status, time.monotonic() - started, details, entry)
 
     def entries(self, principal: Principal) -> Iterator[Entry]:
         """One for each action in the admin's organisation, oldest first."""

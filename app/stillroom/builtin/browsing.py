@@ -4,7 +4,6 @@ from typing import Any
 
 from stillroom.builtin.scope import SOURCE, Scope
 from stillroom.core.text import bullets, counted
-from stillroom.extract.formats import format_of
 from stillroom.knowledge.chunking import HEADING_SEPARATOR
 from stillroom.knowledge.records import Counts, Document, Status
 from stillroom.tools.arguments import parameters
@@ -32,8 +31,7 @@ def browsing_tools(scope: Scope) -> list[Tool]:
         source = scope.source(caller, arguments["sourceId"])
 
         def row(document: Document) -> dict[str, Any]:
-            kind = format_of(document.name)
-            facts = {"id": document.id, "name": document.name, "type": kind and kind.name, "status": document.status}
+            facts = {"id": document.id, "name": document.name, "type": document.kind, "status": document.status}
             if not headings:
                 return facts
             paths = (path for path, _ in scope.documents.sections(caller.principal, document.id) if path)

@@ -5,7 +5,7 @@ from dataclasses import asdict
 from typing import Any
 
 from stillroom.core.citation import Passage
-from stillroom.core.sentences import sentence_spans
+from stillroom.core.sentences import passage_spans
 from stillroom.core.text import counted, shorten
 from stillroom.network import duckduckgo
 from stillroom.network.addresses import host_of
@@ -18,7 +18,6 @@ from stillroom.workers.worker import Worker
 
 WEB_SEARCH = "web_search"
 MAX_TEXT = 10_000
-_PASSAGE_CHARACTERS = 900
 _PATIENCE_SECONDS = 30
 
 
@@ -44,7 +43,7 @@ def web_tools(network: Network, switches: Switches) -> list[Tool]:
                 given = (page.data, page.media_type, page.charset, MAX_TEXT)
                 title, whole = reader.call("read", *given, stop=caller.stop, patience=_PATIENCE_SECONDS)
             content, cut = whole[:MAX_TEXT], len(whole) > MAX_TEXT
-            parts = enumerate(_parts(content))
+            parts = enumerate(passage_spans(content))
             passages = tuple(_passage(title, page.url, content[start:end], start, rank) for rank, (start, end) in parts)
             summary = f"Read {f'the first {MAX_TEXT:,} characters of ' if cut else ''}{shorten(page.url, 120)}."
             return Output(summary, {"url": page.url, "title": title, "truncated": cut, "text": content}, passages)
@@ -69,12 +68,3 @@ def web_tools(network: Network, switches: Switches) -> list[Tool]:
 def _passage(title: str, url: str, content: str, start: int, rank: int) -> Passage:
     """Its score only says that earlier results, and the top of a page, tend to matter more."""
     return Passage(url, shorten(title or url, 100), "", "Web", None, "", content, start, 0.9**rank, None, url)
-
-
-def _parts(content: str) -> list[tuple[int, int]]:
-    parts: list[tuple[int, int]] = []
-    for start, end in sentence_spans(content):
-        if parts and end - parts[-1][0] <= _PASSAGE_CHARACTERS:
-            start = parts.pop()[0]
-        parts += [(at, min(at + _PASSAGE_CHARACTERS, end)) for at in range(start, end, _PASSAGE_CHARACTERS)]
-    return parts

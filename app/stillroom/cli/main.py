@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from stillroom.cli import ask, doctor, documents, models, privacy, recovery, search, sources, tools
+from stillroom.cli import adding, ask, doctor, documents, languages, models, privacy, recovery, search, sources, tools
 from stillroom.cli.output import warn
 from stillroom.core.errors import StillroomError
 
@@ -19,10 +19,11 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (documents.add, documents.show, search.search, ask.ask, privacy.vault, doctor.doctor):
+for command in (adding.add, documents.show, documents.original, search.search, ask.ask, privacy.vault, doctor.doctor):
     app.command()(command)
 app.add_typer(models.app, name="model")
 app.add_typer(sources.app, name="source")
+app.add_typer(languages.app, name="language")
 app.add_typer(tools.app, name="tool")
 app.add_typer(privacy.audit, name="audit")
 app.add_typer(recovery.app, name="recovery")

@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 @dataclass(frozen=True)
 class Passage:
-    """A chunk as a search returns it. `start` is where `text` begins in the document's extracted text."""
+    """A chunk as a search returns it. `start` is where `text[lead:]` begins in the document's extracted text."""
 
     document_id: str
     document: str
@@ -21,6 +21,12 @@ class Passage:
     """Cosine to the query; unlike `score`, comparable between queries. None until the vectors are in."""
     url: str | None = None
     """Set for a passage from the web, whose `document` is the page's title."""
+    lead: int = 0
+    """How much of `text` repeats what came before: a table's headers, or the end of the previous chunk."""
+    part: str = ""
+    """The attachment, or the member of an archive, that `page` is a page of."""
+    page_label: str | None = None
+    """The number that is printed on the page, where that is another."""
 
     @property
     def with_labels(self) -> str:
@@ -31,7 +37,11 @@ class Passage:
     def place(self) -> str:
         if self.url:
             return f"Web: {self.document} ({urlsplit(self.url).hostname})"
-        return f"{self.document}, page {self.page}" if self.page else self.document
+        return ", ".join(filter(None, (self.document, self.part, f"page {self.page_name}" if self.page else "")))
+
+    @property
+    def page_name(self) -> str:
+        return f"{self.page} (printed {self.page_label})" if self.page_label else str(self.page)
 
 
 @dataclass(frozen=True)

@@ -26,3 +26,13 @@ def sentence_spans(text: str) -> list[tuple[int, int]]:
         spans.append((spans.pop()[0] if continues else start, start + len(sentence)))
         continues = "\n" not in raw and bool(_NOT_AN_END.search(sentence[-12:]))
     return spans
+
+
+def passage_spans(text: str, most: int = 900) -> list[tuple[int, int]]:
+    """Runs of whole sentences, of at most so many characters, for text that is cited without being indexed."""
+    spans: list[tuple[int, int]] = []
+    for start, end in sentence_spans(text):
+        if spans and end - spans[-1][0] <= most:
+            start = spans.pop()[0]
+        spans += [(at, min(at + most, end)) for at in range(start, end, most)]
+    return spans

@@ -48,5 +48,14 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+def time_in_words(seconds: float) -> str:
+    """Roughly, as befits a forecast."""
+    if seconds < 50:
+        return "under a minute"
+    return (
+        f"about {counted(round(seconds / 60), 'minute') if seconds < 5400 else counted(round(seconds / 3600), 'hour')}"
+    )
+
+
 def size_in_words(size: float) -> str:
     return f"{size / 1e9:.1f} GB" if size >= 1e9 else f"{size / 1e6:.0f} MB"

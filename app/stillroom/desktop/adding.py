@@ -2,19 +2,20 @@
 
 import itertools
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
-from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
+from PySide6.QtWidgets import QFileDialog, QWidget
 
 from stillroom.core.text import counted, shorten
 from stillroom.desktop.backend import Backend
+from stillroom.desktop.batch import Batch
+from stillroom.desktop.notices import listing
 from stillroom.extract.formats import FORMATS
 from stillroom.knowledge.intake import Admission, OnClash, Receipt
-from stillroom.knowledge.records import Source
+from stillroom.knowledge.records import Document, Source
 
-_LISTED = 4
 _QUIET_MILLISECONDS = 700
 
 
@@ -24,13 +25,14 @@ def choose_files(parent: QWidget) -> list[Path]:
     return [Path(name) for name in names]
 
 
-def choose_folder(parent: QWidget) -> list[Path]:
-    name = QFileDialog.getExistingDirectory(parent, "Add a folder")
+def choose_folder(parent: QWidget, title: str = "Add a folder") -> list[Path]:
+    name = QFileDialog.getExistingDirectory(parent, title)
     return [Path(name)] if name else []
 
 
 class Adder(QObject):
     adding_to = Signal(Source)
+    document_wanted = Signal(Document)
 
     def __init__(self, backend: Backend) -> None:
         super().__init__(backend)
@@ -40,13 +42,21 @@ class Adder(QObject):
         self._problem: str | None = None
 
     def add(self, paths: Sequence[Path], source: str, on_clash: OnClash = OnClash.ASK) -> None:
+        workspace, user = self._backend.workspace, self._backend.user
+        self._take_in(source, lambda id, stop: workspace.intake.add(user, paths, id, on_clash, stop))
+
+    def add_web_page(self, url: str, source: str) -> None:
+        workspace, user = self._backend.workspace, self._backend.user
+        self._take_in(source, lambda id, stop: [workspace.web_pages.add(user, url, id, stop)])
+
+    def _take_in(self, source: str, admit: Callable[[str, threading.Event], Iterable[Receipt]]) -> None:
         workspace, user, notices = self._backend.workspace, self._backend.user, self._backend.notices
         topic, receipts = f"adding {next(self._batches)}", list[Receipt]()
 
         def work(stop: threading.Event) -> Iterator[Source]:
             target = workspace.sources.find_or_create(user, source)
             yield target
-            for receipt in workspace.intake.add(user, paths, target.id, on_clash, stop):
+            for receipt in admit(target.id, stop):
                 receipts.append(receipt)
 
         def show_progress() -> None:
@@ -74,21 +84,12 @@ class Adder(QObject):
             }
             lines = [f"{r.name}, from {shorten(r.namesakes[0].path or 'an earlier upload', 90)}" for r in clashes]
             notices.post(
-                f"{topic} clashes", _listing("This source already has a document of the same name:", lines), choices
+                f"{topic} clashes", listing("This source already has a document of the same name:", lines), choices
             )
-        # Failures first, since they are the ones that the user expected to go in.
-        left_out = sorted((r for r in receipts if r.error), key=lambda r: r.admission is not Admission.FAILED)
-        if left_out:
-            heading = f"{len(left_out):,} of {counted(len(receipts), 'file')} could not be added:"
-            lines = [f"{receipt.name}: {receipt.error}" for receipt in left_out]
-            choices = {"Copy the list": lambda: QApplication.clipboard().setText("\n".join(lines))}
-            notices.post(topic, _listing(heading, lines), choices if len(lines) > _LISTED else None, caution=True)
+        if others := [receipt for receipt in receipts if receipt.admission is not Admission.CLASH]:
+            Batch(self._backend, topic, source, others, self.document_wanted.emit)
         elif not receipts:
             notices.post("nothing added", "No files were added.")
-        elif all(receipt.admission is Admission.UNCHANGED for receipt in receipts):
-            notices.post(
-                "nothing added", f"Nothing has changed: your library already has {counted(len(receipts), 'file')}."
-            )
 
     def _watch_ingestion(self) -> None:
         ingestion, notices = self._backend.workspace.ingestion, self._backend.notices
@@ -103,8 +104,3 @@ class Adder(QObject):
     def _resume(self) -> None:
         self._problem = None
         self._backend.workspace.ingestion.wake()
-
-
-def _listing(heading: str, lines: list[str]) -> str:
-    more = [f"and {len(lines) - _LISTED:,} more"] if len(lines) > _LISTED else []
-    return "\n".join([heading, *lines[:_LISTED], *more])

@@ -9,6 +9,8 @@ from stillroom.core.changes import Topic
 from stillroom.core.principal import Principal
 from stillroom.desktop.notices import Notices
 from stillroom.desktop.tasks import Tasks
+from stillroom.knowledge.indexing import Backlog
+from stillroom.knowledge.records import Document
 from stillroom.workspace import Workspace
 
 T = TypeVar("T")
@@ -24,6 +26,10 @@ class Backend(QObject):
     keys_changed = Signal()
     privacy_changed = Signal()
     vault_mode_known = Signal(bool)
+    added = Signal(Document)
+    """The first of a batch that has become ready."""
+    backlog_known = Signal(Backlog, int)
+    """With how many documents have been finished since the queue was last empty."""
 
     def __init__(self, parent: QObject, workspace: Workspace, user: Principal, tasks: Tasks) -> None:
         super().__init__(parent)
@@ -46,6 +52,11 @@ class Backend(QObject):
         workspace.changes.subscribe(lambda topic: tasks.post(lambda: self._gather(topic)))
         for changed in (self.privacy_changed, self.library_changed):  # Another process's writes come as the latter.
             changed.connect(self.read_vault_mode)
+        self.library_changed.connect(self.read_backlog)
+        self._waiting = self._finished = 0
+
+    def read_backlog(self) -> None:
+        self.tasks.run(lambda: self.workspace.indexing.backlog(self.user), self._on_backlog)
 
     def read_vault_mode(self) -> None:
         self.tasks.run(lambda: self.workspace.switches.vault_mode, self.vault_mode_known.emit)
@@ -55,6 +66,11 @@ class Backend(QObject):
 
     def recall(self, name: str, default: T, then: Callable[[T], object]) -> None:
         self.tasks.run(lambda: self.workspace.preferences(self.user).get(name, default), then)
+
+    def _on_backlog(self, backlog: Backlog) -> None:
+        self._finished = self._finished + max(0, self._waiting - backlog.documents) if backlog.documents else 0
+        self._waiting = backlog.documents
+        self.backlog_known.emit(backlog, self._finished)
 
     def _gather(self, topic: Topic) -> None:
         """Ingestion writes hundreds of times a second, which a view need not follow."""

@@ -12,6 +12,7 @@ from stillroom.desktop.chat.page import ChatPage
 from stillroom.desktop.controls import column, frame, label, shortcut
 from stillroom.desktop.downloads import Downloads
 from stillroom.desktop.library.page import LibraryPage
+from stillroom.desktop.library.watching import WatchNotices
 from stillroom.desktop.settings.page import SettingsPage
 from stillroom.desktop.sidebar import Sidebar
 from stillroom.knowledge.records import Source
@@ -53,6 +54,8 @@ class MainView(QSplitter):
         self.chat.files_wanted.connect(self._ask_for_files)
         self.chat.models_wanted.connect(self.show_settings)
         self._adder.adding_to.connect(self._on_adding)
+        self._adder.document_wanted.connect(lambda document: self.show_library().reveal(document))
+        WatchNotices(backend)
         shortcut(self, QKeySequence.StandardKey.New, lambda: self.show_chat(None))
         shortcut(self, QKeySequence.StandardKey.Open, self._ask_for_files)
         shortcut(self, QKeySequence.StandardKey.Find, self.sidebar.search.setFocus)
@@ -69,6 +72,7 @@ class MainView(QSplitter):
             self._library = LibraryPage(self.backend)
             self._library.files_wanted.connect(self._ask_for_files)
             self._library.folder_wanted.connect(lambda: self.add(choose_folder(self)))
+            self._library.web_page_given.connect(lambda url: self._adder.add_web_page(url, self._drop_target_id()))
         self._show(self._library)
         return self._library
 
@@ -82,12 +86,14 @@ class MainView(QSplitter):
 
     def add(self, paths: Sequence[Path]) -> None:
         if paths:
-            target = self._drop_target()
-            self._adder.add(paths, target.id if target else DEFAULT_SOURCE)
+            self._adder.add(paths, self._drop_target_id())
 
     def save_state(self) -> None:
         self.backend.remember("sidebar_sizes", self.sizes())
         self.chat.save_state()
+
+    def _drop_target_id(self) -> str:
+        return target.id if (target := self._drop_target()) else DEFAULT_SOURCE
 
     def _drop_target(self) -> Source | None:
         """The source that is open in the library, or the only one that the chat uses."""

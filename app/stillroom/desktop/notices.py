@@ -10,6 +10,11 @@ from stillroom.desktop.icons import icon
 from stillroom.desktop.theme import GAP, MARGIN, WARNING
 
 
+def listing(heading: str, lines: list[str], most: int = 4) -> str:
+    more = [f"and {len(lines) - most:,} more"] if len(lines) > most else []
+    return "\n".join([heading, *lines[:most], *more])
+
+
 class Notice(QFrame):
     def __init__(self, text: str, *, caution: bool = False, sign: str = "info") -> None:
         super().__init__()

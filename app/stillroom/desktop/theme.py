@@ -104,8 +104,8 @@ QToolButton { border: 1px solid transparent; border-radius: 6px; padding: 4px; }
 QToolButton:hover { background: $hover; }
 QToolButton:focus { border-color: $link; }
 
-QLineEdit, QComboBox { background: $card; border: 1px solid $line; border-radius: 8px; padding: 6px 8px; }
-QLineEdit:focus, QComboBox:focus { border-color: $link; }
+QLineEdit, QComboBox, QSpinBox { background: $card; border: 1px solid $line; border-radius: 8px; padding: 6px 8px; }
+QLineEdit:focus, QComboBox:focus, QSpinBox:focus { border-color: $link; }
 QLineEdit QToolButton { padding: 0; border: 0; }
 QComboBox::drop-down { border: 0; width: 24px; }
 QComboBox::down-arrow { image: url("$icons/drop-down.svg"); width: 14px; height: 14px; }
@@ -132,6 +132,7 @@ QHeaderView::section { background: transparent; color: $muted; border: 0; border
 QTabWidget::pane { border: 0; border-top: 1px solid $line; }
 QTabBar { outline: 0; }
 QTabBar::tab { color: $muted; padding: 0 16px; height: 50px; border-bottom: 2px solid transparent; }
+QTabWidget[role="compact"] QTabBar::tab { height: 32px; padding: 0 10px; }
 QTabBar::tab:selected { color: $text; border-color: $accent; }
 QTabBar::tab:focus { color: $link; }
 QProgressBar { background: $hover; border: 0; border-radius: 3px; min-height: 6px; max-height: 6px; }

@@ -81,6 +81,7 @@ class Window(QMainWindow):
                 importlib.import_module(library)
             workspace = self._workspace = Workspace(self._folders, recovery_key=recovery_key)
             workspace.ingestion.wake()
+            workspace.watches.start()
             return workspace, workspace.sign_in()
 
         self._opening.show_waiting()

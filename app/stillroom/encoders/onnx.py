@@ -4,6 +4,7 @@ import threading
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import onnxruntime
@@ -12,6 +13,9 @@ from numpy.typing import NDArray
 from stillroom.core.errors import Cancelled
 from stillroom.encoders.tokens import Tokens
 from stillroom.workers.cpu import usable_cores
+
+_MOST_WINDOWS = 12
+"""A text that is too long for the model is read in parts, which are averaged. These hold the largest chunk."""
 
 
 class OnnxEncoder:
@@ -40,8 +44,12 @@ class OnnxEncoder:
     def _vector(self, text: str) -> NDArray[np.float32]:
         if self._cancelled.is_set():
             raise Cancelled
-        ids = np.array([self._tokens.ids(text, self._max_tokens)], dtype=np.int64)
+        windows = self._tokens.windows(text, self._max_tokens, _MOST_WINDOWS)
+        total: NDArray[np.float32] = np.sum([self._sum_of_tokens(window) for window in windows], axis=0)
+        total /= np.linalg.norm(total)
+        return total
+
+    def _sum_of_tokens(self, window: list[int]) -> Any:
+        ids = np.array([window], dtype=np.int64)
         inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-        mean: NDArray[np.float32] = self._session.run(None, inputs)[0][0].mean(axis=0)
-        mean /= np.linalg.norm(mean)
-        return mean
+        return self._session.run(None, inputs)[0][0].sum(axis=0)

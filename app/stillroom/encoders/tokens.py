@@ -17,6 +17,9 @@ class Tokens:
     def count(self, text: str) -> int:
         return len(self._tokenizer.encode(text, add_special_tokens=False, encode_special_tokens=True).ids)
 
-    def ids(self, text: str, limit: int) -> list[int]:
-        """With the two tokens that frame a text."""
-        return self._tokenizer.encode(text, encode_special_tokens=True, truncation=Truncation(limit)).ids
+    def windows(self, text: str, size: int, most: int) -> list[list[int]]:
+        """The text in even parts of at most `size` tokens, which includes the two that frame each."""
+        limit = Truncation(most * (size - 2) + 2)
+        first, *ids, last = self._tokenizer.encode(text, encode_special_tokens=True, truncation=limit).ids
+        count = max(1, -(-len(ids) // (size - 2)))
+        return [[first, *ids[n * len(ids) // count : (n + 1) * len(ids) // count], last] for n in range(count)]

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from stillroom.core.citation import Passage
 from stillroom.core.sentences import sentence_spans
 from stillroom.encoders.embedder import Embedder
-from stillroom.extract.blocks import CELL_SEPARATOR
+from stillroom.extract.tables import CELL_SEPARATOR
 from stillroom.knowledge.chunking import HEADING_SEPARATOR
 from stillroom.knowledge.terms import stems
 
@@ -47,7 +47,9 @@ def sentences_of(passage: Passage) -> list[Sentence]:
             start = sentences.pop().start
         sentences.append(Sentence(passage, start, end))
     headings = passage.heading.split(HEADING_SEPARATOR)
-    return [sentence for sentence in sentences if sentence.text not in headings] or sentences
+    # An overlap starts in mid-sentence, perhaps after its "not". The chunk before has the whole of it.
+    own = (sentence for sentence in sentences if sentence.end > passage.lead or CELL_SEPARATOR in sentence.text)
+    return [sentence for sentence in own if sentence.text not in headings] or sentences
 
 
 def rank_sentences(

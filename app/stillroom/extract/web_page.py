@@ -5,9 +5,11 @@ import threading
 import trafilatura
 
 from stillroom.core.text import one_line, printable
-from stillroom.extract.blocks import Extraction, Unreadable
+from stillroom.extract.blocks import Extraction
 from stillroom.extract.encoding import decode
-from stillroom.extract.formats import extract
+from stillroom.extract.errors import Unreadable
+from stillroom.extract.reading import extract
+from stillroom.extract.text.html import decode_page
 
 
 class PageReader:
@@ -19,7 +21,7 @@ class PageReader:
         if data.startswith(b"%PDF-"):
             return "", _text_of("page.pdf", data, limit)
         if "html" in media_type or not media_type:
-            markup = decode(data, charset)
+            markup = decode_page(data, charset)
             title = getattr(trafilatura.extract_metadata(markup), "title", None) or ""
             text = trafilatura.extract(markup, include_comments=False) or _text_of("page.html", data, limit)
             return one_line(title), printable(text)[: limit + 1]

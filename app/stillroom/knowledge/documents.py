@@ -5,9 +5,12 @@ import threading
 from collections.abc import Iterator, Sequence
 
 from stillroom.core.changes import Changes, Topic
+from stillroom.core.citation import Passage
 from stillroom.core.errors import Ambiguous, Cancelled, NotFound, StillroomError
 from stillroom.core.principal import Principal
 from stillroom.core.text import one_line, shorten
+from stillroom.extract.job import PageKey
+from stillroom.extract.ocr.scan import Scan
 from stillroom.knowledge.ingestion import Ingestion
 from stillroom.knowledge.queue import Queue
 from stillroom.knowledge.records import Document, Source, Status
@@ -32,6 +35,16 @@ class Documents:
         found = self._sources.find(principal, source)
         return self._sources.store_of(found).documents(found.id, limit, offset)
 
+    def kinds(self, principal: Principal, source: str) -> dict[str, int]:
+        """How many documents there are of each format, the most frequent first."""
+        found = self._sources.find(principal, source)
+        return self._sources.store_of(found).kinds(found.id)
+
+    def with_ids(self, principal: Principal, source: str, ids: Sequence[str]) -> list[Document]:
+        """Those of them that still exist."""
+        found = self._sources.find(principal, source)
+        return [each for each in self._sources.store_of(found).with_ids(ids) if each.source_id == found.id]
+
     def names(self, principal: Principal, sources: Sequence[str] | None = None) -> dict[str, str]:
         """The name of each document, by its id."""
         stores = self._sources.by_store(principal, sources)
@@ -47,6 +60,27 @@ class Documents:
             reason = f"could not be read. {document.error}" if document.error else "has not been read yet."
             raise StillroomError(f"{document.name} {reason}")
         return text
+
+    def original(self, principal: Principal, reference: str) -> bytes:
+        """The file as it was added."""
+        store, document = self._locate(principal, reference)
+        return store.original(document.id)
+
+    def password(self, principal: Principal, reference: str) -> str | None:
+        """The one that opens the original, if it needs any."""
+        store, document = self._locate(principal, reference)
+        return store.password(document.id)
+
+    def scans(self, principal: Principal, reference: str) -> dict[PageKey, Scan]:
+        """The pages that OCR has read, with the position of each word."""
+        store, document = self._locate(principal, reference)
+        return store.scans(document.id)
+
+    def preview(self, principal: Principal, reference: str, count: int = 3) -> list[Passage]:
+        """Its first chunks."""
+        store, document = self._locate(principal, reference)
+        with store.database.transaction(write=False):
+            return store.index.first_passages(document.id, count)
 
     def sections(self, principal: Principal, reference: str) -> list[tuple[str, str]]:
         """Each heading path with the text under it, in order. Text before the first heading has an empty path."""
@@ -82,10 +116,14 @@ class Documents:
                 store.delete_document(version.id)
         self._changes.publish(Topic.LIBRARY)
 
-    def retry(self, principal: Principal, reference: str) -> None:
+    def retry(self, principal: Principal, reference: str, password: str | None = None) -> None:
+        """Read again what failed, or was read only in part."""
         store, document = self._locate(principal, reference)
-        if document.status is Status.FAILED:
-            Queue(store).mark(document.id, Status.QUEUED)
+        if document.status is Status.FAILED or document.warning:
+            with store.database.transaction():
+                if password:
+                    store.set_password(document.id, password)
+                Queue(store).redo(document.id)
             self._changes.publish(Topic.LIBRARY)
         self._ingestion.wake()
 
@@ -99,7 +137,7 @@ class Documents:
         while waiting:
             watched = waiting[:_WATCHED_AT_ONCE]
             states = {document.id: document for document in store.with_ids(watched) if document.source_id == found.id}
-            settled = [id for id in watched if id not in states or states[id].status.settled]
+            settled = [id for id in watched if id not in states or states[id].settled]
             waiting[:_WATCHED_AT_ONCE] = [id for id in watched if id not in settled]
             yield from ((id, states.get(id)) for id in settled)
             if not settled and self._ingestion.problem:

@@ -1,7 +1,8 @@
 """A store's chunks, with their keyword and vector indexes."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from stillroom.core.citation import Passage
 from stillroom.knowledge.chunking import Chunk
@@ -19,20 +20,31 @@ class Index:
     def stage(self, document_id: str, chunks: Sequence[Chunk]) -> None:
         """Store the chunks, to be embedded. No search finds them yet."""
         self._database.run_many(
-            "INSERT INTO chunks (document_id, page, heading, start, boxes, text) VALUES (?, ?, ?, ?, ?, ?)",
-            [(document_id, c.page, c.heading, c.start, _rounded(c), c.text) for c in chunks],
+            "INSERT INTO chunks (document_id, part, page, page_label, heading, lead, start, boxes, text)"
+            " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            [
+                (
+                    document_id,
+                    c.place.part,
+                    c.place.page,
+                    c.place.label,
+                    c.heading,
+                    c.lead,
+                    c.start,
+                    _rounded(c),
+                    c.text,
+                )
+                for c in chunks
+            ],
         )
         self._database.run(
-            "INSERT INTO staged_vectors (chunk_id) SELECT id FROM chunks WHERE document_id = ?", document_id
+            "INSERT INTO staged_vectors (chunk_id) SELECT id FROM chunks WHERE document_id = ? AND NOT searchable",
+            document_id,
         )
 
     def publish_words(self, document_id: str) -> None:
-        if self._set_searchable(document_id, True):
-            self._database.run(
-                "INSERT INTO chunk_words (rowid, name, heading, text) SELECT id, name, heading, text"
-                " FROM chunk_texts WHERE document_id = ?",
-                document_id,
-            )
+        self._add_words(document_id, searchable=False)
+        self._database.run("UPDATE chunks SET searchable = 1 WHERE document_id = ? AND NOT searchable", document_id)
 
     def publish_vectors(self, document_id: str) -> None:
         self._database.run(
@@ -46,14 +58,23 @@ class Index:
         )
 
     def remove(self, document_id: str) -> None:
-        if self._set_searchable(document_id, False):
-            self._database.run(
-                "INSERT INTO chunk_words (chunk_words, rowid, name, heading, text)"
-                " SELECT 'delete', id, name, heading, text FROM chunk_texts WHERE document_id = ?",
-                document_id,
-            )
-        ids = self._database.run("DELETE FROM chunks WHERE document_id = ? RETURNING id", document_id)
+        self.remove_published(document_id)
+        self.remove_unpublished(document_id)
+
+    def remove_published(self, document_id: str) -> None:
+        self._drop_words(document_id)
+        ids = self._database.run("DELETE FROM chunks WHERE document_id = ? AND searchable RETURNING id", document_id)
         self._database.run_many("DELETE FROM chunk_vectors WHERE rowid = ?", ids)
+
+    def remove_unpublished(self, document_id: str) -> None:
+        self._database.run("DELETE FROM chunks WHERE document_id = ? AND NOT searchable", document_id)
+
+    @contextmanager
+    def renaming(self, document_id: str) -> Iterator[None]:
+        """The keyword index holds a document's name. The vectors do not."""
+        self._drop_words(document_id)
+        yield
+        self._add_words(document_id, searchable=True)
 
     def by_words(self, expression: str, source_ids: Sequence[str], limit: int) -> dict[int, float]:
         """The best chunks for an FTS5 expression, with their BM25 scores."""
@@ -92,7 +113,13 @@ class Index:
         return [vector for (vector,) in self._database.run(sql, document_id)]
 
     def headed_texts(self, document_id: str) -> list[tuple[str, str]]:
-        return self._database.run("SELECT heading, text FROM chunks WHERE document_id = ? ORDER BY id", document_id)
+        """Without their leads."""
+        sql = "SELECT heading, substr(text, lead + 1) FROM chunks WHERE document_id = ? AND searchable ORDER BY id"
+        return self._database.run(sql, document_id)
+
+    def first_passages(self, document_id: str, count: int) -> list[Passage]:
+        sql = "SELECT id FROM chunks WHERE document_id = ? AND searchable ORDER BY id LIMIT ?"
+        return [self.passage(id, 0, None) for (id,) in self._database.run(sql, document_id, count)]
 
     def similarity(self, vector: bytes, chunk_id: int) -> float | None:
         sql = "SELECT 1 - vec_distance_cosine(vector, ?) FROM chunk_vectors WHERE rowid = ?"
@@ -100,17 +127,29 @@ class Index:
         return cosine
 
     def passage(self, chunk_id: int, score: float, similarity: float | None) -> Passage:
-        ((document_id, document, source_id, source, page, heading, text, start),) = self._database.run(
-            "SELECT document_id, documents.name, source_id, sources.name, page, heading, text, start FROM chunks"
+        ((document_id, document, source_id, source, page, heading, text, start, *more),) = self._database.run(
+            "SELECT document_id, documents.name, source_id, sources.name, page, heading, text, start,"
+            " lead, part, page_label FROM chunks"
             " JOIN documents ON documents.id = document_id JOIN sources ON sources.id = source_id WHERE chunks.id = ?",
             chunk_id,
         )
-        return Passage(document_id, document, source_id, source, page, heading, text, start, score, similarity)
+        return Passage(
+            document_id, document, source_id, source, page, heading, text, start, score, similarity, None, *more
+        )
 
-    def _set_searchable(self, document_id: str, searchable: bool) -> bool:
-        """Return whether that changed anything."""
-        sql = "UPDATE documents SET searchable = ?1 WHERE id = ?2 AND searchable != ?1 RETURNING id"
-        return bool(self._database.run(sql, searchable, document_id))
+    def _add_words(self, document_id: str, *, searchable: bool) -> None:
+        self._database.run(
+            "INSERT INTO chunk_words (rowid, name, heading, text) SELECT id, name, heading, text"
+            " FROM chunk_texts WHERE document_id = ? AND searchable = ?",
+            *(document_id, searchable),
+        )
+
+    def _drop_words(self, document_id: str) -> None:
+        self._database.run(
+            "INSERT INTO chunk_words (chunk_words, rowid, name, heading, text)"
+            " SELECT 'delete', id, name, heading, text FROM chunk_texts WHERE document_id = ? AND searchable",
+            document_id,
+        )
 
 
 def _rounded(chunk: Chunk) -> str:

@@ -1,6 +1,5 @@
 """Take files into a source: decide what each replaces, store its bytes, and queue it."""
 
-import hashlib
 import threading
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -10,14 +9,13 @@ from pathlib import Path
 from stillroom.core.changes import Changes, Topic
 from stillroom.core.errors import Ambiguous, Cancelled, InvalidInput
 from stillroom.core.principal import Principal
-from stillroom.core.text import checked_name, one_line, printable, size_in_words
+from stillroom.core.text import checked_name, one_line, printable
 from stillroom.knowledge.ingestion import Ingestion
-from stillroom.knowledge.records import Document, Source, Status
+from stillroom.knowledge.queue import Queue
+from stillroom.knowledge.records import Document, Source
 from stillroom.knowledge.sources import DEFAULT_SOURCE, Sources
-from stillroom.knowledge.store import Store
-from stillroom.knowledge.walk import Found, walk
-
-MAX_FILE_BYTES = 500_000_000
+from stillroom.knowledge.versions import supersede, versions_from, with_predecessor
+from stillroom.knowledge.walk import Found, path_text, read_file, walk
 
 
 class OnClash(StrEnum):
@@ -63,6 +61,7 @@ class Intake:
         source: str = DEFAULT_SOURCE,
         on_clash: OnClash = OnClash.KEEP_BOTH,
         stop: threading.Event | None = None,
+        password: str | None = None,
     ) -> Iterator[Receipt]:
         """Yield a receipt for each file as soon as it is safely stored. Folders are walked; a new source is created."""
         target = self._sources.find_or_create(principal, source)
@@ -70,7 +69,7 @@ class Intake:
         for found in walk(paths):
             _check(stop)
             files.append(found)
-        batch = {_path_text(found.path) for found in files}
+        batch = {path_text(found.path) for found in files}
         for found in files:
             _check(stop)
             if found.problem:
@@ -79,12 +78,11 @@ class Intake:
                 )
                 continue
             try:
-                receipt = self._admit(principal, target, found.path, _read(found.path), on_clash, batch)
+                receipt = self._admit(principal, target, found.path, on_clash, batch, password)
             except (InvalidInput, Ambiguous) as error:
                 receipt = Receipt(found.path, Admission.FAILED, error=str(error))
             if receipt.admission is Admission.QUEUED:
-                self._changes.publish(Topic.LIBRARY)
-                self._ingestion.wake()
+                self._queued()
             yield receipt
 
     def add_text(
@@ -96,18 +94,35 @@ class Intake:
         with store.database.transaction():
             old = [d for d in store.with_ids([replacing.id] if replacing else []) if d.source_id == target.id]
             versions = [*old, *filter(None, (store.successor(document.id) for document in old))]
-            _, id = _supersede(store, target, versions, checked_name(name, "document"), None, data)
-        self._changes.publish(Topic.LIBRARY)
-        self._ingestion.wake()
+            id, _ = supersede(store, target, versions, checked_name(name, "document"), None, data)
+        self._queued()
         return id
 
+    def add_bytes(self, principal: Principal, source: str, name: str, origin: str, data: bytes) -> Receipt:
+        """Take in what was found at `origin`, in place of what was there before."""
+        target = self._sources.find(principal, source)
+        store = self._sources.store_of(target)
+        with store.database.transaction():
+            id, ready = supersede(store, target, versions_from(store, target, origin), name, origin, data)
+        self._queued()
+        return Receipt(Path(name), Admission.UNCHANGED if ready else Admission.QUEUED, id)
+
+    def _queued(self) -> None:
+        self._changes.publish(Topic.LIBRARY)
+        self._ingestion.wake()
+
     def _admit(
-        self, principal: Principal, source: Source, path: Path, data: bytes, on_clash: OnClash, batch: set[str]
+        self, principal: Principal, source: Source, path: Path, on_clash: OnClash, batch: set[str], password: str | None
     ) -> Receipt:
-        store, name, origin = self._sources.store_of(source), one_line(path.name), _path_text(path)
+        store, name, origin, data = (
+            self._sources.store_of(source),
+            one_line(path.name),
+            path_text(path),
+            read_file(path),
+        )
         with store.database.transaction():
             self._sources.find(principal, source.id)  # It may have been deleted since the batch began.
-            versions = _versions_from(store, source, origin)
+            versions = versions_from(store, source, origin)
             if not versions and on_clash is not OnClash.KEEP_BOTH:
                 # Files that arrive together are different documents, whatever their names.
                 namesakes = [
@@ -120,48 +135,13 @@ class Intake:
                         f"{len(namesakes)} documents have this name, so none was replaced. "
                         "Delete the outdated one, and add this again."
                     )
-                versions = [version for newest in namesakes for version in _with_predecessor(store, newest)]
-            return Receipt(path, *_supersede(store, source, versions, name, origin, data))
-
-
-def _versions_from(store: Store, source: Source, origin: str) -> list[Document]:
-    """The document last added from this path, after the version that it is to replace."""
-    newest = [document for document in store.at_path(source.id, origin) if not store.successor(document.id)]
-    return _with_predecessor(store, newest[0]) if newest else []
-
-
-def _with_predecessor(store: Store, document: Document) -> list[Document]:
-    return [*store.with_ids([document.replaces] if document.replaces else []), document]
-
-
-def _supersede(
-    store: Store, source: Source, versions: list[Document], name: str, origin: str | None, data: bytes
-) -> tuple[Admission, str]:
-    """A ready version goes on serving until the new one is ready too. Any other version is dropped now."""
-    sha256 = hashlib.sha256(data).hexdigest()
-    same = next((v for v in versions if (v.sha256, v.path) == (sha256, origin) and v.status is not Status.FAILED), None)
-    serving = next((version for version in versions if version.status is Status.READY), None)
-    for version in versions:
-        if version not in (same, serving):
-            store.delete_document(version.id)
-    if same:
-        return Admission.UNCHANGED if same is serving else Admission.QUEUED, same.id
-    id = store.insert_document(source.id, name, origin, data, sha256, serving.id if serving else None)
-    return Admission.QUEUED, id
-
-
-def _read(path: Path) -> bytes:
-    try:
-        if (size := path.stat().st_size) > MAX_FILE_BYTES:
-            raise InvalidInput(f"It is {size_in_words(size)}, and the limit is {size_in_words(MAX_FILE_BYTES)}.")
-        return path.read_bytes()
-    except OSError as error:
-        raise InvalidInput(f"It cannot be opened: {error.strerror}.") from error
-
-
-def _path_text(path: Path) -> str:
-    """A name that is not valid UTF-8 stays distinct, and can be stored."""
-    return str(path).encode(errors="backslashreplace").decode()
+                versions = [version for newest in namesakes for version in with_predecessor(store, newest)]
+            id, ready = supersede(store, source, versions, name, origin, data)
+            if password and (not ready or any(version.locked for version in versions)):
+                store.set_password(id, password)
+                Queue(store).redo(id)
+                ready = False
+            return Receipt(path, Admission.UNCHANGED if ready else Admission.QUEUED, id)
 
 
 def _check(stop: threading.Event | None) -> None:

@@ -3,6 +3,11 @@
 import secrets
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import Self
+
+from stillroom.core.errors import InvalidInput
+
+CHUNK_SIZES = range(100, 8001)
 
 
 class Status(StrEnum):
@@ -18,6 +23,32 @@ class Status(StrEnum):
         return self in (Status.READY, Status.FAILED)
 
 
+class Method(StrEnum):
+    STRUCTURAL = "structural"
+    """Cut at headings, paragraphs and sentences."""
+    FIXED = "fixed"
+    """Cut at the last word that fits."""
+
+
+@dataclass(frozen=True)
+class Chunking:
+    """Sizes are in characters."""
+
+    method: Method = Method.STRUCTURAL
+    size: int = 1024
+    overlap: int = 100
+
+    def __post_init__(self) -> None:
+        if self.size not in CHUNK_SIZES:
+            raise InvalidInput(f"A chunk's size must be from {CHUNK_SIZES[0]} to {CHUNK_SIZES[-1]:,} characters.")
+        if not 0 <= self.overlap <= self.size // 2:
+            raise InvalidInput(f"The overlap must be from 0 to {self.size // 2:,} characters, half of the size.")
+
+    @classmethod
+    def usual(cls, method: Method) -> Self:
+        return cls(method, 512, 50) if method is Method.FIXED else cls()
+
+
 @dataclass(frozen=True)
 class Source:
     id: str
@@ -25,6 +56,7 @@ class Source:
     description: str
     personal: bool
     """Whether it lives in the user's personal store rather than the library."""
+    chunking: Chunking = Chunking()
 
 
 @dataclass(frozen=True)
@@ -56,6 +88,18 @@ class Document:
     warning: str | None
     pages: int | None
     chunks: int
+    kind: str
+    title: str | None
+    author: str | None
+    date: str | None
+    locked: bool
+    """It, or a file in it, waits for a password."""
+    rebuilding: bool
+    """New chunks are on their way, while the old ones serve."""
+
+    @property
+    def settled(self) -> bool:
+        return self.status.settled and not self.rebuilding
 
 
 def new_id() -> str:

@@ -3,15 +3,22 @@
 import json
 import time
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import astuple
 from typing import Any
 
+from stillroom.extract.job import PageKey
+from stillroom.extract.ocr.scan import Scan
+from stillroom.extract.sniffing import HEAD_BYTES, guess
 from stillroom.knowledge.index import Index
-from stillroom.knowledge.records import Counts, Document, Source, Status, new_id
+from stillroom.knowledge.records import Chunking, Counts, Document, Method, Source, Status, new_id
 from stillroom.storage.database import Database
 
 _PART_BYTES = 1 << 20
-_COLUMNS = "status, id, source_id, name, path, sha256, size, added, replaces, error, warning, pages, chunks"
+_COLUMNS = (
+    "status, id, source_id, name, path, sha256, size, added, replaces, error, warning, pages, chunks,"
+    " kind, title, author, date, locked, rebuild"
+)
 
 
 class Store:
@@ -22,14 +29,23 @@ class Store:
 
     def sources(self) -> list[tuple[Source, str, str]]:
         """Each source, with its organisation and its creator."""
-        rows = self.database.run("SELECT id, name, description, organisation, creator FROM sources")
-        return [(Source(id, name, about, self.personal), group, user) for id, name, about, group, user in rows]
+        rows = self.database.run(
+            "SELECT id, name, description, chunking, chunk_size, chunk_overlap, organisation, creator FROM sources"
+        )
+        return [
+            (Source(id, name, about, self.personal, Chunking(Method(method), size, overlap)), organisation, creator)
+            for id, name, about, method, size, overlap, organisation, creator in rows
+        ]
 
     def insert_source(self, organisation: str, creator: str, name: str, description: str) -> Source:
         source = Source(new_id(), name, description, self.personal)
-        values = (source.id, organisation, creator, name, description, time.time())
-        self.database.run("INSERT INTO sources VALUES (?, ?, ?, ?, ?, ?)", *values)
+        values = (source.id, organisation, creator, name, description, time.time(), *astuple(source.chunking))
+        self.database.run("INSERT INTO sources VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", *values)
         return source
+
+    def set_chunking(self, id: str, chunking: Chunking) -> None:
+        sql = "UPDATE sources SET chunking = ?, chunk_size = ?, chunk_overlap = ? WHERE id = ?"
+        self.database.run(sql, *astuple(chunking), id)
 
     def update_source(self, id: str, name: str, description: str) -> None:
         self.database.run("UPDATE sources SET name = ?, description = ? WHERE id = ?", name, description, id)
@@ -45,6 +61,11 @@ class Store:
         counts = dict(self.database.run(sql, source_id))
         ready, failed = counts.pop(Status.READY, 0), counts.pop(Status.FAILED, 0)
         return Counts(ready, sum(counts.values()), failed)
+
+    def kinds(self, source_id: str) -> dict[str, int]:
+        """How many documents there are of each, the most frequent first."""
+        sql = "SELECT kind, count(*) FROM documents WHERE source_id = ? AND replaces IS NULL GROUP BY 1"
+        return dict(self.database.run(f"{sql} ORDER BY 2 DESC, 1", source_id))
 
     def document(self, id: str) -> Document | None:
         return next(iter(self._select("id = ?", id)), None)
@@ -72,14 +93,36 @@ class Store:
     ) -> str:
         id, view = new_id(), memoryview(data)
         parts = [(id, n, view[at : at + _PART_BYTES]) for n, at in enumerate(range(0, len(data), _PART_BYTES))]
+        kind = likely.name if (likely := guess(name, data[:HEAD_BYTES])) else "Other"  # Until the reader has looked.
         with self.database.transaction():
             self.database.run(
-                "INSERT INTO documents (id, source_id, name, folded_name, path, sha256, size, added, replaces, status)"
-                " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                *(id, source_id, name, fold(name), path, sha256, len(data), time.time(), replaces, Status.QUEUED),
+                "INSERT INTO documents"
+                " (id, source_id, name, folded_name, path, sha256, size, added, replaces, status, kind)"
+                " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                *(id, source_id, name, fold(name), path, sha256, len(data), time.time(), replaces, Status.QUEUED, kind),
             )
             self.database.run_many("INSERT INTO originals VALUES (?, ?, ?)", parts)
         return id
+
+    def move_document(self, id: str, name: str, path: str) -> None:
+        with self.database.transaction(), self.index.renaming(id):
+            sql = "UPDATE documents SET name = ?, folded_name = ?, path = ? WHERE id = ?"
+            self.database.run(sql, name, fold(name), path, id)
+
+    def password(self, id: str) -> str | None:
+        password: str | None = self.database.value("SELECT password FROM documents WHERE id = ?", id)
+        return password
+
+    def set_password(self, id: str, password: str | None) -> None:
+        self.database.run("UPDATE documents SET password = ? WHERE id = ?", password, id)
+
+    def scans(self, id: str) -> dict[PageKey, Scan]:
+        rows = self.database.run("SELECT part, page, scan FROM scans WHERE document_id = ?", id)
+        return {(part, page): Scan.from_json(scan) for part, page, scan in rows}
+
+    def save_scans(self, id: str, scans: Mapping[PageKey, Scan]) -> None:
+        rows = [(part, page, scan.to_json(), id) for (part, page), scan in scans.items()]
+        self.database.run_many("REPLACE INTO scans SELECT id, ?, ?, ? FROM documents WHERE id = ?", rows)
 
     def delete_document(self, id: str) -> None:
         """Remove its file, text, chunks and vectors."""
@@ -97,7 +140,10 @@ class Store:
 
     def _select(self, condition: str, *values: Any) -> list[Document]:
         rows = self.database.run(f"SELECT {_COLUMNS} FROM documents WHERE {condition}", *values)
-        return [Document(Status(status), *rest) for status, *rest in rows]
+        fields: list[Any] = [
+            (Status(status), *rest, bool(locked), bool(rebuild)) for status, *rest, locked, rebuild in rows
+        ]
+        return [Document(*each) for each in fields]
 
 
 def fold(name: str) -> str:

@@ -4,7 +4,14 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from stillroom.extract.formats import UNSUPPORTED, format_of
+from stillroom.core.errors import InvalidInput
+from stillroom.core.text import size_in_words
+from stillroom.extract.formats import UNSUPPORTED, format_named
+from stillroom.extract.limits import MAX_FILE_BYTES
+from stillroom.extract.sniffing import HEAD_BYTES, guess
+
+_LITTER_STARTS = (".", "~$", "~WR", "$RECYCLE.BIN", "System Volume Information", "Thumbs.db", "desktop.ini")
+_LITTER_ENDS = ("~", ".tmp", ".part", ".crdownload", ".swp", ".lck")
 
 
 @dataclass(frozen=True)
@@ -22,7 +29,7 @@ def walk(paths: Iterable[Path]) -> Iterator[Found]:
     while pending:
         path, named = pending.pop()
         try:
-            if not named and path.name.startswith((".", "~$")):
+            if not named and is_litter(path.name):
                 yield Found(path, "It is hidden, or a lock file.", expected=True)
                 continue
             real = path.resolve(strict=True)
@@ -35,11 +42,37 @@ def walk(paths: Iterable[Path]) -> Iterator[Found]:
                 pending += [(child, False) for child in sorted(path.iterdir(), reverse=True)]
             elif not path.is_file():
                 yield Found(path, "It is not a regular file.", expected=not named)
-            elif format_of(path.name) is None:
-                yield Found(path, UNSUPPORTED, expected=not named)
-            else:
+            elif is_document(path):
                 yield Found(path)
+            else:
+                yield Found(path, UNSUPPORTED, expected=not named)
         except OSError as error:
             yield Found(path, f"It cannot be opened: {error.strerror}.")
         except RuntimeError:
             yield Found(path, "It is a link that leads back to itself.", expected=not named)
+
+
+def is_litter(name: str) -> bool:
+    """Hidden, a lock file, or a program's unfinished copy."""
+    return name.startswith(_LITTER_STARTS) or name.lower().endswith(_LITTER_ENDS)
+
+
+def is_document(path: Path) -> bool:
+    if format_named(path.name):
+        return True
+    with path.open("rb") as file:
+        return guess(path.name, file.read(HEAD_BYTES)) is not None
+
+
+def read_file(path: Path) -> bytes:
+    try:
+        if (size := path.stat().st_size) > MAX_FILE_BYTES:
+            raise InvalidInput(f"It is {size_in_words(size)}, and the limit is {size_in_words(MAX_FILE_BYTES)}.")
+        return path.read_bytes()
+    except OSError as error:
+        raise InvalidInput(f"It cannot be opened: {error.strerror}.") from error
+
+
+def path_text(path: Path | str) -> str:
+    """A name that is not valid UTF-8 stays distinct, and can be stored."""
+    return str(path).encode(errors="backslashreplace").decode()

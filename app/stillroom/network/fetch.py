@@ -35,13 +35,13 @@ def check_address(network: Network, url: str) -> str:
     return host
 
 
-def fetch(network: Network, url: str, stop: threading.Event, on_contact: OnContact) -> Page:
-    """`on_contact` is told each host that a request goes to."""
+def fetch(network: Network, url: str, stop: threading.Event, on_contact: OnContact, trusted: str = "") -> Page:
+    """`on_contact` is told each host that a request goes to. The host `trusted` may be a private one."""
 
     def follow(abandoned: threading.Event) -> Page:
         location = url
         for _ in range(MAX_REDIRECTS + 1):
-            found = _get(network, location, abandoned, on_contact)
+            found = _get(network, location, abandoned, on_contact, trusted)
             if isinstance(found, Page):
                 return found
             location = urljoin(location, found)
@@ -50,14 +50,14 @@ def fetch(network: Network, url: str, stop: threading.Event, on_contact: OnConta
     return network.wait_for(follow, stop)
 
 
-def _get(network: Network, url: str, abandoned: threading.Event, on_contact: OnContact) -> Page | str:
+def _get(network: Network, url: str, abandoned: threading.Event, on_contact: OnContact, trusted: str) -> Page | str:
     """The page, or where it redirects to."""
     import httpx2
 
-    host = check_address(network, url)
+    host = addresses.host_of(url)
     _check(network, abandoned)
     candidates = addresses.literal_addresses(host) or addresses.resolve(host)
-    if not network.may_be_private(host):
+    if host != trusted and not network.may_be_private(host):
         addresses.require_public(host, candidates)
     named = httpx2.URL(url)
     # Connect to the address that was checked, since a second look-up could give another. Without compression, the

@@ -6,8 +6,11 @@ import signal
 import subprocess
 import sys
 import threading
+from collections.abc import Iterator
 from concurrent.futures import Future
 from typing import Any
+
+import psutil
 
 from stillroom.workers.protocol import Kind, Message, receive, send
 
@@ -34,8 +37,18 @@ class ChildProcess:
             send(self._process.stdin, kind, value)
 
     def kill(self) -> None:
-        self._process.kill()
+        kill_tree(self._process)
         self._thread.join()
+
+    @contextlib.contextmanager
+    def suspended(self) -> Iterator[None]:
+        with contextlib.suppress(psutil.Error):
+            psutil.Process(self.pid).suspend()
+        try:
+            yield
+        finally:
+            with contextlib.suppress(psutil.Error):
+                psutil.Process(self.pid).resume()
 
     def _run(self, started: Future[subprocess.Popen[bytes]]) -> None:
         # Linux kills the child when the *thread* that spawned it ends, so this one, which outlives it, does that.
@@ -56,6 +69,15 @@ class ChildProcess:
             while (message := receive(process.stdout))[0] is not Kind.CLOSED:
                 self.replies.put(message)
         self.replies.put((Kind.CLOSED, _cause(process.wait())))
+
+
+def kill_tree(process: subprocess.Popen[bytes]) -> None:
+    """With the programs that it has started."""
+    with contextlib.suppress(psutil.Error):
+        for child in psutil.Process(process.pid).children(recursive=True) if process.poll() is None else ():
+            with contextlib.suppress(psutil.Error):
+                child.kill()
+    process.kill()
 
 
 def _cause(status: int) -> str:

@@ -4,7 +4,7 @@ import math
 import queue
 import threading
 import time
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -51,19 +51,28 @@ class Worker:
             return end.value
 
     def stream(
-        self, method: str, *arguments: Any, stop: threading.Event | None = None, patience: float = math.inf
+        self,
+        method: str,
+        *arguments: Any,
+        stop: threading.Event | None = None,
+        patience: float = math.inf,
+        hold: Callable[[], bool] = bool,
     ) -> Generator[Any, None, Any]:
-        """Yield what the method yields. `patience` is the longest silence, in seconds, before the child is killed."""
+        """Yield what the method yields.
+
+        `patience` is the longest silence, in seconds, before the child is killed. While `hold` says so, the child is
+        suspended, and that time does not count.
+        """
         stop = stop or threading.Event()
         with self._taking_turn(stop):
             if self._child is None or not self._child.alive:
                 self._child = ChildProcess()
                 try:
-                    yield from self._exchange(self._child, Kind.START, self._start, stop, math.inf)
+                    yield from self._exchange(self._child, Kind.START, self._start, stop, math.inf, hold)
                 except BaseException:
                     self._child.kill()
                     raise
-            return (yield from self._exchange(self._child, Kind.CALL, (method, arguments), stop, patience))
+            return (yield from self._exchange(self._child, Kind.CALL, (method, arguments), stop, patience, hold))
 
     def close(self) -> None:
         """End the child at once. Calls under way, and later ones, raise `Cancelled`."""
@@ -86,13 +95,19 @@ class Worker:
             raise Cancelled
 
     def _exchange(
-        self, child: ChildProcess, kind: Kind, request: Any, stop: threading.Event, patience: float
+        self,
+        child: ChildProcess,
+        kind: Kind,
+        request: Any,
+        stop: threading.Event,
+        patience: float,
+        hold: Callable[[], bool],
     ) -> Generator[Any, None, Any]:
         child.send(kind, request)
         reply = Kind.ITEM
         try:
             while True:
-                reply, value = self._next_reply(child, stop, patience)
+                reply, value = self._next_reply(child, stop, patience, hold)
                 if reply is Kind.ITEM:
                     yield value
                 elif reply is Kind.DONE:
@@ -106,11 +121,18 @@ class Worker:
             if reply is Kind.ITEM:
                 _abandon_call(child)
 
-    def _next_reply(self, child: ChildProcess, stop: threading.Event, patience: float) -> tuple[Kind, Any]:
+    def _next_reply(
+        self, child: ChildProcess, stop: threading.Event, patience: float, hold: Callable[[], bool]
+    ) -> tuple[Kind, Any]:
         # Counting polls, not the clock, lets a laptop sleep in the middle of a call.
         waited = 0.0
         while waited < patience:
             self._check(stop)
+            if hold():
+                with child.suspended():
+                    while hold():
+                        stop.wait(_POLL_SECONDS)
+                        self._check(stop)
             try:
                 return child.replies.get(timeout=_POLL_SECONDS)
             except queue.Empty:

@@ -8,7 +8,10 @@ CREATE TABLE sources (
     creator TEXT NOT NULL,
     name TEXT NOT NULL,
     description TEXT NOT NULL,
-    created REAL NOT NULL
+    created REAL NOT NULL,
+    chunking TEXT NOT NULL,     -- 'structural' or 'fixed'.
+    chunk_size INTEGER NOT NULL,
+    chunk_overlap INTEGER NOT NULL
 ) STRICT;
 
 -- Also the ingestion queue: a row is work to do until its status is 'ready' or 'failed'.
@@ -17,19 +20,26 @@ CREATE TABLE documents (
     source_id TEXT NOT NULL REFERENCES sources,
     name TEXT NOT NULL,
     folded_name TEXT NOT NULL,
-    path TEXT,                  -- Where the file was added from.
+    path TEXT,                  -- The path or the web address that the file was added from.
     sha256 TEXT NOT NULL,
     size INTEGER NOT NULL,
     added REAL NOT NULL,
     replaces TEXT,              -- The version that goes on serving until this one is ready.
     status TEXT NOT NULL,
-    searchable INTEGER NOT NULL DEFAULT 0,  -- Whether its chunks are in chunk_words.
+    rebuild TEXT,               -- 'queued', 'extracting' or 'embedding', while new chunks are made beside the old.
     error TEXT,
     warning TEXT,
+    locked INTEGER NOT NULL DEFAULT 0,  -- Whether it, or a file in it, waits for a password.
+    password TEXT,              -- Kept only if the file needs it.
+    kind TEXT NOT NULL,         -- The format's name, such as 'PDF'.
+    title TEXT,
+    author TEXT,
+    date TEXT,                  -- YYYY-MM-DD.
     pages INTEGER,
     chunks INTEGER NOT NULL DEFAULT 0
 ) STRICT;
 CREATE INDEX documents_by_status ON documents (status);
+CREATE INDEX documents_to_rebuild ON documents (rebuild, status) WHERE rebuild IS NOT NULL;
 CREATE INDEX documents_by_name ON documents (source_id, folded_name);
 CREATE INDEX documents_by_path ON documents (source_id, path);
 CREATE INDEX documents_by_predecessor ON documents (replaces) WHERE replaces IS NOT NULL;
@@ -43,15 +53,46 @@ CREATE TABLE originals (
 
 CREATE TABLE texts (
     document_id TEXT PRIMARY KEY REFERENCES documents ON DELETE CASCADE,
-    text TEXT NOT NULL
+    text TEXT NOT NULL,
+    rebuilt TEXT                -- Takes the place of `text` when a rebuild ends.
 ) STRICT;
+
+-- What OCR made of each page: its lines and the position of each word. No page is recognised twice.
+CREATE TABLE scans (
+    document_id TEXT NOT NULL REFERENCES documents ON DELETE CASCADE,
+    part TEXT NOT NULL,
+    page INTEGER NOT NULL,
+    scan TEXT NOT NULL,         -- JSON: see extract.ocr.scan.
+    UNIQUE (document_id, part, page)
+) STRICT;
+
+-- The folder that a source follows, and each file as it was last seen there.
+CREATE TABLE watches (
+    source_id TEXT PRIMARY KEY REFERENCES sources ON DELETE CASCADE,
+    folder TEXT NOT NULL,
+    state TEXT NOT NULL,        -- 'following', 'missing', 'empty' or 'asking'.
+    gone INTEGER NOT NULL DEFAULT 0  -- How many deletions wait for the user's word.
+) STRICT;
+
+CREATE TABLE watched_files (
+    source_id TEXT NOT NULL REFERENCES watches ON DELETE CASCADE,
+    path TEXT NOT NULL,
+    size INTEGER NOT NULL,
+    modified INTEGER NOT NULL,  -- In nanoseconds.
+    problem TEXT,               -- Why it was not taken in.
+    PRIMARY KEY (source_id, path)
+) STRICT, WITHOUT ROWID;
 
 CREATE TABLE chunks (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     document_id TEXT NOT NULL REFERENCES documents ON DELETE CASCADE,
+    searchable INTEGER NOT NULL DEFAULT 0,  -- Whether it is in chunk_words.
+    part TEXT NOT NULL,         -- The attachment or archive member that it is from, or ''.
     page INTEGER,
+    page_label TEXT,            -- The number printed on the page, where that is another.
     heading TEXT NOT NULL,
-    start INTEGER NOT NULL,     -- In characters, into texts.text.
+    lead INTEGER NOT NULL,      -- How many characters of `text` are repeated: a table's headers, or the overlap.
+    start INTEGER NOT NULL,     -- Where the rest begins in texts.text, in characters.
     boxes TEXT NOT NULL,        -- JSON: [left, top, right, bottom] in PDF points, for each block.
     text TEXT NOT NULL
 ) STRICT;
@@ -66,7 +107,7 @@ CREATE TABLE staged_vectors (
 CREATE INDEX chunks_to_embed ON staged_vectors (chunk_id) WHERE vector IS NULL;
 
 CREATE VIEW chunk_texts AS
-SELECT chunks.id, document_id, name, heading, text FROM chunks JOIN documents ON documents.id = document_id;
+SELECT chunks.id, document_id, searchable, name, heading, text FROM chunks JOIN documents ON documents.id = document_id;
 
 CREATE VIRTUAL TABLE chunk_words USING fts5 (
     name, heading, text, content = chunk_texts, content_rowid = id, tokenize = 'porter unicode61 remove_diacritics 2'

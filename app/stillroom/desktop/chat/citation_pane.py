@@ -60,7 +60,12 @@ class CitationPane(QWidget):
         if not 0 <= row < len(self._entries):
             return
         passage, spans = self._entries[row]
-        facts = (passage.page and f"Page {passage.page}", passage.source, passage.url or f"Score {passage.score:.2f}")
+        facts = (
+            passage.part,
+            passage.page and f"Page {passage.page_name}",
+            passage.source,
+            passage.url or f"Score {passage.score:.2f}",
+        )
         self.document.setText(passage.document)
         self.place.setText("  ·  ".join(fact for fact in facts if fact))
         repeated = passage.text.startswith(f"{passage.heading}\n")

@@ -6,9 +6,11 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import QHeaderView, QTreeView, QWidget
 
+from stillroom.core.text import counted
 from stillroom.desktop.backend import Backend
-from stillroom.desktop.controls import column, label, tooltip
-from stillroom.desktop.library.status import IndexingStatus, status_icon, status_text
+from stillroom.desktop.controls import column, label, show_text, tooltip
+from stillroom.desktop.library.progress import ProgressLine
+from stillroom.desktop.library.status import status_icon, status_text
 from stillroom.desktop.theme import GAP
 from stillroom.knowledge.records import Counts, Document, Source, Status
 
@@ -38,8 +40,10 @@ class SourcePicker(QWidget):
         self.tree.header().setSectionResizeMode(1, QHeaderView.ResizeMode.ResizeToContents)
         self._empty = label("No documents yet. Drop files or folders anywhere on this window.", "muted")
         self._empty.setMargin(GAP)
-        self._status = IndexingStatus()
-        self.setLayout(column(self._empty, self.tree, self._status, margin=GAP))
+        self._failures = label(role="error")
+        self._failures.hide()
+        footer = column(self._failures, ProgressLine(backend), margin=GAP)
+        self.setLayout(column(self._empty, self.tree, footer, margin=GAP))
 
         self.model.itemChanged.connect(self._on_tick)
         backend.library_changed.connect(self._reload)
@@ -84,7 +88,8 @@ class SourcePicker(QWidget):
             self._fill()
         total = sum((counts for counts, _ in contents.values()), Counts())
         self._empty.setVisible(not contents)
-        self._status.show_counts(total)
+        failures = f"{counted(total.failed, 'document')} could not be read. The Library says why."
+        show_text(self._failures, failures if total.failed else None)
         self.counted.emit(total)
 
     def _fill(self) -> None:

@@ -1,9 +1,18 @@
 """A source's documents as a table."""
 
+import itertools
 from datetime import datetime
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QItemSelection,
+    QItemSelectionModel,
+    QModelIndex,
+    QObject,
+    QPersistentModelIndex,
+    Qt,
+)
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from stillroom.desktop.controls import tooltip
@@ -12,8 +21,9 @@ from stillroom.desktop.theme import ROW_HEIGHT
 from stillroom.knowledge.records import Document
 
 Index = QModelIndex | QPersistentModelIndex
-_COLUMNS = {"Name": 0, "Status": 0, "Pages": 70, "Chunks": 80, "Added": 110}
+_COLUMNS = {"Name": 0, "Status": 0, "Type": 100, "Pages": 70, "Chunks": 80, "Added": 110}
 """Their widths; 0 shares what is left."""
+_SELECTING = QItemSelectionModel.SelectionFlag
 _DISPLAY, _DECORATION, _TOOLTIP = (
     Qt.ItemDataRole.DisplayRole.value,
     Qt.ItemDataRole.DecorationRole.value,
@@ -40,7 +50,7 @@ class DocumentModel(QAbstractTableModel):
             return _cell(self.documents[index.row()], index.column())
         if role == _DECORATION and index.column() == 0:
             return status_icon(self.documents[index.row()])
-        return tooltip(details(self.documents[index.row()])) if role == _TOOLTIP else None
+        return tooltip(_details(self.documents[index.row()])) if role == _TOOLTIP else None
 
 
 class DocumentTable(QTableView):
@@ -70,17 +80,30 @@ class DocumentTable(QTableView):
         return [self.rows.documents[row] for row in sorted(rows)]
 
     def show_documents(self, documents: list[Document]) -> None:
-        """The selection stays as long as the rows are the same ones."""
+        """What was selected stays so."""
         if [document.id for document in documents] == [document.id for document in self.rows.documents]:
             self.rows.documents = documents
             self.viewport().update()
         else:
+            chosen, scrolled = {document.id for document in self.selected()}, self.verticalScrollBar().value()
             self.rows.beginResetModel()
             self.rows.documents = documents
             self.rows.endResetModel()
+            self.select(chosen)
+            self.verticalScrollBar().setValue(scrolled)
+
+    def select(self, ids: set[str]) -> None:
+        numbers = [number for number, document in enumerate(self.rows.documents) if document.id in ids]
+        selection = QItemSelection()
+        for _, pairs in itertools.groupby(enumerate(numbers), lambda pair: pair[1] - pair[0]):
+            run = [number for _, number in pairs]
+            selection.select(self.rows.index(run[0], 0), self.rows.index(run[-1], len(_COLUMNS) - 1))
+        if numbers:
+            self.selectionModel().setCurrentIndex(self.rows.index(numbers[0], 0), _SELECTING.NoUpdate)
+        self.selectionModel().select(selection, _SELECTING.ClearAndSelect)
 
 
-def details(document: Document) -> str:
+def _details(document: Document) -> str:
     return f"{document.path or document.name}\n{status_text(document)}"
 
 
@@ -91,7 +114,9 @@ def _cell(document: Document, column: int) -> str:
         case 1:
             return status_text(document)
         case 2:
-            return f"{document.pages:,}" if document.pages else ""
+            return document.kind
         case 3:
+            return f"{document.pages:,}" if document.pages else ""
+        case 4:
             return f"{document.chunks:,}" if document.chunks else ""
     return datetime.fromtimestamp(document.added).strftime("%d %b %Y")

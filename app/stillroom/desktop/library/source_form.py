@@ -1,13 +1,13 @@
-"""Name and describe a source, in place."""
+"""A source's name, description and chunking, edited in place."""
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFrame
+from PySide6.QtWidgets import QComboBox, QFrame, QSpinBox
 
 from stillroom.desktop.backend import Backend
 from stillroom.desktop.controls import button, column, field, label, row, shortcut, show_text, styled
 from stillroom.desktop.tasks import describe
 from stillroom.desktop.theme import MARGIN
-from stillroom.knowledge.records import Source
+from stillroom.knowledge.records import CHUNK_SIZES, Chunking, Method, Source
 
 
 class SourceForm(QFrame):
@@ -21,10 +21,20 @@ class SourceForm(QFrame):
         self._title = label(role="heading")
         self.name = field("Name")
         self.description = field("What it holds (optional)")
+        self.method = QComboBox()
+        self.method.setAccessibleName("Chunking")
+        self.method.addItems([method.capitalize() for method in Method])
+        self.chunk_size = _characters("Chunk size", CHUNK_SIZES[0])
+        self.overlap = _characters("Overlap", 0)
         self._problem = label(role="error")
+        names = (label(name, wrap=False) for name in ("Chunking", "Size", "Overlap"))
+        pairs = zip(names, (self.method, self.chunk_size, self.overlap), strict=True)
+        chunking = row(*(part for pair in pairs for part in pair), None)
+        hint = label("A change indexes the documents again. The old index serves until then.", "muted")
         buttons = row(button("Save", self._save, "primary"), button("Cancel", self.hide), None)
-        layout = column(self._title, self.name, self.description, self._problem, buttons, margin=MARGIN)
-        styled(self, "card").setLayout(layout)
+        parts = (self._title, self.name, self.description, chunking, hint, self._problem, buttons)
+        styled(self, "card").setLayout(column(*parts, margin=MARGIN))
+        self.method.activated.connect(lambda number: self._show_chunking(Chunking.usual(list(Method)[number])))
         for entry in (self.name, self.description):
             entry.returnPressed.connect(self._save)
         shortcut(self, "Esc", self.hide, local=True)
@@ -33,25 +43,41 @@ class SourceForm(QFrame):
     def begin(self, source: Source | None) -> None:
         """Edit a source, or with None create one."""
         self._source = source
-        self._title.setText("Edit source" if source else "New source")
+        self._title.setText("Source settings" if source else "New source")
         self.name.setText(source.name if source else "")
         self.description.setText(source.description if source else "")
+        self._show_chunking(source.chunking if source else Chunking())
         self._problem.hide()
         self.show()
         self.name.setFocus()
 
+    def _show_chunking(self, chunking: Chunking) -> None:
+        self.method.setCurrentIndex(list(Method).index(chunking.method))
+        self.chunk_size.setValue(chunking.size)
+        self.overlap.setValue(chunking.overlap)
+
     def _save(self) -> None:
-        sources, user = self._backend.workspace.sources, self._backend.user
+        workspace, user = self._backend.workspace, self._backend.user
         source, name, description = self._source, self.name.text(), self.description.text()
+        settings = list(Method)[self.method.currentIndex()], self.chunk_size.value(), self.overlap.value()
 
         def save() -> str:
-            if source is None:
-                return sources.create(user, name, description).id
-            sources.edit(user, source.id, name, description)
-            return source.id
+            chunking = Chunking(*settings)
+            if source:
+                workspace.sources.edit(user, source.id, name, description)
+            id = (source or workspace.sources.create(user, name, description)).id
+            workspace.indexing.set_chunking(user, id, chunking)
+            return id
 
         self._backend.tasks.run(save, self._done, lambda error: show_text(self._problem, describe(error)))
 
     def _done(self, id: str) -> None:
         self.hide()
         self.saved.emit(id)
+
+
+def _characters(name: str, least: int) -> QSpinBox:
+    box = QSpinBox(suffix=" characters", minimum=least, maximum=CHUNK_SIZES[-1], singleStep=50)
+    box.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
+    box.setAccessibleName(name)
+    return box

@@ -1,4 +1,4 @@
-"""Settings: the chat model, and how the library is protected."""
+"""Settings: the chat model, OCR, web tools, and how the library is protected."""
 
 from PySide6.QtWidgets import QWidget
 
@@ -6,6 +6,7 @@ from stillroom.desktop.backend import Backend
 from stillroom.desktop.controls import centred, column, frame, label, scrolling
 from stillroom.desktop.downloads import Downloads
 from stillroom.desktop.notices import Notice
+from stillroom.desktop.settings.languages import LanguagesCard
 from stillroom.desktop.settings.models import ModelsCard
 from stillroom.desktop.settings.recovery import RecoveryCard
 from stillroom.desktop.settings.web import WebCard
@@ -20,6 +21,7 @@ class SettingsPage(QWidget):
         self._encryption = column(label("Encryption", "heading"), label(where, "muted", selectable=True), margin=MARGIN)
         cards = (
             ModelsCard(backend, downloads),
+            LanguagesCard(backend),
             WebCard(backend),
             frame(self._encryption, "card"),
             RecoveryCard(backend),

@@ -5,10 +5,11 @@ from typing import Any
 
 import lxml.etree
 import lxml.html
-from charset_normalizer.utils import any_specified_encoding
 
-from stillroom.extract.blocks import Extraction, Unreadable
+from stillroom.extract.blocks import Extraction
 from stillroom.extract.encoding import decode
+from stillroom.extract.errors import Unreadable
+from stillroom.extract.limits import MAX_DEPTH
 
 _UNSEEN = {"head", "script", "style", "template", "svg", "select"}
 _HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6"}
@@ -18,22 +19,32 @@ _BLOCKS = {
     *("summary", "table", "td", "th", "tr", "ul", *_HEADINGS),
 }
 _HIDING_STYLE = re.compile(r"display\s*:\s*none", re.IGNORECASE)
-MAX_DEPTH = 400
+_DECLARED = re.compile(rb"<(?:meta|\?xml)[^>]*?(?:charset|encoding)\s*=[\s\"']*([\w:-]+)", re.IGNORECASE)
+_WIDEST_SPAN = 100
 
 
 def read(data: bytes, extraction: Extraction) -> None:
-    declared = any_specified_encoding(data)
-    # Browsers read a claim of Latin-1 as Windows-1252, and authors rely on that.
-    read_markup(decode(data, "cp1252" if declared in ("latin_1", "ascii") else declared), extraction)
+    if (root := read_markup(decode_page(data), extraction)) is not None:
+        meta = {(tag.get("name") or tag.get("property", "")).lower(): tag.get("content") for tag in root.iter("meta")}
+        when = meta.get("date") or meta.get("article:published_time")
+        extraction.describe(root.findtext("head/title"), meta.get("author"), when)
 
 
-def read_markup(markup: str, extraction: Extraction) -> None:
+def decode_page(data: bytes, charset: str | None = None) -> str:
+    """`charset` is the word of the server or the message that brought the page."""
+    declared = _DECLARED.search(data[:65536])
+    return decode(data, charset or (declared[1].decode() if declared else None))
+
+
+def read_markup(markup: str, extraction: Extraction) -> Any:
+    """Return the parsed page, or None if it is empty."""
     parser = lxml.html.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True)
-    root = lxml.etree.fromstring(markup.encode(), parser)
+    root = lxml.etree.fromstring(markup.encode(errors="replace"), parser)
     if root is not None:
         page = _Page(extraction)
         page.visit(root, 0)
         page.end_paragraph()
+    return root
 
 
 class _Page:
@@ -60,8 +71,7 @@ class _Page:
         elif tag == "table" and _holds_data(element):
             for caption in element.findall("caption"):
                 self.visit(caption, depth + 1)
-            rows = (row.xpath("td|th") for row in element.iter("tr"))
-            self._extraction.table([_text_inside(cell, depth) for cell in row] for row in rows)
+            self._extraction.table(_rows(element, depth), header_rows=len(element.findall("thead/tr")))
         else:
             self._begin(element)
             self.visit_content(element, depth)
@@ -100,6 +110,27 @@ def _holds_data(table: Any) -> bool:
     text = "//text()[normalize-space()]"
     all_in_cells = f"count(.{text}) = count(.//tr/td{text} | .//tr/th{text} | caption{text})"
     return bool(table.xpath(f"not(.//table | .//h1 | .//h2 | .//h3) and {all_in_cells}"))
+
+
+def _rows(table: Any, depth: int) -> list[list[str]]:
+    """A merged cell leaves empty ones where it reaches, and a column that is empty throughout is dropped."""
+    rows: list[dict[int, str]] = []
+    covered_until: dict[int, int] = {}
+    for number, row in enumerate(table.iter("tr")):
+        rows.append({})
+        column = 0
+        for cell in row.xpath("td|th"):
+            while covered_until.get(column, 0) > number:
+                column += 1
+            rows[-1][column] = _text_inside(cell, depth)
+            across, down = (_span(cell.get(name, "")) for name in ("colspan", "rowspan"))
+            covered_until |= dict.fromkeys(range(column, column + across), number + down)
+    used = sorted({column for row in rows for column, text in row.items() if text})
+    return [[row.get(column, "") for column in used] for row in rows]
+
+
+def _span(value: str) -> int:
+    return min(max(int(value), 1), _WIDEST_SPAN) if value.isdecimal() and len(value) < 9 else 1
 
 
 def _text_inside(element: Any, depth: int) -> str:

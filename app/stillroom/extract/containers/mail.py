@@ -1,0 +1,107 @@
+"""EML and mbox: the headers that people read, the body, and the attachments."""
+
+import email.parser
+import email.policy
+import email.utils
+import mimetypes
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from email.message import EmailMessage
+from functools import partial
+from typing import Any
+
+from stillroom.extract.blocks import Extraction, Reading
+from stillroom.extract.encoding import decode
+from stillroom.extract.reading import extract_member, member, require_shallow
+from stillroom.extract.text.html import decode_page, read_markup
+from stillroom.extract.text.plain import add_paragraphs
+
+LOGO_BYTES = 15_000
+"""A smaller picture that is set in the body is decoration."""
+
+_SEPARATOR = re.compile(rb"^From \S+ .*\d\d:\d\d.*\n(?=[\w-]+:)", re.MULTILINE)
+_QUOTED_FROM = re.compile(rb"^>(>*From )", re.MULTILINE)
+_SIGNATURES = ("pkcs7-signature", "pgp-signature")
+
+
+def read(data: bytes, extraction: Extraction) -> Reading:
+    if data.startswith((b"\xff\xfe", b"\xfe\xff", b"\xef\xbb\xbf")):
+        data = decode(data).encode()
+    yield from _read_message(_parse(data.lstrip()), extraction)
+
+
+def read_mailbox(data: bytes, extraction: Extraction) -> Reading:
+    messages = [raw for raw in _SEPARATOR.split(data) if raw.strip()]
+    extraction.job.count_members(len(messages))
+    for number, raw in enumerate(messages, 1):
+        with member(f"Message {number}", extraction):
+            yield from _read_message(_parse(_QUOTED_FROM.sub(rb"\1", raw)), extraction)
+        yield
+
+
+def add_envelope(subject: str, fields: Mapping[str, str], when: object, extraction: Extraction) -> None:
+    extraction.describe(subject, fields["From"], when)
+    extraction.heading(subject, -1)
+    extraction.paragraph("\n".join(f"{name}: {value}" for name, value in fields.items() if value))
+
+
+def _parse(data: bytes) -> EmailMessage:
+    return email.parser.BytesParser(EmailMessage, policy=email.policy.default).parsebytes(data)
+
+
+def _read_message(message: EmailMessage, extraction: Extraction) -> Reading:
+    fields = {name: _header(message, name) for name in ("From", "To", "Cc", "Bcc", "Date")}
+    when = None
+    with suppress(ValueError):
+        when = email.utils.parsedate_to_datetime(fields["Date"])
+    add_envelope(_header(message, "Subject"), fields, when, extraction)
+    attachments = []
+    for part in _leaves(message):
+        if part.get_content_type() not in ("text/plain", "text/html") or part.get_filename():
+            attachments.append(part)
+        elif part.get_content_subtype() == "html":
+            read_markup(decode_page(_content(part), part.get_content_charset()), extraction)
+        else:
+            add_paragraphs(decode(_content(part), part.get_content_charset()), extraction)
+    extraction.job.count_members(len(attachments))
+    for part in attachments:
+        yield from _read_attachment(part, extraction)
+
+
+def _read_attachment(part: Any, extraction: Extraction) -> Reading:
+    if part.get_content_type() == "message/rfc822" and part.is_multipart():
+        with member(part.get_filename() or "Attached message", extraction):
+            require_shallow(extraction)
+            yield from _read_message(part.get_payload(0), extraction)
+        return
+    logo = part.get_content_maintype() == "image" and "Content-ID" in part and len(_content(part)) < LOGO_BYTES
+    if not logo and not part.get_content_type().endswith(_SIGNATURES):
+        name = part.get_filename() or f"Attachment{mimetypes.guess_extension(part.get_content_type()) or ''}"
+        yield from extract_member(name, partial(_content, part), extraction)
+
+
+def _leaves(part: Any) -> Iterator[Any]:
+    if part.get_content_maintype() != "multipart" or not part.is_multipart():
+        yield part
+        return
+    children = part.get_payload()
+    if part.get_content_subtype() == "alternative":
+        # The HTML has the tables, and the plain version is often a stub. An invitation is kept beside either.
+        rich = [child for child in children if child.get_content_type() == "text/html" or child.is_multipart()]
+        children = [child for child in children if not rich or child.get_content_type() != "text/plain"]
+    for child in children:
+        yield from _leaves(child)
+
+
+def _content(part: Any) -> bytes:
+    if part.is_multipart():  # Such as a report on delivery.
+        return b"\n".join(child.as_bytes() for child in part.get_payload())
+    return bytes(part.get_payload(decode=True) or b"")
+
+
+def _header(message: EmailMessage, name: str) -> str:
+    """As it is written. Parsing it as an address would drop a malformed one."""
+    values = (value for key, value in message.raw_items() if key.lower() == name.lower())
+    raw = decode(" ".join(", ".join(values).split()).encode(errors="surrogateescape"))
+    return str(email.policy.default.header_factory("Subject", raw))

@@ -1,0 +1,1 @@
+"""Recognise the text in a picture, offline."""

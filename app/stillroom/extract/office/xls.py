@@ -1,0 +1,46 @@
+"""Excel's format of 1997 to 2003."""
+
+import io
+from typing import Any
+
+import olefile
+import xlrd
+from openpyxl.styles.numbers import BUILTIN_FORMATS, is_timedelta_format
+from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH, from_excel
+
+from stillroom.extract.blocks import Extraction, Reading
+from stillroom.extract.grid import add_grid
+from stillroom.extract.office.number_format import display
+from stillroom.extract.office.sealed import unsealed
+
+
+def read(data: bytes, extraction: Extraction) -> Reading:
+    data = unsealed(data, extraction.job)
+    if olefile.isOleFile(data=data):
+        with olefile.OleFileIO(io.BytesIO(data)) as file:
+            about = file.get_metadata()
+        title, author = ((value or b"").decode("cp1252", errors="replace") for value in (about.title, about.author))
+        extraction.describe(title, author, about.create_time)
+    with xlrd.open_workbook(file_contents=data, formatting_info=True, logfile=io.StringIO()) as book:
+        for sheet in book.sheets():
+            extraction.heading(sheet.name, 1)
+            add_grid(([_shown(cell, book) for cell in row] for row in sheet.get_rows()), extraction)
+            for (row, column), note in sheet.cell_note_map.items():
+                extraction.paragraph(f"Comment on {xlrd.cellname(row, column)}: {note.text}")
+            yield
+
+
+def _shown(cell: Any, book: Any) -> str:
+    if cell.ctype == xlrd.XL_CELL_BOOLEAN:
+        return display(bool(cell.value), "General")
+    if cell.ctype == xlrd.XL_CELL_ERROR:
+        return str(xlrd.error_text_from_code.get(cell.value, "#ERROR"))
+    if cell.ctype not in (xlrd.XL_CELL_NUMBER, xlrd.XL_CELL_DATE):
+        return str(cell.value)
+    key = book.xf_list[cell.xf_index].format_key
+    code = BUILTIN_FORMATS[key] if key in range(14, 23) else getattr(book.format_map.get(key), "format_str", None)
+    if cell.ctype == xlrd.XL_CELL_DATE and 0 <= cell.value < 2_900_000:
+        code = code or BUILTIN_FORMATS[14]
+        epoch = MAC_EPOCH if book.datemode else WINDOWS_EPOCH
+        return display(from_excel(cell.value, epoch, is_timedelta_format(code)), code)
+    return display(cell.value, code or "General")

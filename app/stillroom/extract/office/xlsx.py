@@ -1,0 +1,74 @@
+"""Excel workbooks: every sheet, with its values as displayed, its comments, text boxes and charts."""
+
+import io
+import itertools
+import re
+import warnings
+from contextlib import ExitStack, closing
+from typing import Any
+
+import openpyxl
+
+from stillroom.extract.blocks import Extraction, Reading
+from stillroom.extract.grid import Grid
+from stillroom.extract.office.drawings import add_linked_drawing, shape_text
+from stillroom.extract.office.number_format import display
+from stillroom.extract.package import Package, outermost
+
+# A workbook that a program wrote, and Excel never opened, has formulas without results.
+_UNCALCULATED = re.compile(rb"</f>(<v ?/>|<v></v>)?</c>")
+
+
+def read(data: bytes, extraction: Extraction) -> Reading:
+    package = Package(data, extraction.job)
+    main = package.open_office_document(extraction)
+    links = package.links(main)
+    with ExitStack() as stack:
+        values, formulas = stack.enter_context(closing(_open(data, results=True))), None
+        for listed in package.xml(main).iter("sheet"):
+            name, link = listed.get("name"), links.get(listed.get("r_id"))
+            if link is None:
+                continue
+            extraction.heading(name, 1)
+            if link[0] == "worksheet":
+                uncalculated = _UNCALCULATED.search(package.read(link[1]))
+                if uncalculated and formulas is None:
+                    formulas = stack.enter_context(closing(_open(data, results=False)))
+                yield from _read_cells(values[name], formulas[name] if formulas and uncalculated else None, extraction)
+            _add_floating(package, link[1], extraction)
+
+
+def _open(data: bytes, *, results: bool) -> Any:
+    with warnings.catch_warnings(action="ignore"):  # About features that would be lost on saving.
+        return openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=results, keep_links=False)
+
+
+def _read_cells(sheet: Any, with_formulas: Any, extraction: Extraction) -> Reading:
+    for each in filter(None, (sheet, with_formulas)):
+        each.reset_dimensions()  # Some programs state too small a range.
+    formulas = with_formulas.iter_rows(values_only=True) if with_formulas else itertools.repeat(())
+    grid = Grid(extraction)
+    for count, (row, sources) in enumerate(zip(sheet.iter_rows(), formulas, strict=False), 1):
+        grid.add(_shown(cell, source) for cell, source in itertools.zip_longest(row, sources))
+        if count % 1000 == 0:
+            yield
+    grid.finish()
+
+
+def _shown(cell: Any, formula: Any) -> str:
+    if cell.value is not None:
+        return display(cell.value, cell.number_format or "General")
+    return formula if isinstance(formula, str) and cell.data_type == "n" else ""
+
+
+def _add_floating(package: Package, sheet: str, extraction: Extraction) -> None:
+    for part in package.linked(sheet, "drawing"):
+        links = package.links(part)
+        for shape in outermost(package.xml(part), {"sp", "chart", "relIds"}, {"Fallback"}):
+            if shape.tag == "sp":
+                extraction.paragraph(shape_text(shape))
+            else:
+                add_linked_drawing(shape, package, links, extraction)
+    for part in package.linked(sheet, "comments"):
+        for comment in package.xml(part).iter("comment"):
+            extraction.paragraph(f"Comment on {comment.get('ref')}: {''.join(t.text or '' for t in comment.iter('t'))}")

@@ -1,0 +1,1 @@
+"""PDFs and pictures, whose structure has to be worked out from where the text stands."""

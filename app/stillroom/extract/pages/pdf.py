@@ -1,0 +1,132 @@
+"""PDF: each page from its text layer, or by OCR where that is missing or garbled."""
+
+import math
+import re
+from functools import partial
+
+import pymupdf
+
+from stillroom.extract.blocks import Extraction, Reading
+from stillroom.extract.errors import NeedsPassword, Unreadable
+from stillroom.extract.job import Job
+from stillroom.extract.limits import MAX_PAGES
+from stillroom.extract.lines import Box, Line
+from stillroom.extract.pages.garbled import is_garbled
+from stillroom.extract.pages.layout import Layout
+from stillroom.extract.pages.pdf_forms import add_comments, with_form_values
+from stillroom.extract.pages.scanning import MOST_PIXELS, Picture, Scanner, add_recognised, name_pages
+from stillroom.extract.pages.text_layer import text_layer
+from stillroom.extract.reading import extract_member
+
+_DOTS_PER_INCH = 200
+_FEWEST_PIXELS = 3_000_000
+"""Some scanners state a page as far smaller than it was."""
+_STAMP_CHARACTERS = 300
+"""A scan may carry this much typed text: a header, a Bates number, a court's stamp."""
+_DRAWING_BYTES = 2000
+"""A rule or a frame on a blank page takes fewer."""
+
+
+def read(data: bytes, extraction: Extraction) -> Reading:
+    with _open(data, extraction.job) as document:
+        about = document.metadata or {}
+        when = re.sub(r"(?:D:)?(\d{4})(\d\d)(\d\d).*", r"\1-\2-\3", about.get("creationDate") or "")
+        extraction.describe(about.get("title"), about.get("author"), when)
+        extraction.about.pages = document.page_count
+        layout, scanner, damaged = Layout(extraction), Scanner(extraction), []
+        labelled = bool(document.get_page_labels())
+        for number in range(1, document.page_count + 1):
+            try:
+                page = document[number - 1]
+                extraction.turn_to(number, _label(page) if labelled else None)
+                for lines in _lines(page, scanner):
+                    layout.add(lines)
+                add_comments(page, extraction)
+            except (RuntimeError, pymupdf.mupdf.FzErrorBase):
+                damaged.append(number)
+            yield
+        scanner.own_up()
+        if damaged:
+            extraction.warn(f"It is damaged on {name_pages(damaged)}.")
+        elif document.is_repaired and b"%%EOF" not in data[-2048:]:
+            extraction.warn("The file is cut short, so part of it may be missing.")
+        for index in range(document.embfile_count()):
+            extraction.job.expand(max(0, (attached := document.embfile_info(index))["size"]))
+            yield from extract_member(attached["filename"], partial(document.embfile_get, index), extraction)
+
+
+def recognise_page(data: bytes, number: int, extraction: Extraction) -> None:
+    with _open(data, extraction.job) as document:
+        add_recognised(number, partial(_picture, document[number - 1]), extraction)
+
+
+def _open(data: bytes, job: Job) -> pymupdf.Document:
+    try:
+        document = pymupdf.Document(stream=data, filetype="pdf")
+    except (pymupdf.FileDataError, pymupdf.mupdf.FzErrorBase) as error:
+        raise Unreadable("It is damaged, or is not a PDF.") from error
+    if document.needs_pass:
+        if not document.authenticate(job.password or ""):
+            raise NeedsPassword.after_trying(job.password)
+        job.used_password = True
+    if not document.page_count:
+        raise Unreadable("It is damaged or cut short: no pages were found.")
+    if document.page_count > MAX_PAGES:
+        raise Unreadable(f"It has {document.page_count:,} pages, and the limit is {MAX_PAGES:,}.")
+    return document
+
+
+def _label(page: pymupdf.Page) -> str | None:
+    try:
+        label = page.get_label()
+    except (IndexError, ValueError):  # The labels start at a later page, or are malformed.
+        return None
+    # PyMuPDF leaves a prefix that is stored as UTF-16 in hexadecimal.
+    return re.sub(r"<(FEFF(?:[0-9A-F]{4})*)>", lambda wide: bytes.fromhex(wide[1]).decode("utf-16", "replace"), label)
+
+
+def _lines(page: pymupdf.Page, scanner: Scanner) -> list[list[Line]]:
+    layer = text_layer(page)
+    typed = len("".join(layer.text.split()))
+    garbled = is_garbled(layer.text, from_ocr=layer.hidden)
+    if garbled or (typed < _STAMP_CHARACTERS and not layer.hidden and _shows_more(page, typed)):
+        lines = scanner.lines(partial(_picture, page))
+        recognised = sum(len(line.text.replace(" ", "")) for line in lines)
+        if garbled and (recognised > typed / 2 or not layer.hidden):
+            return [lines]
+        if not garbled:  # What is typed is exact, so OCR adds only the rest.
+            known = [pymupdf.Rect(line.box) for direction in layer.directions for line in direction]
+            return [[line for line in lines if not _is_covered(line, known)], *layer.directions]
+    if page.first_widget:
+        return [with_form_values(page, next(iter(layer.directions), [])), *layer.directions[1:]]
+    return layer.directions
+
+
+def _shows_more(page: pymupdf.Page, typed: int) -> bool:
+    """Whether a page with little or no text is mostly a picture, or has its letters drawn as shapes."""
+    pictured = sum(pymupdf.Rect(image["bbox"]).get_area() for image in page.get_image_info())
+    if pictured > (0.3 if typed else 0) * page.rect.get_area():
+        return True
+    return not typed and (len(page.read_contents()) > _DRAWING_BYTES or bool(page.get_xobjects()))
+
+
+def _is_covered(line: Line, known: list[pymupdf.Rect]) -> bool:
+    area = pymupdf.Rect(line.box)
+    return bool(sum((area & box).get_area() for box in known) > 0.4 * area.get_area())
+
+
+def _picture(page: pymupdf.Page) -> Picture:
+    from PIL import Image
+
+    points = max(page.rect.get_area(), 1)
+    zoom = math.sqrt(min(max(points * (_DOTS_PER_INCH / 72) ** 2, _FEWEST_PIXELS), MOST_PIXELS) / points)
+    pixmap = page.get_pixmap(matrix=pymupdf.Matrix(zoom, zoom), alpha=False)
+    back = pymupdf.Matrix(1 / zoom, 1 / zoom) * page.derotation_matrix
+
+    def to_page(box: Box) -> Box:
+        area = pymupdf.Rect(box) * back
+        return area.x0, area.y0, area.x1, area.y1
+
+    image = Image.frombytes("RGB", (pixmap.width, pixmap.height), pixmap.samples)
+    pymupdf.TOOLS.store_shrink(100)  # Or MuPDF keeps every page's decoded scan.
+    return Picture(image, to_page)

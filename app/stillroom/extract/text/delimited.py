@@ -1,0 +1,52 @@
+"""CSV and TSV, with whichever separator the file really uses."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from stillroom.extract.blocks import Extraction
+from stillroom.extract.encoding import decode
+from stillroom.extract.grid import add_grid
+from stillroom.extract.limits import MAX_CHARACTERS
+
+_SEPARATORS = "\t;|,"
+"""The comma comes last, since it loses a tie: it may be the decimal sign."""
+_SAMPLE_CHARACTERS = 100_000
+_EXCEL_HINT = re.compile(r'"?sep=([^"\n])"?\n')
+
+
+def read(data: bytes, extraction: Extraction) -> None:
+    text = decode(data)
+    if hint := _EXCEL_HINT.match(text):
+        add_delimited(text[hint.end() :], hint[1], extraction)
+    else:
+        add_delimited(text, max(_SEPARATORS, key=lambda each: _fit(text[:_SAMPLE_CHARACTERS], each)), extraction)
+
+
+def add_delimited(text: str, separator: str, extraction: Extraction) -> None:
+    csv.field_size_limit(MAX_CHARACTERS)
+    add_grid(_rows(text, separator), extraction)
+
+
+def _fit(sample: str, separator: str) -> int:
+    """How many rows have the usual number of cells."""
+    widths = Counter(len(row) for row in _rows(sample, separator) if len(row) > 1 and any(row))
+    return max(widths.values(), default=0)
+
+
+def _rows(text: str, separator: str) -> Iterator[list[str]]:
+    lines = io.StringIO(text).readlines()
+    start = 0
+    while start < len(lines):
+        rest = (lines[number] for number in range(start, len(lines)))
+        reader, done = csv.reader(rest, delimiter=separator, skipinitialspace=True, strict=True), 0
+        try:
+            for row in reader:
+                done = reader.line_num
+                yield row
+            return
+        except csv.Error:  # A stray quote must not swallow the rows after it.
+            yield next(csv.reader([lines[start + done]], delimiter=separator, quoting=csv.QUOTE_NONE))
+            start += done + 1

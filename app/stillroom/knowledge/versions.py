@@ -1,0 +1,38 @@
+"""Which document a new file takes the place of. Each function is a step of a transaction that the caller holds."""
+
+import hashlib
+
+from stillroom.knowledge.records import Document, Source, Status
+from stillroom.knowledge.store import Store
+
+
+def versions_from(store: Store, source: Source, origin: str) -> list[Document]:
+    """The document last added from this path, after the version that it is to replace."""
+    newest = [document for document in store.at_path(source.id, origin) if not store.successor(document.id)]
+    return with_predecessor(store, newest[0]) if newest else []
+
+
+def with_predecessor(store: Store, document: Document) -> list[Document]:
+    return [*store.with_ids([document.replaces] if document.replaces else []), document]
+
+
+def supersede(
+    store: Store, source: Source, versions: list[Document], name: str, origin: str | None, data: bytes
+) -> tuple[str, bool]:
+    """Return the document's id, and whether it is ready already.
+
+    A ready version goes on serving until the new one is ready too. Any other version is dropped now.
+    """
+    sha256 = hashlib.sha256(data).hexdigest()
+    same = next((v for v in versions if (v.sha256, v.path) == (sha256, origin) and v.status is not Status.FAILED), None)
+    serving = next((version for version in versions if version.status is Status.READY), None)
+    password = next(filter(None, (store.password(version.id) for version in versions)), None)
+    for version in versions:
+        if version not in (same, serving):
+            store.delete_document(version.id)
+    if same:
+        return same.id, same is serving
+    id = store.insert_document(source.id, name, origin, data, sha256, serving.id if serving else None)
+    if password:
+        store.set_password(id, password)
+    return id, False

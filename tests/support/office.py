@@ -1,0 +1,20 @@
+"""Save a made-up document in another format, as LibreOffice writes it."""
+
+import subprocess
+import tempfile
+from pathlib import Path
+
+import pytest
+
+from stillroom.extract.office.legacy import find_libreoffice
+
+
+def converted(data, suffix, target):
+    if (program := find_libreoffice()) is None:
+        pytest.skip("LibreOffice is not installed")
+    with tempfile.TemporaryDirectory() as folder:
+        (source := Path(folder, f"a.{suffix}")).write_bytes(data)
+        profile = f"-env:UserInstallation={Path(folder, 'profile').as_uri()}"
+        command = [program, profile, "--headless", "--convert-to", target, "--outdir", folder, source]
+        subprocess.run(command, check=True, capture_output=True)
+        return source.with_suffix(f".{target}").read_bytes()
