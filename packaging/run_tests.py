@@ -1,6 +1,7 @@
 """Set up this checkout if need be, and run the tests. Any arguments go to pytest."""
 
 import os
+import subprocess
 import sys
 
 import environment
@@ -8,4 +9,9 @@ import environment
 if __name__ == "__main__":
     environment.prepare(tests=True)
     os.chdir(environment.ROOT)
-    environment.hand_over("-m", "pytest", *sys.argv[1:])
+    if sys.argv[1:]:
+        environment.hand_over("-m", "pytest", *sys.argv[1:])
+    # A chat model takes every core, and crawls beside other work, so its tests run alone.
+    passes = (("-m", "not model", "--numprocesses", "auto", "--maxprocesses", "4"), ("-m", "model"))
+    statuses = [subprocess.call([environment.PYTHON, "-P", "-m", "pytest", *words]) for words in passes]
+    sys.exit(1 if any(statuses) else 0)

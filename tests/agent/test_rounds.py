@@ -123,7 +123,7 @@ def test_an_unticked_source_is_returned_by_no_tool(library, workspace, owner):
         "compare_documents": {"docId1": "agreement.pdf", "docId2": "lease"},
     }
     for name, arguments in attempts.items():
-        model = ScriptedModel("Well.", plans=[[name, name]], arguments=[arguments] * 2)
+        model = ScriptedModel("Well.", plans=[[name, "list_sources"]], arguments=[arguments] * 2)
         _, answer = library.ask("And the rent?", chat=chat, model=model)
         everything = str([[call.result for call in answer.tools], model.prompts, model.argument_prompts])
         assert name in [call.tool_name for call in answer.tools[1:]]

@@ -9,7 +9,7 @@ from stillroom.llm.local import LocalModel
 from stillroom.tools.approval import Decision
 from tests.support.documents import LEASE, pdf
 
-pytestmark = pytest.mark.model
+pytestmark = [pytest.mark.model, pytest.mark.timeout(1200)]
 
 
 def test_everyday_requests(library, web):

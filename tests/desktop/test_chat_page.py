@@ -62,7 +62,7 @@ def test_stop_keeps_the_text_and_an_answer_survives_a_look_elsewhere(person):
     person.wait(lambda: shown(person) == [(RENT, ANSWER)])
     person.click("Stop")
     assert person.answer().text.toPlainText() == "The rent is EUR 1,275 [1]."
-    assert person.sees("Stopped")
+    person.wait_to_see("Stopped")
 
 
 def test_a_failure_is_shown_in_place_and_can_be_regenerated_edited_and_copied(person):

@@ -75,7 +75,7 @@ def test_xml_cannot_read_another_file(tmp_path):
     (secret := tmp_path / "secret").write_text("hush")
     content = f'<!DOCTYPE d [<!ENTITY e SYSTEM "{secret.as_uri()}">]><d><body><text><p>Words &e;</p></text></body></d>'
     data = zipped({"mimetype": "application/vnd.oasis.opendocument.text", "content.xml": content})
-    assert read("a.odt", data).text == "Words"
+    assert read("a.odt", data).text == "Words &e;"
 
 
 @pytest.mark.parametrize(

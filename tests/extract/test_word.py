@@ -122,7 +122,8 @@ def test_a_word_file_with_a_password():
 def test_rtf_code_pages_escapes_notes_and_deletions():
     source = (
         rb"{\rtf1\ansi\ansicpg1252{\fonttbl{\f0\fcharset0 A;}{\f1\fcharset238 B;}{\f2\fcharset128 C;}}"
-        rb"{\*\unknown hidden}\pard\outlinelevel0 Title\par\pard caf\'e9 {\f1 \'c8l\'e1nek} {\f2 \'93\'fa} \u8364? \{x\}"
+        rb"{\*\unknown hidden}\pard\outlinelevel0 Title\par\pard caf\'e9 {\f1 \'c8l\'e1nek} {\f2 \'93\'fa}"
+        rb" \u8364? \{x\}"
         rb"{\deleted gone}{\footnote A note.}\par{\pict\bin3 }}}}end}"
     )
     extraction = read("a.doc", source)

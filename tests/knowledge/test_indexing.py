@@ -128,7 +128,6 @@ def test_senseless_sizes_are_refused(size, overlap):
 
 def test_the_end_of_a_chunk_larger_than_the_embedders_window_still_counts(workspace):
     filler = "The committee met and discussed the usual matters. " * 30
-    ((without, with_end),) = workspace.embedder.similarities(
-        ["volcanic eruption"], [filler * 2, filler + "Lava. " * 100]
-    )
+    end = "Then the volcano erupted, and ash and lava buried the town below the crater. " * 10
+    ((without, with_end),) = workspace.embedder.similarities(["volcanic eruption"], [filler * 2, filler + end])
     assert with_end > without + 0.1

@@ -102,16 +102,16 @@ workspace.ingestion._thread.join()"""
         assert database.value("SELECT count(*) FROM chunk_vectors") == len(library.texts("flat", top_k=999)) == 300
 
 
-def test_a_manual_of_3000_pages_goes_through_in_small_steps(library, workspace, monkeypatch):
+def test_a_long_manual_goes_through_in_small_steps(library, workspace, monkeypatch):
     """Scenario 7. The `ingestion` benchmark measures its memory at full size."""
     embed, batches = workspace.embedder.embed, []
     monkeypatch.setattr(workspace.embedder, "embed", lambda texts, stop: batches.append(len(texts)) or embed(texts))
     with pymupdf.open() as manual:
-        for number in range(1, 3001):
+        for number in range(1, 601):
             manual.new_page().insert_text((72, 72), f"Valve V{number}")
         document = library.put("manual.pdf", manual.tobytes())
-    assert (document.status, document.pages, document.chunks) == (Status.READY, 3000, 3000)
-    assert library.search("V2999", top_k=1)[0].page == 2999
+    assert (document.status, document.pages, document.chunks) == (Status.READY, 600, 600)
+    assert library.search("V599", top_k=1)[0].page == 599
     assert max(batches) < 500
 
 

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from stillroom.core.errors import Ambiguous, StillroomError
-from stillroom.knowledge import intake
+from stillroom.knowledge import walk
 from stillroom.knowledge.intake import Admission, OnClash
 from stillroom.knowledge.records import Status
 from tests.support.library import wait_until
@@ -85,9 +85,10 @@ def test_replace_refuses_to_guess_between_namesakes(library):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs links, pipes and raw file names")
 def test_everything_in_a_folder_is_accounted_for(library, monkeypatch):
-    monkeypatch.setattr(intake, "MAX_FILE_BYTES", 100)
-    for name in ("deep/er/good.md", ".git/x.txt", "~$lock.docx", "photo.jpg", os.fsdecode(b"caf\xe9.txt")):
+    monkeypatch.setattr(walk, "MAX_FILE_BYTES", 100)
+    for name in ("deep/er/good.md", ".git/x.txt", "~$lock.docx", os.fsdecode(b"caf\xe9.txt")):
         library.write(name, "text")
+    library.write("tool.bin", bytes(range(99)))
     library.write("large.txt", "x" * 101)
     (library.folder / "loop").symlink_to(library.folder)
     (library.folder / "dangling.txt").symlink_to("nowhere")
@@ -97,7 +98,7 @@ def test_everything_in_a_folder_is_accounted_for(library, monkeypatch):
         "caf .txt": "queued",
         ".git": "skipped",
         "~$lock.docx": "skipped",
-        "photo.jpg": "skipped",
+        "tool.bin": "skipped",
         "pipe.txt": "skipped",
         "large.txt": "failed",
         "dangling.txt": "failed",

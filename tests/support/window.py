@@ -47,7 +47,7 @@ class Person:
         return [button for button in found if button.accessibleName() == name] or found
 
     def click(self, name):
-        self.wait(lambda: self.buttons(name))
+        self.wait(lambda: (found := self.buttons(name)) and found[-1].height())  # None until it is laid out.
         self.qtbot.mouseClick(self.buttons(name)[-1], Qt.MouseButton.LeftButton)
 
     def drop(self, *paths):

@@ -158,7 +158,7 @@ def test_vault_mode_holds_when_it_comes_on_during_the_approval(workspace, owner,
 
 def test_the_web_tools_have_their_own_switch(workspace, owner, web):
     workspace.switches.set_web_tools(owner, False)
-    assert len(workspace.toolbox.offered(owner)) == 12
+    assert len(workspace.toolbox.offered(owner)) == len(CALLS) - 2
     assert workspace.toolbox.call(Caller(owner, allow), "web_search", {"query": "x"}).status == "denied"
 
 

@@ -43,6 +43,8 @@ def hit(passage: Passage) -> dict[str, Any]:
         "document_id": passage.document_id,
         "source": passage.source,
         "page": passage.page,
+        "page_label": passage.page_label,
+        "part": passage.part,
         "heading": passage.heading,
         "text": passage.text,
         "score": round(passage.score, 4),

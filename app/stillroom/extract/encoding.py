@@ -2,6 +2,7 @@
 
 import codecs
 import contextlib
+import itertools
 import re
 
 from stillroom.extract.errors import Unreadable
@@ -22,13 +23,16 @@ _SUPERSETS = {
     "shift_jis": "cp932",
     "euc_kr": "cp949",
 }
-_COMMON = (
-    *("cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257", "cp874", "koi8_r", "cp866"),
-    *("cp932", "euc_jp", "gb18030", "cp950", "cp949", "iso8859_2", "iso8859_5", "iso8859_6", "cp850", "mac_roman"),
-)
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
-_FOREIGN_LINE = re.compile(rb"[^\r\n\x80-\xff]{0,80}[\x80-\xff][^\r\n]{0,400}")
-_SAMPLE_LINES = 200
+_SAMPLE_LINES = 2000
+_WESTERN = "cp1252"
+_COMMON = (
+    *(_WESTERN, "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257", "cp1258", "cp874"),
+    *("cp932", "euc_jis_2004", "gb18030", "big5hkscs", "cp949", "koi8_r", "cp866", "cp850", "mac_roman"),
+    *("iso8859_2", "iso8859_5", "iso8859_6", "iso8859_7"),
+)
+# A sign or a capital inside a word, or a run of accented letters.
+_NOT_WESTERN = re.compile(r"[a-z][^\x00-\x7fß-öø-ÿœ‘’“”„–—…·´\xa0\xad][a-zà-ÿ]|[À-ÿ]{3}|\ufffd")
 
 
 def decode(data: bytes, declared: str | None = None) -> str:
@@ -74,15 +78,18 @@ def _wide(data: bytes) -> str | None:
 
 
 def _legacy(data: bytes) -> str:
-    import charset_normalizer
+    import chardet
 
     # Only lines with something other than ASCII tell encodings apart, and a long table may have few of them.
-    lines = (match[0] for match, _ in zip(_FOREIGN_LINE.finditer(data), range(_SAMPLE_LINES), strict=False))
-    sample = data if len(data) < 2000 else b"\n".join(re.sub(rb"(?<=[\x00-\x2f])[^\x00-\x2f]*$", b"", x) for x in lines)
-    matches = charset_normalizer.from_bytes(sample, cp_isolation=list(_COMMON), preemptive_behaviour=False)
-    best = matches.best() or charset_normalizer.from_bytes(data).best()
+    lines = itertools.islice((line for line in data.splitlines() if not line.isascii()), _SAMPLE_LINES)
+    sample = b"\n".join(lines)
+    guesses = chardet.detect_all(
+        sample, ignore_threshold=True, prefer_superset=True, compat_names=False, include_encodings=_COMMON
+    )
+    best = guesses[0]["confidence"]
+    western = max((guess["confidence"] for guess in guesses if guess["encoding"] == _WESTERN), default=0)
     # A few accents fit many code pages about equally well, and Windows' western one is by far the most common.
-    western = charset_normalizer.from_bytes(sample, cp_isolation=["cp1252"]).best()
-    if best is None or (western and western.coherence >= best.coherence - 0.05 and western.chaos <= best.chaos + 0.1):
-        return "cp1252"
-    return best.encoding
+    close = best < 0.05 or western > 0.8 * best
+    if close and not _NOT_WESTERN.search(sample.decode(_WESTERN, errors="replace")):
+        return _WESTERN
+    return guesses[0]["encoding"] or _WESTERN

@@ -21,7 +21,7 @@ from stillroom.desktop.theme import ROW_HEIGHT
 from stillroom.knowledge.records import Document
 
 Index = QModelIndex | QPersistentModelIndex
-_COLUMNS = {"Name": 0, "Status": 0, "Type": 100, "Pages": 70, "Chunks": 80, "Added": 110}
+_COLUMNS = {"Name": 0, "Status": 0, "Type": 96, "Pages": 64, "Chunks": 72, "Added": 110}
 """Their widths; 0 shares what is left."""
 _SELECTING = QItemSelectionModel.SelectionFlag
 _DISPLAY, _DECORATION, _TOOLTIP = (

@@ -41,6 +41,7 @@ class SourceHeader(QWidget):
         title = row(self._name, self._tools)
         title.setStretch(0, 1)
         self.setLayout(column(title, self._summary, self._contents, self._watch, gap=2))
+        self.show_overview(None)
 
     def show_overview(self, overview: Overview | None) -> None:
         self._shown = overview

@@ -17,7 +17,7 @@ def status_text(document: Document) -> str:
         return f"{stage}. {document.warning}" if document.warning else stage
     if document.replaces:
         return f"{stage} the new version" if document.status is not Status.QUEUED else "New version queued"
-    return f"{stage}; searchable by keyword" if document.status is Status.EMBEDDING else stage
+    return f"{stage}; keywords ready" if document.status is Status.EMBEDDING else stage
 
 
 def status_icon(document: Document) -> QIcon:

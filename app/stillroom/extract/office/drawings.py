@@ -11,7 +11,8 @@ Links = Mapping[str, tuple[str, str]]
 def shape_text(shape: Element) -> str:
     """A line for each paragraph."""
     paragraphs = outermost(shape, {"p"}, {"Fallback"})
-    return "\n".join("".join(leaf.text or " " * (leaf.tag == "br") for leaf in p.iter("t", "br")) for p in paragraphs)
+    leaves = ((leaf for leaf in p.iter("t", "br") if leaf.getparent().get("type") != "slidenum") for p in paragraphs)
+    return "\n".join("".join(leaf.text or " " * (leaf.tag == "br") for leaf in each) for each in leaves)
 
 
 def add_linked_drawing(reference: Element, package: Package, links: Links, extraction: Extraction) -> None:

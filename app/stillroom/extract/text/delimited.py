@@ -31,9 +31,14 @@ def add_delimited(text: str, separator: str, extraction: Extraction) -> None:
 
 
 def _fit(sample: str, separator: str) -> int:
-    """How many rows have the usual number of cells."""
-    widths = Counter(len(row) for row in _rows(sample, separator) if len(row) > 1 and any(row))
-    return max(widths.values(), default=0)
+    """How many rows have the usual number of cells, less those with stray quotes, as a wrong separator leaves."""
+    rows = [row for row in _rows(sample, separator) if any(row)]
+    widths = Counter(len(row) for row in rows if len(row) > 1)
+    return max(widths.values(), default=0) - sum(any(map(_has_stray_quote, row)) for row in rows)
+
+
+def _has_stray_quote(cell: str) -> bool:
+    return cell.startswith('"') or (cell.endswith('"') and cell.count('"') % 2 == 1)
 
 
 def _rows(text: str, separator: str) -> Iterator[list[str]]:
