@@ -36,7 +36,9 @@ print(loaded - started, time.monotonic() - loaded)"""
 def main(python, *files):
     with closing(Embedder(Folders.from_environment().models, Hub(Network()))) as embedder:
         reader = Reader(None, embedder.tokenizer, MAX_TOKENS)
-        items = (item for file in map(Path, files) for item in reader.read(file.name, file.read_bytes(), Job(), Chunking()))
+        items = (
+            item for file in map(Path, files) for item in reader.read(file.name, file.read_bytes(), Job(), Chunking())
+        )
         texts = [embedding_text(c.heading, c.text) for item in items if isinstance(item, list) for c in item][:CHUNKS]
         started = time.monotonic()
         embedder.embed(texts[:1])

@@ -79,7 +79,9 @@ def test_xml_cannot_read_another_file(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "data", [DOCX, zipped({"a.docx": DOCX}), rb"{\rtf1{\fonttbl{\f0 A;}}\trowd a\cell\row b\par}"], ids=len
+    "data",
+    [DOCX, zipped({"a.docx": DOCX}), rb"{\rtf1{\fonttbl{\f0 A;}}\trowd a\cell\row b\par}"],
+    ids=["docx", "zip", "rtf"],
 )
 def test_damage_anywhere_is_a_named_error_and_no_crash(data):
     chance, failures = random.Random(0), 0

@@ -61,6 +61,11 @@ def test_excels_own_ways_of_saving_a_table():
     assert read("a.xls", delimited(TABLE, "\t")).text == AS_READ
 
 
+def test_padding_and_colour_codes_are_not_text():
+    assert read("a.csv", "city,fee\nKöln\0,12\n").text == "city | fee\nKöln | 12"
+    assert read("a.log", "\x1b[31mERROR\x1b[0m disk full").text == "ERROR disk full"
+
+
 def test_a_stray_quote_costs_no_other_row():
     assert read("a.csv", 'a,b\n"5 inch,1\npipe,2\n').text == 'a | b\n"5 inch | 1\npipe | 2'
 

@@ -105,6 +105,13 @@ def test_what_libreoffice_saves_reads_like_the_original(suffix):
     assert all(part in text for part in ("12.3 Interest", "b) Very late", "Café “Ωmega” 日本", "Privileged"))
 
 
+def test_libreoffice_fetches_no_picture_that_a_doc_links_to(web):
+    linked = converted(f'<p>Words</p><img src="{web.url}/picture" width=9 height=9>'.encode(), "html", "doc:MS Word 97")
+    assert web.url.encode() in linked or web.url.encode("utf-16-le") in linked
+    web.requests.clear()
+    assert (read("a.doc", linked).text, web.requests) == ("Words", [])
+
+
 def test_an_old_doc_without_libreoffice_says_what_to_do(monkeypatch):
     monkeypatch.setattr(legacy, "find_libreoffice", lambda: None)
     with pytest.raises(Unreadable, match=r"needs LibreOffice.*\.docx"):

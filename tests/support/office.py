@@ -17,4 +17,4 @@ def converted(data, suffix, target):
         profile = f"-env:UserInstallation={Path(folder, 'profile').as_uri()}"
         command = [program, profile, "--headless", "--convert-to", target, "--outdir", folder, source]
         subprocess.run(command, check=True, capture_output=True)
-        return source.with_suffix(f".{target}").read_bytes()
+        return source.with_suffix(f".{target.partition(':')[0]}").read_bytes()

@@ -24,6 +24,7 @@ _SUPERSETS = {
     "euc_kr": "cp949",
 }
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*[mK]")
 _SAMPLE_LINES = 2000
 _WESTERN = "cp1252"
 _COMMON = (
@@ -37,12 +38,14 @@ _NOT_WESTERN = re.compile(r"[a-z][^\x00-\x7fß-öø-ÿœ‘’“”„–—…
 
 def decode(data: bytes, declared: str | None = None) -> str:
     """Every line end becomes a line feed. `declared` is the encoding that the file claims for itself."""
-    return _decode(data, declared).replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "").rstrip("\0\x1a")
+    text = _COLOUR_CODE.sub("", _decode(data, declared))
+    return text.replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "").rstrip("\0\x1a")
 
 
 def looks_like_text(head: bytes) -> bool:
     text = head.decode(_wide(head) or "latin-1", errors="replace").rstrip("\0")
-    return len(_CONTROL.findall(text)) <= len(text) // 100
+    padding = text.count("\0")  # Fixed-width exports leave some.
+    return padding <= len(text) // 4 and len(_CONTROL.findall(text)) - padding <= len(text) // 100
 
 
 def _decode(data: bytes, declared: str | None) -> str:
@@ -69,11 +72,11 @@ def _wide(data: bytes) -> str | None:
         if data.startswith(mark):
             return encoding
     head = data[:4096]
-    if b"\0" not in head.rstrip(b"\0"):
+    even, odd = (head[start::2].count(0) for start in (0, 1))
+    if abs(even - odd) < max(3, len(head) // 100) or min(even, odd) > max(even, odd) / 2:
         return None
-    readings = {encoding: head.decode(encoding, errors="replace") for encoding in ("utf-16-le", "utf-16-be")}
-    best = max(readings, key=lambda encoding: len(readings[encoding].encode("ascii", errors="ignore")))
-    text = readings[best].rstrip("\0")
+    best = "utf-16-be" if even > odd else "utf-16-le"
+    text = head.decode(best, errors="replace").rstrip("\0")
     return best if not _CONTROL.search(text) and sum(not c.isprintable() for c in "".join(text.split())) < 3 else None
 
 
