@@ -52,6 +52,21 @@ def longest_stall(until):
     return f"{1000 * max(gaps):.0f} ms in {ticks[-1] - ticks[0]:.0f} s"
 
 
+def time_the_library(view):
+    workspace = view.backend.workspace
+    source, store = workspace.sources.create(view.backend.user, "A large source"), workspace.sources.stores[0]
+    with store.database.transaction():
+        for number in range(10_000):
+            store.insert_document(source.id, f"file-{number:05}.txt", None, b"", "", None)
+        store.database.run("UPDATE documents SET status = 'ready'")
+    started, page = time.monotonic(), view.show_library()
+    longest_stall(lambda: page.table.rows.documents)
+    opened = time.monotonic()
+    page.filter.setText("0999")
+    page.table.repaint()
+    print(f"10,000 documents: listed in {opened - started:.2f} s, filtered in {time.monotonic() - opened:.3f} s")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("files", nargs="+", type=Path)
@@ -84,6 +99,7 @@ def main():
         )
         QTimer.singleShot(0, lambda: view.chat.composer.submitted.emit(arguments.question))
         print("longest stall, answering:", longest_stall(lambda: view.chat.transcript.views and not view.chat.busy))
+        time_the_library(view)
         window.close()
 
 

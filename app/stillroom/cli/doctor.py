@@ -43,6 +43,7 @@ def _findings() -> Iterator[tuple[str, Finding]]:
         "recovery key": _recovery_key,
         "audit log": _audit_log,
         "documents": _documents,
+        "readers": _readers,
         "search model": _search_model,
         "chat model": _chat_model,
     }
@@ -118,6 +119,15 @@ def _documents(workspace: "Workspace", user: Principal) -> Finding:
     total = sum(workspace.sources.counts(user).values(), Counts())
     detail = f"{total.ready:,} ready, {total.indexing:,} waiting, {total.failed:,} unreadable."
     return ("warning", f"{detail} For the causes: stillroom source documents NAME") if total.failed else ("ok", detail)
+
+
+def _readers(workspace: "Workspace", user: Principal) -> Finding:
+    from stillroom.extract.ocr.languages import BUILT_IN
+    from stillroom.extract.office.legacy import find_libreoffice
+
+    further = "".join(f"; {language.name}" for language, there in workspace.languages.offered().items() if there)
+    old = "LibreOffice reads DOC and PPT." if find_libreoffice() else "DOC and PPT need LibreOffice, which is missing."
+    return "ok", f"OCR for {BUILT_IN}{further}. {old}"
 
 
 def _search_model(workspace: "Workspace", user: Principal) -> Finding:

@@ -53,9 +53,7 @@ class Mirror:
             if stop.is_set() or not self._is_wanted():
                 raise Cancelled
             gone.discard(self._take_in(path, file, stamp, departed))
-        moving = any(path not in known for path in changed.keys() - steady.keys())
-        if not moving:
-            self._let_go(gone, now, len(known))
+        self._let_go(gone, now, len(known))
         return len(steady) < len(changed)
 
     def settle(self, *, delete: bool) -> None:
