@@ -79,13 +79,19 @@ class Package:
         return [target for found, target in self.links(part).values() if found == kind]
 
     def open_office_document(self, extraction: Extraction) -> str:
-        """Note its title, author and date, and return its main part."""
+        """Note its title, author, date and page count, and return its main part."""
         for part in self.linked("", "core-properties"):
             about = self.xml(part)
             extraction.describe(about.findtext("title"), about.findtext("creator"), about.findtext("created"))
+        for part in self.linked("", "extended-properties"):
+            extraction.about.pages = whole_number(self.xml(part).findtext("Pages"))
         if not (main := self.linked("", "officeDocument")):
             raise Unreadable("It is damaged: it has no main part.")
         return main[0]
+
+
+def whole_number(text: str | None) -> int | None:
+    return int(text) or None if text and text.isdecimal() and len(text) < 9 else None
 
 
 def resolve(part: str, reference: str) -> str:

@@ -20,7 +20,7 @@ from stillroom.extract.text.plain import add_paragraphs
 LOGO_BYTES = 15_000
 """A smaller picture that is set in the body is decoration."""
 
-_SEPARATOR = re.compile(rb"^From \S+ .*\d\d:\d\d.*\n(?=[\w-]+:)", re.MULTILINE)
+_SEPARATOR = re.compile(rb"^From (?:\S+ .*\d\d:\d\d.*|[- ]*\r?)\n(?=[\w-]+:)", re.MULTILINE)
 _QUOTED_FROM = re.compile(rb"^>(>*From )", re.MULTILINE)
 _SIGNATURES = ("pkcs7-signature", "pgp-signature")
 

@@ -19,10 +19,12 @@ from stillroom.workers.process import kill_tree
 _USUAL_PLACES = ("/Applications/LibreOffice.app/Contents/MacOS", r"C:\Program Files\LibreOffice\program")
 # A new profile, in which a document can neither run a macro nor fetch what it links to. The setting that blocks links
 # does not hold for a DOC's pictures, so each kind of remote address is also given to a handler that does not exist.
+_REMOTE = "http https ftp sftp smb webdav webdavs vnd.sun.star.webdav vnd.sun.star.webdavs vnd.libreoffice.cmis"
 _NO_HANDLERS = "".join(
-    f'<node oor:name="StillroomBlocks-{scheme}" oor:op="replace"><prop oor:name="ServiceName"><value>none</value></prop>'
-    f'<prop oor:name="URLTemplate"><value>{scheme}</value></prop><prop oor:name="Arguments"><value/></prop></node>'
-    for scheme in "http https ftp sftp smb webdav webdavs vnd.sun.star.webdav vnd.sun.star.webdavs vnd.libreoffice.cmis".split()
+    f'<node oor:name="StillroomBlocks-{scheme}" oor:op="replace">'
+    '<prop oor:name="ServiceName"><value>none</value></prop><prop oor:name="Arguments"><value/></prop>'
+    f'<prop oor:name="URLTemplate"><value>{scheme}</value></prop></node>'
+    for scheme in _REMOTE.split()
 )
 _PROFILE = f"""<?xml version="1.0" encoding="UTF-8"?>
 <oor:items xmlns:oor="http://openoffice.org/2001/registry">

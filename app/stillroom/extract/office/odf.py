@@ -6,7 +6,7 @@ from stillroom.extract.blocks import Extraction, Reading
 from stillroom.extract.errors import Unreadable
 from stillroom.extract.grid import add_grid
 from stillroom.extract.office.odf_numbering import Numbering
-from stillroom.extract.package import Element, Package, outermost, resolve
+from stillroom.extract.package import Element, Package, outermost, resolve, whole_number
 
 _PARAGRAPHS = {"p", "h"}
 _FLOATING = {"note", "annotation", "frame", "custom-shape", "notes", "object"}
@@ -23,6 +23,7 @@ def read(data: bytes, extraction: Extraction) -> Reading:
         about = package.xml("meta.xml")
         author = about.findtext("meta/initial-creator") or about.findtext("meta/creator")
         extraction.describe(about.findtext("meta/title"), author, about.findtext("meta/creation-date"))
+        extraction.about.pages = whole_number(about.xpath("string(meta/document-statistic/@page-count)"))
     yield from _Document(package, extraction).read()
 
 

@@ -21,7 +21,7 @@ from stillroom.extract.reading import extract_member
 _DOTS_PER_INCH = 200
 _FEWEST_PIXELS = 3_000_000
 """Some scanners state a page as far smaller than it was."""
-_STAMP_CHARACTERS = 300
+_STAMP_CHARACTERS = 800
 """A scan may carry this much typed text: a header, a Bates number, a court's stamp."""
 _DRAWING_BYTES = 2000
 """A rule or a frame on a blank page takes fewer."""
@@ -46,6 +46,10 @@ def read(data: bytes, extraction: Extraction) -> Reading:
                 damaged.append(number)
             yield
         scanner.own_up()
+        if document.xref_get_key(document.pdf_catalog(), "NeedsRendering")[1] == "true":
+            extraction.warn(
+                "It is a form that only Adobe's readers can show. Print it to a PDF from there, and add that."
+            )
         if damaged:
             extraction.warn(f"It is damaged on {name_pages(damaged)}.")
         elif document.is_repaired and b"%%EOF" not in data[-2048:]:
@@ -105,7 +109,7 @@ def _lines(page: pymupdf.Page, scanner: Scanner) -> list[list[Line]]:
 def _shows_more(page: pymupdf.Page, typed: int) -> bool:
     """Whether a page with little or no text is mostly a picture, or has its letters drawn as shapes."""
     pictured = sum(pymupdf.Rect(image["bbox"]).get_area() for image in page.get_image_info())
-    if pictured > (0.3 if typed else 0) * page.rect.get_area():
+    if pictured > (0.3 + 0.4 * typed / _STAMP_CHARACTERS if typed else 0) * page.rect.get_area():
         return True
     return not typed and (len(page.read_contents()) > _DRAWING_BYTES or bool(page.get_xobjects()))
 
