@@ -51,6 +51,13 @@ def test_a_source_follows_a_folder_and_changes_its_chunking(stillroom, library):
     assert [row["chunks"] for row in stillroom("source", "rebuild", "Home", "--json").rows] == [1]
 
 
+def test_search_filters_and_lists_every_match(stillroom, library):
+    library.put("agreement.pdf", pdf())
+    library.put("fees.md", "".join(f"# Fee {n}\nIt is due.\n" for n in range(8)))
+    (row,) = stillroom("search", "fee", "--all", "--type", "markdown", "--since", "2020-01-01", "--json").rows
+    assert [hit["document"] for hit in row["hits"]] == ["fees.md"] * 8
+
+
 def test_a_batch_gives_one_result_for_each_line(stillroom, library):
     library.put("agreement.pdf", pdf())
     batch = library.write("queries", "written notice\r\n\r\nfee\u2028due\r\n".encode("utf-8-sig"))

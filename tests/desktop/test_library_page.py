@@ -127,6 +127,28 @@ def test_a_folder_is_followed_and_a_mass_deletion_is_asked_about(person, library
     person.wait(lambda: not person.sees("Following"))
 
 
+def test_the_retrieval_test_shows_hits_that_expand_and_follows_its_settings(library, open_window, qtbot):
+    library.put("agreement.pdf", pdf())
+    library.put("lease.md", LEASE)
+    person = open_window()
+    page = person.view.show_library()
+    person.wait(lambda: page.source)
+    page.tabs.setCurrentIndex(1)
+    qtbot.keyClicks(page.retrieval.question, "notice AND terminate\r")
+    person.wait_to_see("5 passages in Documents")
+    page.retrieval.mode.setCurrentText("Full text")
+    person.wait_to_see("1 passage in Documents")
+    person.wait_to_see("agreement.pdf, page 3")
+    assert not person.sees("erases its copies")
+    person.click("The whole chunk")
+    assert person.sees("erases its copies")
+    assert person.buttons("Export every match")
+    page.retrieval.kind.setCurrentText("Markdown")
+    person.wait_to_see("0 passages")
+    qtbot.keyClicks(page.retrieval.since, "May\r")
+    person.wait_to_see("“May” is not a date")
+
+
 def test_a_web_page_is_added(person, web, qtbot):
     web.pages["/terms"] = ("text/html", b"<p>Notice is 60 days.</p>")
     page = person.view.show_library()

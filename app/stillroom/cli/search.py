@@ -2,14 +2,19 @@
 
 import textwrap
 import time
+from collections.abc import Iterable
+from datetime import datetime
+from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import typer
 
 from stillroom.cli.options import Batch, Json, SourceFilter, inputs, install_embedder, signed_in
-from stillroom.cli.output import report
+from stillroom.cli.output import report, warn
 from stillroom.core.citation import Passage
-from stillroom.core.text import one_line, shorten
+from stillroom.core.text import counted, one_line, shorten
+
+Day = Annotated[datetime | None, typer.Option(formats=["%Y-%m-%d"], help="By the document's date, that day included.")]
 
 
 def search(
@@ -20,18 +25,45 @@ def search(
     mode: Annotated[
         Literal["hybrid", "vector", "fulltext"], typer.Option(help="By meaning, by words, or both.")
     ] = "hybrid",
+    min_score: Annotated[float, typer.Option(min=0, max=1, metavar="S", help="Leave out what scores less.")] = 0,
+    name: Annotated[str, typer.Option(metavar="TEXT", help="Only files with this in their name.")] = "",
+    kinds: Annotated[
+        list[str] | None, typer.Option("--type", metavar="TYPE", help="Such as pdf. May be repeated.")
+    ] = None,
+    since: Day = None,
+    until: Day = None,
+    every: Annotated[bool, typer.Option("--all", help="Every full-text match, whatever the mode.")] = False,
+    export: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the hits to a CSV file.")] = None,
     as_json: Json = False,
 ) -> None:
     """Find the passages that best match a query."""
+    from stillroom.knowledge.filters import Filters
+    from stillroom.knowledge.hit_list import export_hits
     from stillroom.knowledge.search import Mode
 
     queries = inputs(query, batch, "query")
+    if export and batch:
+        raise typer.BadParameter("--export takes the hits of one query, not of a batch.")
+    filters = Filters(name, tuple(kinds or ()), since.date() if since else None, until.date() if until else None)
     with signed_in() as (workspace, user):
-        if mode != "fulltext" and workspace.sources.all(user):
+        if mode != "fulltext" and not every and workspace.sources.all(user):
             install_embedder(workspace)
+
+        def find(text: str) -> Iterable[Passage]:
+            if every:
+                return (
+                    p
+                    for p in workspace.search.every_match(user, text, sources, filters=filters)
+                    if p.score >= min_score
+                )
+            return workspace.search.find(user, text, sources, top_k, Mode(mode), filters=filters, min_score=min_score)
+
+        if export:
+            warn(f"Wrote {counted(export_hits(find(queries[0]), export), 'hit')} to {export}, which is not encrypted.")
+            return
         for text in queries:
             started = time.monotonic()
-            passages = workspace.search.find(user, text, sources, top_k, Mode(mode))
+            passages = list(find(text))
             record = {"query": text, "seconds": round(time.monotonic() - started, 4), "hits": list(map(hit, passages))}
             shown = "; ".join(p.place for p in passages) if batch else "\n\n".join(map(_in_full, passages))
             report(as_json, record, shown or "Nothing was found.")

@@ -1,6 +1,7 @@
 """Make outside text safe to store, and put numbers into words."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 
 from stillroom.core.errors import InvalidInput
@@ -18,6 +19,11 @@ def printable(text: str) -> str:
 
 def one_line(text: str) -> str:
     return " ".join(printable(text).split())
+
+
+def fold(name: str) -> str:
+    """Names match whatever their letter case, and however their accents are composed: macOS keeps them apart."""
+    return unicodedata.normalize("NFC", name).casefold()
 
 
 def checked_name(text: str, kind: str) -> str:

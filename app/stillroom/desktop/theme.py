@@ -104,8 +104,10 @@ QToolButton { border: 1px solid transparent; border-radius: 6px; padding: 4px; }
 QToolButton:hover { background: $hover; }
 QToolButton:focus { border-color: $link; }
 
-QLineEdit, QComboBox, QSpinBox { background: $card; border: 1px solid $line; border-radius: 8px; padding: 6px 8px; }
-QLineEdit:focus, QComboBox:focus, QSpinBox:focus { border-color: $link; }
+QLineEdit, QComboBox, QAbstractSpinBox {
+    background: $card; border: 1px solid $line; border-radius: 8px; padding: 6px 8px; }
+QLineEdit:focus, QComboBox:focus, QAbstractSpinBox:focus { border-color: $link; }
+QAbstractSpinBox QLineEdit { border: 0; padding: 0; }
 QLineEdit QToolButton { padding: 0; border: 0; }
 QComboBox::drop-down { border: 0; width: 24px; }
 QComboBox::down-arrow { image: url("$icons/drop-down.svg"); width: 14px; height: 14px; }

@@ -6,6 +6,8 @@ from contextlib import contextmanager
 
 from stillroom.core.citation import Passage
 from stillroom.knowledge.chunking import Chunk
+from stillroom.knowledge.selection import Selection
+from stillroom.knowledge.terms import indexed
 from stillroom.storage.database import Database
 
 _IN_LIST = "IN (SELECT value FROM json_each(?))"
@@ -76,26 +78,27 @@ class Index:
         yield
         self._add_words(document_id, searchable=True)
 
-    def by_words(self, expression: str, source_ids: Sequence[str], limit: int) -> dict[int, float]:
-        """The best chunks for an FTS5 expression, with their BM25 scores."""
+    def by_words(self, expression: str, selection: Selection, limit: int) -> dict[int, float]:
+        """The best chunks for an FTS5 expression, with their BM25 scores. A negative `limit` is none."""
+        condition, values = selection.condition()
         return dict(
             self._database.run(
                 "SELECT chunks.id, -bm25(chunk_words, 1.0, 0.5, 1.0) AS score FROM chunk_words"
                 " CROSS JOIN chunks ON chunks.id = chunk_words.rowid CROSS JOIN documents ON documents.id = document_id"
-                f" WHERE chunk_words MATCH ? AND source_id {_IN_LIST} ORDER BY score DESC LIMIT ?",
-                *(expression, json.dumps(source_ids), limit),
+                f" WHERE chunk_words MATCH ? AND {condition} ORDER BY score DESC LIMIT ?",
+                *(expression, *values, limit),
             )
         )
 
-    def by_vector(self, vector: bytes, source_ids: Sequence[str], limit: int) -> dict[int, float]:
-        """The nearest chunks, with their cosines. sqlite-vec applies a filter on its own column before the top k."""
-        return dict(
-            self._database.run(
-                "SELECT rowid, 1 - distance FROM chunk_vectors"
-                f" WHERE vector MATCH ? AND k = ? AND source_id {_IN_LIST}",
-                *(vector, limit, json.dumps(source_ids)),
-            )
-        )
+    def by_vector(self, vector: bytes, selection: Selection, limit: int) -> dict[int, float]:
+        """The nearest chunks, with their cosines. sqlite-vec applies both of these conditions before the top k."""
+        condition, values = f"source_id {_IN_LIST}", [json.dumps(selection.source_ids)]
+        if selection.is_filtered:
+            of_documents, values = selection.condition()
+            chunks = "SELECT chunks.id FROM documents JOIN chunks ON document_id = documents.id"
+            condition = f"rowid IN ({chunks} WHERE {of_documents})"
+        sql = f"SELECT rowid, 1 - distance FROM chunk_vectors WHERE vector MATCH ? AND k = ? AND {condition}"
+        return dict(self._database.run(sql, vector, limit, *values))
 
     def by_vector_outside(
         self, vector: bytes, source_ids: Sequence[str], document_ids: Sequence[str], limit: int
@@ -138,18 +141,20 @@ class Index:
         )
 
     def _add_words(self, document_id: str, *, searchable: bool) -> None:
-        self._database.run(
-            "INSERT INTO chunk_words (rowid, name, heading, text) SELECT id, name, heading, text"
-            " FROM chunk_texts WHERE document_id = ? AND searchable = ?",
-            *(document_id, searchable),
-        )
+        sql = "INSERT INTO chunk_words (rowid, name, heading, text) VALUES (?, ?, ?, ?)"
+        self._database.run_many(sql, self._as_indexed(document_id, searchable))
 
     def _drop_words(self, document_id: str) -> None:
-        self._database.run(
-            "INSERT INTO chunk_words (chunk_words, rowid, name, heading, text)"
-            " SELECT 'delete', id, name, heading, text FROM chunk_texts WHERE document_id = ? AND searchable",
-            document_id,
+        sql = "INSERT INTO chunk_words (chunk_words, rowid, name, heading, text) VALUES ('delete', ?, ?, ?, ?)"
+        self._database.run_many(sql, self._as_indexed(document_id, True))
+
+    def _as_indexed(self, document_id: str, searchable: bool) -> list[tuple[int | str, ...]]:
+        rows = self._database.run(
+            "SELECT chunks.id, name, heading, text FROM chunks JOIN documents ON documents.id = document_id"
+            " WHERE document_id = ? AND searchable = ?",
+            *(document_id, searchable),
         )
+        return [(id, *map(indexed, texts)) for id, *texts in rows]
 
 
 def _rounded(chunk: Chunk) -> str:

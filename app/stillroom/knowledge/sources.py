@@ -7,9 +7,9 @@ from stillroom.access.users import colleagues
 from stillroom.core.changes import Changes, Topic
 from stillroom.core.errors import AccessDenied, Ambiguous, InvalidInput, NotFound
 from stillroom.core.principal import Principal
-from stillroom.core.text import checked_name, one_line, shorten
+from stillroom.core.text import checked_name, fold, one_line, shorten
 from stillroom.knowledge.records import Counts, Source
-from stillroom.knowledge.store import Store, fold
+from stillroom.knowledge.store import Store
 from stillroom.storage.data_folder import DataFolder
 
 DEFAULT_SOURCE = "Documents"

@@ -2,11 +2,11 @@
 
 import json
 import time
-import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import astuple
 from typing import Any
 
+from stillroom.core.text import fold
 from stillroom.extract.job import PageKey
 from stillroom.extract.ocr.scan import Scan
 from stillroom.extract.sniffing import HEAD_BYTES, guess
@@ -144,8 +144,3 @@ class Store:
             (Status(status), *rest, bool(locked), bool(rebuild)) for status, *rest, locked, rebuild in rows
         ]
         return [Document(*each) for each in fields]
-
-
-def fold(name: str) -> str:
-    """Names match whatever their letter case, and however their accents are composed: macOS keeps them apart."""
-    return unicodedata.normalize("NFC", name).casefold()

@@ -2,32 +2,52 @@
 
 import functools
 import re
+import unicodedata
 
 import apsw
 
 from stillroom.core.paths import RESOURCES
 
-MAX_QUERY_TERMS = 64
-
 _WORD = re.compile(r"[^\W_]+")
-_COMPOUND = re.compile(r"[^\W_]+(?:[-_./,:][^\W_]+)+")
+# Hangul too, since Korean writes its particles on to the word.
+_UNSPACED = re.compile(r"[\u3005\u3041-\u3096\u30a1-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7a3\U00020000-\U0003134f]+")
 
 
-def match_expression(query: str) -> str | None:
-    """An FTS5 expression for any text at all. Only quoted words get into it, so nothing is read as syntax."""
-    words = _WORD.findall(query.lower())
-    telling = [word for word in words if word not in _stop_words()] or words
-    # A code such as INV-4471 also counts as a phrase, ahead of passages that merely hold its parts.
-    phrases = [" ".join(_WORD.findall(compound)) for compound in _COMPOUND.findall(query.lower())]
-    return " OR ".join(f'"{term}"' for term in list(dict.fromkeys(telling + phrases))[:MAX_QUERY_TERMS]) or None
+def indexed(text: str) -> str:
+    """The spelling that is stored, so a change here needs a migration that fills the keyword index again.
+
+    Chinese, Japanese and Korean become a word for each character: that character with the next one.
+    """
+    if text.isascii():
+        return text
+    return _UNSPACED.sub(_pairs, unicodedata.normalize("NFKC", text).casefold())
+
+
+def words(text: str) -> list[str]:
+    return _WORD.findall(indexed(text).lower())
+
+
+def telling_words(text: str) -> list[str]:
+    """Without the common ones, and without the lone character that ends a run of pairs."""
+    found = words(text)
+    pairs = zip(found, ["", *found], strict=False)
+    return [w for w, before in pairs if w not in _stop_words() and not (is_lone_character(w) and before[1:] == w)]
+
+
+def is_lone_character(word: str) -> bool:
+    return len(word) == 1 and bool(_UNSPACED.match(word))
 
 
 def stems(texts: list[str]) -> list[list[str]]:
     """For each text, its telling words, without endings or accents."""
     connection = apsw.Connection(":memory:")
     tokenize = connection.fts5_tokenizer("porter", ["unicode61", "remove_diacritics", "2"])
-    kept = (" ".join(word for word in _WORD.findall(text.lower()) if word not in _stop_words()) for text in texts)
+    kept = (" ".join(telling_words(text)) for text in texts)
     return [[str(token[-1]) for token in tokenize(text.encode(), apsw.FTS5_TOKENIZE_DOCUMENT, None)] for text in kept]
+
+
+def _pairs(run: re.Match[str]) -> str:
+    return f" {' '.join(run[0][at : at + 2] for at in range(len(run[0])))} "
 
 
 @functools.cache

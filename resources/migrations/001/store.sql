@@ -106,11 +106,9 @@ CREATE TABLE staged_vectors (
 ) STRICT;
 CREATE INDEX chunks_to_embed ON staged_vectors (chunk_id) WHERE vector IS NULL;
 
-CREATE VIEW chunk_texts AS
-SELECT chunks.id, document_id, searchable, name, heading, text FROM chunks JOIN documents ON documents.id = document_id;
-
+-- It is given each text as knowledge.terms.indexed spells it, and needs the same spelling again in order to delete.
 CREATE VIRTUAL TABLE chunk_words USING fts5 (
-    name, heading, text, content = chunk_texts, content_rowid = id, tokenize = 'porter unicode61 remove_diacritics 2'
+    name, heading, text, content = '', tokenize = 'porter unicode61 remove_diacritics 2'
 );
 
 CREATE VIRTUAL TABLE chunk_vectors USING vec0 (

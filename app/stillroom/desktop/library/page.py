@@ -4,20 +4,31 @@ from functools import partial
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeySequence, QShowEvent
-from PySide6.QtWidgets import QListWidget, QSplitter, QWidget
+from PySide6.QtWidgets import QListWidget, QSplitter, QTabWidget, QWidget
 
-from stillroom.core.text import counted
+from stillroom.core.text import counted, fold
 from stillroom.desktop.adding import choose_folder
 from stillroom.desktop.backend import Backend
-from stillroom.desktop.controls import button, column, field, frame, label, row, search_field, shortcut, show_text
+from stillroom.desktop.controls import (
+    button,
+    column,
+    field,
+    frame,
+    label,
+    row,
+    search_field,
+    shortcut,
+    show_text,
+    styled,
+)
 from stillroom.desktop.library.document_pane import DocumentPane
 from stillroom.desktop.library.document_table import DocumentTable
 from stillroom.desktop.library.progress import ProgressLine
+from stillroom.desktop.library.retrieval_test import RetrievalTest
 from stillroom.desktop.library.source_form import SourceForm
 from stillroom.desktop.library.source_header import Overview, SourceHeader, confirm_deletion
 from stillroom.desktop.theme import MARGIN
 from stillroom.knowledge.records import Document, Source
-from stillroom.knowledge.store import fold
 
 _SOURCES_WIDTH = 190
 
@@ -41,6 +52,8 @@ class LibraryPage(QWidget):
         self.filter = search_field("Filter by name, type or status")
         self.address = field("The page's address, such as https://example.org/terms")
         self.form = SourceForm(backend)
+        self.retrieval = RetrievalTest(backend, lambda: self.source)
+        self.tabs = styled(QTabWidget(), "compact")
         self._header = SourceHeader(backend, lambda: self.form.begin(self.source))
         self._empty = label(role="muted")
         self._address_row = frame(row(self.address, button("Add page", self._add_web_page, "primary")))
@@ -59,6 +72,7 @@ class LibraryPage(QWidget):
 
     def reveal(self, document: Document) -> None:
         self._to_select = document.id
+        self.tabs.setCurrentIndex(0)
         self.filter.clear()
         self._choose(document.source_id)
 
@@ -83,10 +97,14 @@ class LibraryPage(QWidget):
             button("Add folder…", self.folder_wanted.emit, icon_name="folder-plus"),
             button("Add files…", self.files_wanted.emit, "primary", "file-plus"),
         )
-        parts = (self.form, self._header, tools, self._address_row, ProgressLine(self._backend))
-        content = column(*parts, self._split, self._empty, gap=MARGIN - 4)
+        documents = column(tools, self._address_row, self._split, self._empty, gap=MARGIN - 4)
         for part in (self._split, self._empty):
-            content.setStretchFactor(part, 1)
+            documents.setStretchFactor(part, 1)
+        for name, layout in (("Documents", documents), ("Retrieval test", column(self.retrieval))):
+            layout.setContentsMargins(0, MARGIN - 4, 0, 0)
+            self.tabs.addTab(frame(layout), name)
+        content = column(self.form, self._header, ProgressLine(self._backend), self.tabs)
+        content.setStretchFactor(self.tabs, 1)
         self.setLayout(row(sources, content, margin=MARGIN + 8, gap=MARGIN + 8))
 
     def _choose(self, id: str) -> None:
@@ -94,7 +112,7 @@ class LibraryPage(QWidget):
         self._reload()
 
     def _preview(self, document: Document) -> None:
-        if self.isVisible() and document.source_id == self._wanted and not self.table.selected():
+        if self.table.isVisible() and document.source_id == self._wanted and not self.table.selected():
             self.reveal(document)
 
     def _reload(self) -> None:
@@ -118,7 +136,10 @@ class LibraryPage(QWidget):
             self.list.addItems([each.name for each in sources])
         self.list.setCurrentRow(sources.index(source) if source else -1)
         self.list.blockSignals(False)
+        another = source != self.source
         self._sources, self.source, self._documents = sources, source, documents
+        if another:
+            self.retrieval.search()
         self._wanted = source.id if source else None
         self._header.show_overview(overview)
         self._show_documents()
