@@ -15,10 +15,11 @@ import hypothesis
 import pytest
 
 from stillroom.core.paths import Folders
-from stillroom.encoders import embedder
+from stillroom.encoders.catalogue import ENGLISH
+from stillroom.encoders.files import OnnxFiles
 from stillroom.llm.catalogue import read_catalogue
 from stillroom.llm.install import install
-from stillroom.network import duckduckgo
+from stillroom.network import cohere, duckduckgo
 from stillroom.network.gate import Network
 from stillroom.network.hub import Hub
 from stillroom.workspace import Workspace
@@ -37,9 +38,9 @@ INSTALLED_MODELS = Folders.from_environment().models
 @pytest.fixture(scope="session")
 def models_folder(tmp_path_factory):
     """Holds the real embedder and no chat model."""
-    list(embedder.Embedder(INSTALLED_MODELS, Hub(Network())).install(threading.Event()))
+    list(OnnxFiles(ENGLISH, INSTALLED_MODELS, Hub(Network())).install(threading.Event()))
     folder = tmp_path_factory.mktemp("models")
-    shutil.copytree(INSTALLED_MODELS / embedder.ID, folder / embedder.ID)
+    shutil.copytree(INSTALLED_MODELS / ENGLISH.id, folder / ENGLISH.id)
     return folder
 
 
@@ -89,9 +90,10 @@ def hub(monkeypatch, models_folder):
 
 @pytest.fixture
 def web(workspace, owner):
-    """Its host is allowed, although it is private. It is also the search engine."""
+    """Its host is allowed, although it is private. It is also the search engine, and Cohere."""
     with LoopbackWeb() as server, pytest.MonkeyPatch.context() as patch:
         patch.setattr(duckduckgo, "SEARCH_URL", f"{server.url}/search")
+        patch.setattr(cohere, "RERANK_URL", f"{server.url}/rerank")
         workspace.switches.set_private_hosts(owner, ["127.0.0.1"])
         yield server
         server.release.set()

@@ -7,6 +7,8 @@ from stillroom.access.users import find_principal
 from stillroom.agent.agent import Agent
 from stillroom.audit.log import AuditLog
 from stillroom.builtin.browsing import browsing_tools
+from stillroom.builtin.catalog import catalog_tools
+from stillroom.builtin.cohere import cohere_tool
 from stillroom.builtin.editing import editing_tools
 from stillroom.builtin.ocr import ocr_tool
 from stillroom.builtin.research import research_tools
@@ -17,14 +19,16 @@ from stillroom.chat.conversations import Conversations
 from stillroom.core.changes import Changes
 from stillroom.core.paths import Folders
 from stillroom.core.principal import Principal
-from stillroom.encoders.embedder import Embedder
+from stillroom.encoders.cross_encoder import CrossEncoder
+from stillroom.encoders.embedder import Embedders
+from stillroom.evidence.finder import Finder
 from stillroom.extract.job import Job
 from stillroom.extract.ocr.languages import Languages
 from stillroom.knowledge.documents import Documents
 from stillroom.knowledge.indexing import Indexing
 from stillroom.knowledge.ingestion import Ingestion
 from stillroom.knowledge.intake import Intake
-from stillroom.knowledge.search import Search
+from stillroom.knowledge.search.search import Search
 from stillroom.knowledge.sources import Sources
 from stillroom.knowledge.watching.watches import Watches
 from stillroom.knowledge.web_pages import WebPages
@@ -35,6 +39,7 @@ from stillroom.network.hub import Hub
 from stillroom.network.switches import Switches
 from stillroom.storage.data_folder import OWNER, DataFolder
 from stillroom.storage.handover import Handover
+from stillroom.storage.preferences import Preferences
 from stillroom.storage.settings import Settings
 from stillroom.tools.approval import Permissions
 from stillroom.tools.toolbox import Toolbox
@@ -53,7 +58,9 @@ class Workspace:
         network = Network(self.switches)
         foreground, hub = Foreground(), Hub(network)
 
-        self.embedder = Embedder(self.folders.models, hub)
+        self.embedders = Embedders(self.folders.models, hub)
+        self.embedder = self.embedders.default
+        self.cross_encoder = CrossEncoder(self.folders.models, hub)
         self.models = Models(self.folders, Settings(self.data.library), hub, self.changes, read_catalogue())
         self.languages = Languages(self.folders.models, network)
         self.handover = Handover(self.folders.home)
@@ -61,40 +68,43 @@ class Workspace:
         self.sources = Sources(self.data, self.changes)
         queue_lock = self.folders.home / "queue.lock"
         self.ingestion = Ingestion(
-            self.sources.stores, self.embedder, self._new_job, foreground, self.changes, queue_lock
+            self.sources.stores, self.embedders, self._new_job, foreground, self.changes, queue_lock
         )
-        self.indexing = Indexing(self.sources, self.ingestion, self.changes)
+        self.indexing = Indexing(self.sources, self.ingestion, self.embedders, self.changes)
         self.intake = Intake(self.sources, self.ingestion, self.changes)
         self.web_pages = WebPages(self.sources, self.intake, network, self.audit)
         self.watches = Watches(self.sources, self.ingestion, self.changes, self.folders.home)
         self.documents = Documents(self.sources, self.ingestion, self.changes)
-        self.search = Search(self.sources, self.embedder, foreground)
+        self.search = Search(self.sources, self.embedders, foreground)
 
+        self.permissions = Permissions(self.data, self.changes)
+        self.toolbox = Toolbox(network, self.permissions, self.audit)
+        self.finder = Finder(self.search, self.preferences, self.cross_encoder, self.models, self.toolbox)
         scope = Scope(self.sources, self.documents)
-        tools = [
-            *research_tools(scope, self.search, self.embedder),
+        self.toolbox.register(
+            *research_tools(scope, self.finder, self.embedder),
             *browsing_tools(scope),
+            *catalog_tools(scope),
             *editing_tools(scope, self.intake),
             ocr_tool(scope, self._new_job),
             *web_tools(network, self.switches),
-        ]
-        self.permissions = Permissions(self.data, self.changes)
-        self.toolbox = Toolbox(tools, network, self.permissions, self.audit)
+            cohere_tool(network, self.preferences),
+        )
 
         self.conversations = Conversations(self.data, self.changes)
-        agent = Agent(self.toolbox, scope, self.embedder)
+        agent = Agent(self.toolbox, scope, self.embedders)
         self.chat = Chat(self.conversations, self.sources, self.models, agent, foreground)
 
     def sign_in(self, user: str = OWNER) -> Principal:
         return find_principal(self.data.library, user)
 
-    def preferences(self, principal: Principal) -> Settings:
-        """The user's own settings, which are as private as their chats."""
-        return Settings(self.data.personal(principal))
+    def preferences(self, principal: Principal) -> Preferences:
+        return Preferences(self.data, principal)
 
     def close(self) -> None:
         with ExitStack() as parts:
-            for part in (self.data, self.handover, self.embedder, self.models, self.ingestion, self.watches):
+            children = (self.embedders, self.cross_encoder, self.models)
+            for part in (self.data, self.handover, *children, self.ingestion, self.watches):
                 parts.callback(part.close)
 
     def _new_job(self) -> Job:

@@ -13,7 +13,8 @@ from contextlib import closing
 from pathlib import Path
 
 from stillroom.core.paths import Folders
-from stillroom.encoders.embedder import MAX_TOKENS, Embedder
+from stillroom.encoders.catalogue import ENGLISH
+from stillroom.encoders.embedder import Embedders
 from stillroom.extract.job import Job
 from stillroom.knowledge.chunking import embedding_text
 from stillroom.knowledge.reader import Reader
@@ -34,8 +35,9 @@ print(loaded - started, time.monotonic() - loaded)"""
 
 
 def main(python, *files):
-    with closing(Embedder(Folders.from_environment().models, Hub(Network()))) as embedder:
-        reader = Reader(None, embedder.tokenizer, MAX_TOKENS)
+    with closing(Embedders(Folders.from_environment().models, Hub(Network()))) as embedders:
+        embedder = embedders.default
+        reader = Reader(None, embedders.tokenizer, ENGLISH.max_tokens)
         items = (
             item for file in map(Path, files) for item in reader.read(file.name, file.read_bytes(), Job(), Chunking())
         )

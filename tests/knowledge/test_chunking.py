@@ -7,13 +7,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from stillroom.encoders import embedder
+from stillroom.encoders.catalogue import ENGLISH
 from stillroom.encoders.tokens import Tokens
 from stillroom.extract.blocks import Extraction
 from stillroom.knowledge.chunking import Chunker, embedding_text
 from stillroom.knowledge.records import Chunking, Method
 
-LIMIT = embedder.MAX_TOKENS - 2
+LIMIT = ENGLISH.max_tokens - 2
 
 runs = st.tuples(st.text(max_size=30) | st.sampled_from(["A word. ", "字", "x", "1,2|\n"]), st.integers(1, 400))
 texts = st.lists(runs.map(lambda run: run[0] * run[1]), max_size=3).map("".join)
@@ -22,7 +22,7 @@ blocks = st.lists(st.tuples(st.sampled_from(["heading", "paragraph", "table", "p
 
 @pytest.fixture(scope="module")
 def tokens(models_folder):
-    return Tokens(models_folder / embedder.ID / "tokenizer.json")
+    return Tokens(models_folder / ENGLISH.id / "tokenizer.json")
 
 
 def cut(tokens, extraction, *settings):

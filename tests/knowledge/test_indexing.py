@@ -8,7 +8,7 @@ from stillroom.core.errors import InvalidInput, StillroomError
 from stillroom.knowledge.pace import Pace
 from stillroom.knowledge.queue import Load
 from stillroom.knowledge.records import Chunking, Method, Status
-from stillroom.knowledge.search import Mode
+from stillroom.knowledge.search.options import Mode
 from tests.support.documents import LEASE
 from tests.support.library import wait_until
 
@@ -40,9 +40,7 @@ def gate(workspace, monkeypatch):
 def settle(library):
     wait_until(lambda: not library.workspace.indexing.backlog(library.owner).documents)
     database = library.workspace.data.library
-    counts = (
-        database.value(f"SELECT count(*) FROM {name}") for name in ("chunks", "chunk_vectors", "chunk_words_docsize")
-    )
+    counts = (database.value(f"SELECT count(*) FROM {name}") for name in ("chunks", "vectors_1", "chunk_words_docsize"))
     assert set(counts) == {sum(document.chunks for document in library.documents())}
     return library.documents()
 

@@ -99,7 +99,7 @@ workspace.ingestion._thread.join()"""
         list(workspace.documents.wait(library.owner, "Documents", [d.id for d in library.documents()]))
         assert [document.status for document in library.documents()] == [Status.READY] * 100
         assert len(embedded) == left <= 180
-        assert database.value("SELECT count(*) FROM chunk_vectors") == len(library.texts("flat", top_k=999)) == 300
+        assert database.value("SELECT count(*) FROM vectors_1") == len(library.texts("flat", top_k=999)) == 300
 
 
 def test_a_long_manual_goes_through_in_small_steps(library, workspace, monkeypatch):

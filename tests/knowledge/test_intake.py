@@ -115,7 +115,10 @@ def test_a_deleted_document_leaves_nothing_in_any_table(library, workspace, owne
         "texts",
         "chunks",
         "staged_vectors",
-        "chunk_vectors",
+        "vectors_1",
+        "published",
+        "sketches",
+        "document_words",
         "chunk_words_docsize",
     ):
         assert database.value(f"SELECT count(*) FROM {table}") == 0

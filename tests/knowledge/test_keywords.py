@@ -11,10 +11,10 @@ from hypothesis import strategies as st
 
 from stillroom.core.errors import InvalidInput
 from stillroom.knowledge.filters import Filters
-from stillroom.knowledge.hit_list import export_hits
-from stillroom.knowledge.operators import with_operators
-from stillroom.knowledge.query import any_word, exact_parts
-from stillroom.knowledge.search import Mode
+from stillroom.knowledge.search.hit_list import export_hits
+from stillroom.knowledge.search.operators import with_operators
+from stillroom.knowledge.search.options import Mode
+from stillroom.knowledge.search.query import any_word, exact_parts
 from stillroom.knowledge.terms import indexed
 from tests.support.documents import LEASE, pdf
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from stillroom.core.errors import AccessDenied, InvalidInput, NotFound
 from stillroom.core.principal import Principal, Role
-from stillroom.knowledge.search import Mode
+from stillroom.knowledge.search.options import Mode
 from tests.support.documents import LEASE, pdf
 
 
@@ -46,12 +46,12 @@ def test_a_source_is_private_to_its_creator_and_admins(library, workspace):
     document = library.put("lease.md", LEASE)
     member, outsider = Principal("member", "default", Role.MEMBER), Principal("owner", "elsewhere", Role.ADMIN)
     for user, refusal in ((member, AccessDenied), (outsider, NotFound)):
-        assert workspace.search.find(user, "rent") == workspace.sources.all(user) == []
+        assert workspace.search.find(user, "rent").passages == workspace.sources.all(user) == []
         with pytest.raises(refusal):
             workspace.search.find(user, "rent", ["Documents"])
         with pytest.raises(NotFound):
             workspace.documents.text(user, document.id)
-    assert workspace.search.find(Principal("boss", "default", Role.ADMIN), "rent")
+    assert workspace.search.find(Principal("boss", "default", Role.ADMIN), "rent").passages
 
 
 def test_source_names_are_checked(workspace, owner):

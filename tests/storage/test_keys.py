@@ -12,7 +12,7 @@ import pytest
 
 from stillroom.core.errors import AccessDenied
 from stillroom.core.principal import Principal, Role
-from stillroom.storage import device_key
+from stillroom.storage import os_keyring
 from stillroom.storage.database import StorageError
 from stillroom.storage.keys import Locked
 from stillroom.workspace import Workspace
@@ -78,7 +78,7 @@ def test_a_keyring_that_drops_secrets_is_not_trusted(folders, ring):
 def test_a_keyring_that_never_answers_does_not_hang_the_start(folders, ring, monkeypatch):
     create(folders)
     ring.unlocked.clear()
-    monkeypatch.setattr(device_key, "KEYRING_SECONDS", 0.1)
+    monkeypatch.setattr(os_keyring, "KEYRING_SECONDS", 0.1)
     with pytest.raises(Locked, match="Unlock the system keyring"):
         Workspace(folders)
 

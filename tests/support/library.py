@@ -3,7 +3,8 @@
 import time
 
 from stillroom.knowledge.intake import Admission, OnClash
-from stillroom.knowledge.search import Mode
+from stillroom.knowledge.search.options import Mode, SearchOptions
+from stillroom.tools.tool import Caller
 
 
 class Library:
@@ -35,8 +36,9 @@ class Library:
     def documents(self, source="Documents"):
         return self.workspace.documents.in_source(self.owner, source)
 
-    def search(self, query, mode=Mode.HYBRID, **options):
-        return self.workspace.search.find(self.owner, query, mode=mode, **options)
+    def search(self, query, mode=Mode.HYBRID, sources=None, filters=None, top_k=5, **options):
+        options = SearchOptions(mode=mode, top_k=top_k, **options)
+        return self.workspace.finder.find(Caller(self.owner), query, sources, options, filters).passages
 
     def texts(self, query, mode=Mode.FULLTEXT, **options):
         return [passage.text for passage in self.search(query, mode, **options)]

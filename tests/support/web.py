@@ -1,5 +1,6 @@
-"""A few web pages, and a search engine's result page, on loopback."""
+"""A few web pages, a search engine's result page and a reranking service, on loopback."""
 
+import json
 import threading
 
 from tests.support.documents import pdf
@@ -32,6 +33,10 @@ class LoopbackWeb(LoopbackServer):
                     for n in range(12)
                 )
                 request.reply(self.search_status, f"<html><body>{''.join(results)}</body></html>".encode(), HTML)
+            case "/rerank":  # It likes the last passage best.
+                count = len(json.loads(request.body)["documents"])
+                results = [{"index": n, "relevance_score": float(n == count - 1)} for n in reversed(range(count))]
+                request.reply(self.search_status, json.dumps({"results": results}).encode())
             case "/article":
                 request.reply(200, ARTICLE.encode(), HTML)
             case "/paper":

@@ -24,6 +24,11 @@ CALLS = {
     "cite_check": {"claim": "secretword"},
     "find_related": {"documentId": "lease.md"},
     "ocr": {"documentId": "terms.pdf"},
+    "search_local_files": {"query": "secretword"},
+    "search_metadata_index": {"query": "secretword"},
+    "list_metadata_schema": {},
+    "fetch_catalog_document": {"document": "lease.md"},
+    "cohere_rerank": {"query": "secretword", "texts": "secretword"},
     "create_source": {"name": "secretword"},
     "upload_document": {"sourceId": "Home", "content": "secretword", "filename": "secretword.md"},
     "save_to_vault": {"content": "secretword", "title": "secretword"},
@@ -44,6 +49,7 @@ def test_every_tool_is_gated_obeys_vault_mode_and_is_audited(library, workspace,
     library.put("old.md", LEASE.replace("Pets", "Garden"), source="Home")
     library.put("terms.pdf", placed((72, 72, "Terms")), source="Home")
     workspace.sources.create(owner, "Spare")
+    workspace.preferences(owner).secrets.set("cohere", "secretword")
     toolbox, stopped = workspace.toolbox, threading.Event()
     stopped.set()
     assert toolbox.tools.keys() == CALLS.keys()
@@ -158,7 +164,7 @@ def test_vault_mode_holds_when_it_comes_on_during_the_approval(workspace, owner,
 
 def test_the_web_tools_have_their_own_switch(workspace, owner, web):
     workspace.switches.set_web_tools(owner, False)
-    assert len(workspace.toolbox.offered(owner)) == len(CALLS) - 2
+    assert len(workspace.toolbox.offered(owner)) == len(CALLS) - 3
     assert workspace.toolbox.call(Caller(owner, allow), "web_search", {"query": "x"}).status == "denied"
 
 

@@ -16,7 +16,8 @@ from stillroom.builtin.web import WEB_SEARCH
 from stillroom.core.citation import Citation, Passage
 from stillroom.core.errors import Cancelled, StillroomError
 from stillroom.core.text import as_markdown
-from stillroom.encoders.embedder import Embedder
+from stillroom.encoders.embedder import Embedders
+from stillroom.encoders.profile import EmbedderChoice
 from stillroom.evidence.attribution import cite
 from stillroom.evidence.excerpts import Sentence, rank_sentences, sentences_of
 from stillroom.llm.model import ChatModel
@@ -30,11 +31,11 @@ UNSUPPORTED = "No passage supports this answer, so your documents may not hold i
 
 
 class Agent:
-    def __init__(self, toolbox: Toolbox, scope: Scope, embedder: Embedder) -> None:
+    def __init__(self, toolbox: Toolbox, scope: Scope, embedders: Embedders) -> None:
         self._toolbox = toolbox
         self._scope = scope
-        self._embedder = embedder
-        self._planner = Planner(embedder)
+        self._embedders = embedders
+        self._planner = Planner(embedders.default)
 
     def answer(self, request: Request) -> Generator[AgentEvent, None, None]:
         draft = Draft()
@@ -87,7 +88,10 @@ class Agent:
         self, request: Request, draft: Draft, found: Retrieved, results: Sequence[ToolResult]
     ) -> Iterator[AgentEvent]:
         stop = request.caller.stop
-        ranked = rank_sentences(found.queries, _still_in_scope(request, draft.passages), self._embedder, stop)
+        passages = _still_in_scope(request, draft.passages)
+        choices = {source.id: source.embedder for source in self._scope.sources(request.caller)}
+        choice = next((choices[p.source_id] for p in passages if p.source_id in choices), EmbedderChoice())
+        ranked = rank_sentences(found.queries, passages, self._embedders.ready(choice, stop), stop) if passages else []
         if (model := request.model) is None:
             draft.outcome, draft.shown = Outcome.PASSAGES_ONLY, ranked
             draft.notices.append(NO_MODEL)

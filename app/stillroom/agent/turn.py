@@ -49,6 +49,7 @@ class Draft:
     ) -> Generator[AgentEvent, None, ToolResult]:
         yield ToolStarted(name)
         self.calls.append(result := toolbox.call(caller, name, arguments))
+        self.notices += [notice for notice in result.notices if notice not in self.notices]
         yield ToolFinished(result)
         if result.status is ToolStatus.CANCELLED:
             raise Cancelled

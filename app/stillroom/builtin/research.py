@@ -5,11 +5,14 @@ from typing import Any
 from stillroom.builtin.scope import DOCUMENT, SOURCE, Scope
 from stillroom.core.citation import Passage
 from stillroom.core.errors import InvalidInput, StillroomError
+from stillroom.core.fields import changed
 from stillroom.core.text import as_markdown, bullets, counted, shorten
 from stillroom.encoders.embedder import Embedder
 from stillroom.evidence.claims import Verdict, check_claim
 from stillroom.evidence.comparison import compare
-from stillroom.knowledge.search import Search
+from stillroom.evidence.finder import Finder
+from stillroom.knowledge.search.options import SearchOptions
+from stillroom.knowledge.search.related import related_documents
 from stillroom.tools.arguments import parameters, text
 from stillroom.tools.tool import Caller, Effect, Output, Step, Tool
 
@@ -19,16 +22,17 @@ _LINES = 40
 _CHANGED_CHARACTERS = 400
 
 
-def research_tools(scope: Scope, search: Search, embedder: Embedder) -> list[Tool]:
+def research_tools(scope: Scope, finder: Finder, embedder: Embedder) -> list[Tool]:
     def search_knowledge(caller: Caller, arguments: dict[str, Any]) -> Step:
         query = arguments["query"]
         ids = [scope.source(caller, name).id for name in arguments.get("sourceIds", ())] or scope.ids(caller)
 
         def run() -> Output:
-            found = search.find(caller.principal, query, ids, arguments.get("topK", _TOP_K), stop=caller.stop)
-            rows = [_place(passage) | {"score": round(passage.score, 3), "text": passage.text} for passage in found]
-            summary = f"Found {counted(len(found), 'passage')} for “{shorten(query, 80)}”."
-            return Output(summary, {"passages": rows}, tuple(found))
+            options = changed(finder.options(caller.principal), {"top_k": arguments.get("topK")})
+            found = finder.find(caller, query, ids, options)
+            rows = [_place(each) | {"score": round(each.score, 3), "text": each.text} for each in found.passages]
+            summary = " ".join([f"Found {counted(len(rows), 'passage')} for “{shorten(query, 80)}”.", *found.notices])
+            return Output(summary, {"passages": rows}, tuple(found.passages), notices=tuple(found.notices))
 
         return Step(f"search for “{shorten(query, 80)}”", run)
 
@@ -36,7 +40,7 @@ def research_tools(scope: Scope, search: Search, embedder: Embedder) -> list[Too
         claim = arguments["claim"]
 
         def run() -> Output:
-            found = search.find(caller.principal, claim, scope.ids(caller), stop=caller.stop)
+            found = finder.find(caller, claim, scope.ids(caller), SearchOptions(top_k=_TOP_K)).passages
             check = check_claim(claim, found, embedder, caller.stop)
             rows = [_place(citation.passage) | {"quote": citation.quote} for citation in check.evidence]
             finding = "Found evidence" if check.verdict is Verdict.EVIDENCE_FOUND else "Found no clear evidence"
@@ -59,7 +63,7 @@ def research_tools(scope: Scope, search: Search, embedder: Embedder) -> list[Too
             if unread := next((document for document in (first, second) if not document.chunks), None):
                 raise StillroomError(f"{unread.name} has not been read: its status is {unread.status}.")
             found = compare(*(scope.documents.sections(caller.principal, document.id) for document in (first, second)))
-            changed = [
+            differing = [
                 {
                     "section": s.title,
                     "first": shorten(s.first, _CHANGED_CHARACTERS),
@@ -74,11 +78,11 @@ def research_tools(scope: Scope, search: Search, embedder: Embedder) -> list[Too
                 "only_in_first": found.only_first,
                 "only_in_second": found.only_second,
                 "shared": [section.title for section in found.shared],
-                "shared_but_different": changed,
+                "shared_but_different": differing,
             }
             summary = (
                 f"Compared {first.name} with {second.name}. Sections in both: {len(found.shared)}, "
-                f"of which {len(changed)} differ. Only in the first: {len(found.only_first)}. "
+                f"of which {len(differing)} differ. Only in the first: {len(found.only_first)}. "
                 f"Only in the second: {len(found.only_second)}."
             )
             lines = [
@@ -86,7 +90,7 @@ def research_tools(scope: Scope, search: Search, embedder: Embedder) -> list[Too
                 *(f"Only in {second.name}: {title}" for title in found.only_second),
                 *(
                     f"{c['section']}: {first.name} says “{c['first']}”, but {second.name} says “{c['second']}”"
-                    for c in changed
+                    for c in differing
                 ),
             ]
             more = [f"and {len(lines) - _LINES:,} more differences"] if len(lines) > _LINES else []
@@ -98,7 +102,7 @@ def research_tools(scope: Scope, search: Search, embedder: Embedder) -> list[Too
         document = scope.document(caller, arguments["documentId"])
 
         def run() -> Output:
-            related = scope.documents.related(caller.principal, document.id, scope.ids(caller))
+            related = related_documents(scope.all_sources, caller.principal, document, scope.ids(caller))
             rows = [
                 {
                     "id": other.id,
@@ -126,6 +130,7 @@ def research_tools(scope: Scope, search: Search, embedder: Embedder) -> list[Too
             reads,
             search_knowledge,
             hints=scope.source_hints,
+            aliases=("search_vectorstore_hybrid",),
         ),
         Tool(
             "cite_check",

@@ -77,7 +77,8 @@ class Chat:
             with self._foreground.released():  # Indexing need not wait while a person thinks.
                 return approve(approval)
 
-        caller = Caller(principal, ask_user, stop or threading.Event(), conversation.id, ticked, loose_names=True)
+        stop = stop or threading.Event()
+        caller = Caller(principal, ask_user, stop, conversation.id, ticked, loose_names=True, model=answerer)
         history = _history([turn for turn in turns if replacing is None or turn.id < replacing], ticked())
         request = Request(caller, question, history, answerer, _SECOND_TRY_TEMPERATURE if again else 0.0)
         turn = self._conversations.begin_turn(principal, conversation.id, question, replacing)

@@ -119,10 +119,11 @@ def _decode(text: str, stored: str) -> Answer:
         Citation(cited["number"], Passage(**cited["passage"]), tuple((start, end) for start, end in cited["spans"]))
         for cited in details["citations"]
     )
-    details["tools"] = tuple(
-        ToolResult(
-            **call | {"status": ToolStatus(call["status"]), "citations": tuple(Passage(**p) for p in call["citations"])}
-        )
-        for call in details["tools"]
-    )
+    details["tools"] = tuple(map(_decode_call, details["tools"]))
     return Answer(text, **details)
+
+
+def _decode_call(call: dict[str, Any]) -> ToolResult:
+    call["status"], call["notices"] = ToolStatus(call["status"]), tuple(call["notices"])
+    call["citations"] = tuple(Passage(**passage) for passage in call["citations"])
+    return ToolResult(**call)

@@ -1,6 +1,7 @@
 """`add`, and the account that it gives of each file."""
 
 import getpass
+import shlex
 import sys
 from collections import Counter
 from collections.abc import Iterator
@@ -53,6 +54,9 @@ def add(
                 found = workspace.documents.with_ids(user, source, [receipt.document_id]) if receipt.document_id else []
                 account.tell(receipt.name, receipt.admission, next(iter(found), None), receipt.error)
         account.wait_for(waiting)
+        if waiting and workspace.indexing.suggests_multilingual(user, source):
+            command = f"stillroom source embedder {shlex.quote(source)} multilingual"
+            warn(f"Much of {source} is not in English. To find it by meaning too: {command}")
         account.close()
 
 

@@ -10,6 +10,7 @@ import typer
 
 from stillroom.cli import adding, ask, doctor, documents, languages, models, privacy, recovery, search, sources, tools
 from stillroom.cli.output import warn
+from stillroom.cli.settings import settings
 from stillroom.core.errors import StillroomError
 
 app = typer.Typer(
@@ -19,7 +20,8 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (adding.add, documents.show, documents.original, search.search, ask.ask, privacy.vault, doctor.doctor):
+_COMMANDS = (adding.add, documents.show, documents.original, search.search, ask.ask, settings, privacy.vault)
+for command in (*_COMMANDS, doctor.doctor):
     app.command()(command)
 app.add_typer(models.app, name="model")
 app.add_typer(sources.app, name="source")

@@ -5,14 +5,17 @@ import time
 from collections.abc import Iterable
 from datetime import datetime
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 import typer
 
+from stillroom.cli.approval import Yes, approver
 from stillroom.cli.options import Batch, Json, SourceFilter, inputs, install_embedder, signed_in
 from stillroom.cli.output import report, warn
 from stillroom.core.citation import Passage
+from stillroom.core.fields import changed
 from stillroom.core.text import counted, one_line, shorten
+from stillroom.knowledge.search.options import MAX_TOP_K, Expansion, Fusion, Mode, Preset, Reranker
 
 Day = Annotated[datetime | None, typer.Option(formats=["%Y-%m-%d"], help="By the document's date, that day included.")]
 
@@ -21,11 +24,17 @@ def search(
     query: Annotated[str | None, typer.Argument(help="Any text.")] = None,
     batch: Batch = None,
     sources: SourceFilter = None,
-    top_k: Annotated[int, typer.Option(min=1, max=1000, metavar="N", help="How many passages.")] = 5,
-    mode: Annotated[
-        Literal["hybrid", "vector", "fulltext"], typer.Option(help="By meaning, by words, or both.")
-    ] = "hybrid",
-    min_score: Annotated[float, typer.Option(min=0, max=1, metavar="S", help="Leave out what scores less.")] = 0,
+    preset: Annotated[Preset | None, typer.Option(help="Up to 3, 5 or 10 passages, if they are relevant.")] = None,
+    top_k: Annotated[
+        int | None, typer.Option(min=1, max=MAX_TOP_K, metavar="N", help="This many passages, however weak.")
+    ] = None,
+    mode: Annotated[Mode | None, typer.Option(help="By meaning, by words, or both.")] = None,
+    min_score: Annotated[
+        float | None, typer.Option(min=0, max=1, metavar="S", help="Leave out what scores less.")
+    ] = None,
+    fusion: Annotated[Fusion | None, typer.Option(help="How hybrid mode joins the two rankings.")] = None,
+    reranker: Annotated[Reranker | None, typer.Option(help="What reads the best passages again.")] = None,
+    expansion: Annotated[Expansion | None, typer.Option(help="When the model adds two other wordings.")] = None,
     name: Annotated[str, typer.Option(metavar="TEXT", help="Only files with this in their name.")] = "",
     kinds: Annotated[
         list[str] | None, typer.Option("--type", metavar="TYPE", help="Such as pdf. May be repeated.")
@@ -34,29 +43,33 @@ def search(
     until: Day = None,
     every: Annotated[bool, typer.Option("--all", help="Every full-text match, whatever the mode.")] = False,
     export: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the hits to a CSV file.")] = None,
+    yes: Yes = False,
     as_json: Json = False,
 ) -> None:
-    """Find the passages that best match a query."""
+    """Find the passages that best match a query. What is not given here comes from `stillroom settings`."""
     from stillroom.knowledge.filters import Filters
-    from stillroom.knowledge.hit_list import export_hits
-    from stillroom.knowledge.search import Mode
+    from stillroom.knowledge.search.hit_list import export_hits
+    from stillroom.tools.tool import Caller
 
     queries = inputs(query, batch, "query")
     if export and batch:
         raise typer.BadParameter("--export takes the hits of one query, not of a batch.")
     filters = Filters(name, tuple(kinds or ()), since.date() if since else None, until.date() if until else None)
     with signed_in() as (workspace, user):
-        if mode != "fulltext" and not every and workspace.sources.all(user):
+        amount = {"preset": preset, "top_k": top_k or (0 if preset else None), "min_score": min_score}
+        method = {"mode": mode, "fusion": fusion, "reranker": reranker, "expansion": expansion}
+        options = changed(workspace.finder.options(user), {**amount, **method})
+        if options.mode is not Mode.FULLTEXT and not every and workspace.sources.all(user):
             install_embedder(workspace)
 
         def find(text: str) -> Iterable[Passage]:
             if every:
-                return (
-                    p
-                    for p in workspace.search.every_match(user, text, sources, filters=filters)
-                    if p.score >= min_score
-                )
-            return workspace.search.find(user, text, sources, top_k, Mode(mode), filters=filters, min_score=min_score)
+                matches = workspace.search.every_match(user, text, sources, filters)
+                return (passage for passage in matches if passage.score >= (min_score or 0))
+            found = workspace.finder.find(Caller(user, approver(yes)), text, sources, options, filters)
+            for notice in found.notices:
+                warn(notice)
+            return found.passages
 
         if export:
             warn(f"Wrote {counted(export_hits(find(queries[0]), export), 'hit')} to {export}, which is not encrypted.")

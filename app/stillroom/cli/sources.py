@@ -1,5 +1,6 @@
-"""`source`: list and create sources, set their chunking, and have them follow a folder."""
+"""`source`: list and create sources, set how they are indexed, and have them follow a folder."""
 
+import threading
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
@@ -8,9 +9,10 @@ import typer
 
 from stillroom.cli.adding import Account
 from stillroom.cli.options import Json, install_embedder, signed_in
-from stillroom.cli.output import report, warn
+from stillroom.cli.output import report, show_progress, warn
 from stillroom.core.principal import Principal
 from stillroom.core.text import counted
+from stillroom.encoders.profile import Distance, EmbedderChoice
 
 if TYPE_CHECKING:
     from stillroom.workspace import Workspace
@@ -68,6 +70,30 @@ def chunking(
         for _ in workspace.documents.wait(user, source, workspace.indexing.set_chunking(user, source, new)):
             pass
         report(as_json, asdict(new), f"{new.method}, {new.size:,} characters, overlap {new.overlap:,}")
+
+
+@app.command()
+def embedder(
+    source: Name,
+    model: Annotated[
+        str | None, typer.Argument(help="english, multilingual, or a sentence-transformers model's name or folder.")
+    ] = None,
+    query_prefix: Annotated[str, typer.Option(metavar="TEXT", help="If the model needs one.")] = "",
+    passage_prefix: Annotated[str, typer.Option(metavar="TEXT", help="If the model needs one.")] = "",
+    distance: Annotated[Distance | None, typer.Option(help="By default, the one that the model names.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Show which model makes a source's vectors, or change that and index it again."""
+    if model is None and (query_prefix or passage_prefix or distance):
+        raise typer.BadParameter("Give the model too.")
+    with signed_in() as (workspace, user):
+        choice = workspace.sources.find(user, source).embedder
+        if model:
+            choice = EmbedderChoice(model, query_prefix, passage_prefix, distance)
+            show_progress(workspace.embedders[choice].install(threading.Event()))
+            for _ in workspace.documents.wait(user, source, workspace.indexing.set_embedder(user, source, choice)):
+                pass
+        report(as_json, asdict(choice), choice.model)
 
 
 @app.command()

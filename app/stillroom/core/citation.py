@@ -27,6 +27,10 @@ class Passage:
     """The attachment, or the member of an archive, that `page` is a page of."""
     page_label: str | None = None
     """The number that is printed on the page, where that is another."""
+    relevance: float = 1.0
+    """How far it is about the query at all, by meaning or by words, whatever else was found."""
+    exact: int = 0
+    """How many of the query's quoted phrases and rare codes it holds."""
 
     @property
     def with_labels(self) -> str:

@@ -26,6 +26,16 @@ def fold(name: str) -> str:
     return unicodedata.normalize("NFC", name).casefold()
 
 
+def loosely(text: str) -> str:
+    """Without letter case and accents. Each character stays in its place."""
+    return text.lower() if text.isascii() else text.translate({ord(each): _base(each) for each in set(text)})
+
+
+def _base(character: str) -> str:
+    base, *marks = list(unicodedata.normalize("NFD", character))
+    return (base if all("\u0300" <= mark <= "\u036f" for mark in marks) else character).lower()[0]
+
+
 def checked_name(text: str, kind: str) -> str:
     name = one_line(text)
     if not name:

@@ -1,1 +1,1 @@
-"""Models that turn text into vectors."""
+"""Small models that turn text into vectors, or rank it."""

@@ -1,61 +1,100 @@
-"""all-MiniLM-L6-v2 in a child process: texts in, unit vectors out."""
+"""An embedding model in a child process: texts in, vectors out."""
 
+import importlib.util
 import threading
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from stillroom.core.errors import StillroomError
 from stillroom.core.progress import Progress
-from stillroom.network.hub import Hub, HubFile
+from stillroom.encoders.catalogue import ENGLISH, MULTILINGUAL
+from stillroom.encoders.files import OnnxFiles, TransformersFiles
+from stillroom.encoders.profile import DEFAULT_MODEL, MULTILINGUAL_MODEL, EmbedderChoice, Profile
+from stillroom.network.hub import Hub
 from stillroom.workers.worker import Worker
 
-ID = "all-minilm-l6-v2"
-MAX_TOKENS = 256
-
-_REPOSITORY = "Xenova/all-MiniLM-L6-v2"
-_REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
-_FILES = {
-    "tokenizer.json": "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0",
-    "onnx/model_quantized.onnx": "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1",
-}
+_BUILT_IN = {DEFAULT_MODEL: ENGLISH, MULTILINGUAL_MODEL: MULTILINGUAL}
 _PATIENCE_SECONDS = 120
+_LABEL = "The search model"
 
 
 class Embedder:
-    """A vector is 384 float32 values as bytes, which is how sqlite-vec takes it."""
+    """A vector is float32 values as bytes, which is how sqlite-vec takes it."""
 
-    def __init__(self, models: Path, hub: Hub) -> None:
-        self._folder = models / ID
-        self._hub = hub
-        self._installing = threading.Lock()
-        self.tokenizer, weights = (self._folder / name for name in _FILES)
-        self._worker = Worker(
-            "The search model", "stillroom.encoders.onnx:OnnxEncoder", weights, self.tokenizer, MAX_TOKENS
-        )
+    def __init__(self, choice: EmbedderChoice, models: Path, hub: Hub) -> None:
+        self.choice = choice
+        self._files: OnnxFiles | TransformersFiles
+        if listing := _BUILT_IN.get(choice.model):
+            self._files = files = OnnxFiles(listing, models, hub)
+            arguments = (files.weights, files.tokenizer, listing.max_tokens)
+            self._worker = Worker(_LABEL, "stillroom.encoders.onnx:OnnxEncoder", *arguments)
+        else:
+            self._files = TransformersFiles(choice.model, models, hub)
+            self._worker = Worker(_LABEL, "stillroom.encoders.transformers:TransformersEncoder", self._files.folder)
+        self._profile: tuple[int | None, Profile] | None = None
 
     @property
     def installed(self) -> bool:
-        return all((self._folder / name).exists() for name in _FILES)
+        return self._files.installed
 
     def install(self, stop: threading.Event) -> Iterator[Progress]:
-        """Download what is missing: 24 MB, once for each machine."""
-        with self._installing:
-            for name, sha256 in _FILES.items():
-                if not (target := self._folder / name).exists():
-                    file = HubFile(_REPOSITORY, name, _REVISION, sha256)
-                    yield from self._hub.download(file, target, "the search model", stop)
+        """Download what is missing, once for each machine."""
+        if self.choice.model not in _BUILT_IN and not importlib.util.find_spec("sentence_transformers"):
+            raise StillroomError(
+                f"{self.choice.model} needs the sentence-transformers extra: pip install 'stillroom[transformers]'"
+            )
+        if not self.installed:
+            yield from self._files.install(stop)
+
+    def profile(self, stop: threading.Event | None = None) -> Profile:
+        """Of the model that is loaded now. Its files may have been swapped since the last process read them."""
+        if self._profile is None or self._profile[0] != self._worker.pid:
+            profile = self._worker.call("profile", self.choice, stop=stop, patience=_PATIENCE_SECONDS)
+            self._profile = self._worker.pid, profile
+        return self._profile[1]
 
     def embed(self, texts: Sequence[str], stop: threading.Event | None = None) -> list[bytes]:
-        vectors: list[bytes] = self._worker.call("embed", texts, stop=stop, patience=_PATIENCE_SECONDS)
-        return vectors
+        return self._call(texts, self.choice.passage_prefix, False, stop)
+
+    def embed_queries(self, texts: Sequence[str], stop: threading.Event | None = None) -> list[bytes]:
+        return self._call(texts, self.choice.query_prefix, True, stop)
 
     def similarities(
         self, queries: Sequence[str], texts: Sequence[str], stop: threading.Event | None = None
     ) -> list[list[float]]:
-        """For each query, its cosine to each text."""
-        table: list[list[float]] = self._worker.call(
-            "similarities", queries, texts, stop=stop, patience=_PATIENCE_SECONDS
-        )
-        return table
+        """For each query, its similarity to each text."""
+        from stillroom.encoders.closeness import similarities
+
+        profile, vectors = self.profile(stop), self._call(texts, self.choice.passage_prefix, False, stop)
+        return [similarities(query, vectors, profile) for query in self.embed_queries(queries, stop)]
 
     def close(self) -> None:
         self._worker.close()
+
+    def _call(self, texts: Sequence[str], prefix: str, asking: bool, stop: threading.Event | None) -> list[bytes]:
+        return list(self._worker.call("embed", texts, prefix, asking, stop=stop, patience=_PATIENCE_SECONDS))
+
+
+class Embedders:
+    """One for each choice. None starts before it is used."""
+
+    def __init__(self, models: Path, hub: Hub) -> None:
+        self._models = models
+        self._hub = hub
+        self._made: dict[EmbedderChoice, Embedder] = {}
+        self.default = self[EmbedderChoice()]
+        self.tokenizer = OnnxFiles(ENGLISH, models, hub).tokenizer
+        """The default one's, by which chunks are sized. Any other reads a chunk in as many parts as it needs."""
+
+    def __getitem__(self, choice: EmbedderChoice) -> Embedder:
+        return self._made.get(choice) or self._made.setdefault(choice, Embedder(choice, self._models, self._hub))
+
+    def ready(self, choice: EmbedderChoice, stop: threading.Event) -> Embedder:
+        """Installed first, if the library has come to a machine that lacks it."""
+        for _ in self[choice].install(stop):
+            pass
+        return self[choice]
+
+    def close(self) -> None:
+        for embedder in list(self._made.values()):
+            embedder.close()

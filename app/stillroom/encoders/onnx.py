@@ -1,5 +1,6 @@
-"""Run a sentence encoder on ONNX Runtime. This is the service in the embedder's child process."""
+"""Run encoders on ONNX Runtime. These are services in child processes."""
 
+import math
 import threading
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -8,20 +9,20 @@ from typing import Any
 
 import numpy as np
 import onnxruntime
-from numpy.typing import NDArray
 
 from stillroom.core.errors import Cancelled
+from stillroom.encoders.profile import PROBE, Distance, EmbedderChoice, Profile
 from stillroom.encoders.tokens import Tokens
 from stillroom.workers.cpu import usable_cores
 
-_MOST_WINDOWS = 12
+_MOST_TOKENS = 3072
 """A text that is too long for the model is read in parts, which are averaged. These hold the largest chunk."""
 
 
-class OnnxEncoder:
+class _Bert:
     """Runs one text on each core, unbatched.
 
-    That wastes nothing on padding. It also makes a text's vector repeatable: an int8 model scales its activations by
+    That wastes nothing on padding. It also makes a text's result repeatable: an int8 model scales its activations by
     the whole batch.
     """
 
@@ -29,27 +30,44 @@ class OnnxEncoder:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         self._session = onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
+        self._inputs = [each.name for each in self._session.get_inputs()]
         self._tokens = Tokens(tokenizer)
         self._max_tokens = max_tokens
         self._cancelled = cancelled
         self._pool = ThreadPoolExecutor(usable_cores())
 
-    def embed(self, texts: Sequence[str]) -> list[bytes]:
-        return [vector.tobytes() for vector in self._pool.map(self._vector, texts)]
-
-    def similarities(self, queries: Sequence[str], texts: Sequence[str]) -> list[list[float]]:
-        vectors = list(self._pool.map(self._vector, [*queries, *texts]))
-        return [[float(query @ text) for text in vectors[len(queries) :]] for query in vectors[: len(queries)]]
-
-    def _vector(self, text: str) -> NDArray[np.float32]:
+    def _run(self, first: list[int], second: Sequence[int] = ()) -> Any:
         if self._cancelled.is_set():
             raise Cancelled
-        windows = self._tokens.windows(text, self._max_tokens, _MOST_WINDOWS)
-        total: NDArray[np.float32] = np.sum([self._sum_of_tokens(window) for window in windows], axis=0)
-        total /= np.linalg.norm(total)
-        return total
+        ids = np.array([[*first, *second]], dtype=np.int64)
+        types = np.array([[0] * len(first) + [1] * len(second)], dtype=np.int64)
+        inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": types}
+        return self._session.run(None, {name: inputs[name] for name in self._inputs})[0][0]
 
-    def _sum_of_tokens(self, window: list[int]) -> Any:
-        ids = np.array([window], dtype=np.int64)
-        inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-        return self._session.run(None, inputs)[0][0].sum(axis=0)
+
+class OnnxEncoder(_Bert):
+    def profile(self, choice: EmbedderChoice) -> Profile:
+        (probe,) = self.embed([PROBE], choice.passage_prefix, False)
+        if choice.distance is Distance.L2:  # Unit vectors at right angles are the root of 2 apart.
+            return Profile(probe, distance=Distance.L2, unrelated=-2, identical=0)
+        return Profile(probe, distance=choice.distance or Distance.COSINE)
+
+    def embed(self, texts: Sequence[str], prefix: str, asking: bool) -> list[bytes]:
+        return list(self._pool.map(self._vector, (prefix + text for text in texts)))
+
+    def _vector(self, text: str) -> bytes:
+        windows = self._tokens.windows(text, self._max_tokens, _MOST_TOKENS // self._max_tokens)
+        total = np.sum([self._run(window).sum(axis=0) for window in windows], axis=0)
+        return bytes((total / np.linalg.norm(total)).tobytes())
+
+
+class OnnxRanker(_Bert):
+    def rank(self, query: str, texts: Sequence[str]) -> list[float]:
+        (asked,) = self._tokens.windows(query, self._max_tokens // 4, 1)
+
+        def relevance(text: str) -> float:
+            windows = self._tokens.windows(text, self._max_tokens - len(asked), _MOST_TOKENS // self._max_tokens)
+            logit = max(float(self._run(asked, window[1:])[0]) for window in windows)
+            return 1 / (1 + math.exp(-logit / 4))  # Its logits run from -11 to 11, which a plain sigmoid flattens.
+
+        return list(self._pool.map(relevance, texts))

@@ -1,6 +1,7 @@
 """List, read, retry and delete the documents of a source."""
 
 import itertools
+import re
 import threading
 from collections.abc import Iterator, Sequence
 
@@ -23,7 +24,7 @@ _CANDIDATES_LISTED = 10
 
 
 class Documents:
-    """A `reference` is a document's id, or its file name in any letter case."""
+    """A `reference` is a document's id, its file name in any letter case, or at least 8 digits of its SHA-256."""
 
     def __init__(self, sources: Sources, ingestion: Ingestion, changes: Changes) -> None:
         self._sources = sources
@@ -82,31 +83,16 @@ class Documents:
         with store.database.transaction(write=False):
             return store.index.first_passages(document.id, count)
 
+    def passages_between(self, principal: Principal, reference: str, start: int, end: int) -> tuple[Passage, ...]:
+        """The chunks that hold this range of its text."""
+        store, document = self._locate(principal, reference)
+        return tuple(store.index.passages_between(document.id, start, end))
+
     def sections(self, principal: Principal, reference: str) -> list[tuple[str, str]]:
         """Each heading path with the text under it, in order. Text before the first heading has an empty path."""
         store, document = self._locate(principal, reference)
         groups = itertools.groupby(store.index.headed_texts(document.id), lambda chunk: chunk[0])
         return [(heading, "\n\n".join(text for _, text in chunks)) for heading, chunks in groups]
-
-    def related(
-        self, principal: Principal, reference: str, sources: Sequence[str] | None = None, most: int = 5
-    ) -> list[tuple[Document, float]]:
-        """Other documents, by the cosine of their nearest chunk to the centre of this one."""
-        import numpy as np
-
-        home, document = self._locate(principal, reference)
-        if not (vectors := home.index.vectors(document.id)):
-            raise StillroomError(f"{document.name} is not ready: its status is {document.status}.")
-        centre = np.mean([np.frombuffer(vector, np.float32) for vector in vectors], axis=0).tobytes()
-        found: list[tuple[Document, float]] = []
-        for store, ids in self._sources.by_store(principal, sources).items():
-            best: dict[str, float] = {}
-            # One long document can fill a whole result, so ask again without those already found.
-            while len(best) < most and (near := store.index.by_vector_outside(centre, ids, [document.id, *best], 100)):
-                for id, cosine in near:
-                    best[id] = max(cosine, best.get(id, -1))
-            found += [(other, best[other.id]) for other in store.with_ids(list(best))]
-        return sorted(found, key=lambda entry: entry[1], reverse=True)[:most]
 
     def delete(self, principal: Principal, reference: str) -> None:
         """With any newer version that is waiting to replace it."""
@@ -154,7 +140,10 @@ class Documents:
             store = self._sources.store_of(source)
             if (document := store.document(reference)) and document.source_id == source.id:
                 return store, document
-            matches += [(source, named) for named in store.named(source.id, reference) if named.replaces is None]
+            found = store.named(source.id, reference)
+            if not found and re.fullmatch("[0-9a-fA-F]{8,64}", reference):
+                found = store.with_hash(source.id, reference.lower())
+            matches += [(source, each) for each in found if each.replaces is None]
         if not matches:
             raise NotFound(f"There is no document “{shorten(reference, 80)}”.")
         if len(matches) > 1:

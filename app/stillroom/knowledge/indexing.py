@@ -1,14 +1,21 @@
-"""What a user can see of the queue, and do to it: pause, cancel, change the chunking, rebuild."""
+"""What a user can see of the queue, and do to it: pause, cancel, change how a source is indexed, rebuild."""
 
+import threading
 from collections.abc import Sequence
 from dataclasses import astuple, dataclass
 
+from stillroom.access.rules import require_admin
 from stillroom.core.changes import Changes, Topic
 from stillroom.core.principal import Principal
+from stillroom.encoders.embedder import Embedders
+from stillroom.encoders.profile import DEFAULT_MODEL, EmbedderChoice
 from stillroom.knowledge.ingestion import Ingestion
+from stillroom.knowledge.language import is_much_not_english
 from stillroom.knowledge.queue import Load, Queue
 from stillroom.knowledge.records import Chunking, Status
 from stillroom.knowledge.sources import Sources
+
+_LANGUAGE_SAMPLES = 12
 
 
 @dataclass(frozen=True)
@@ -21,7 +28,8 @@ class Backlog:
 
 
 class Indexing:
-    def __init__(self, sources: Sources, ingestion: Ingestion, changes: Changes) -> None:
+    def __init__(self, sources: Sources, ingestion: Ingestion, embedders: Embedders, changes: Changes) -> None:
+        self._embedders = embedders
         self._sources = sources
         self._ingestion = ingestion
         self._changes = changes
@@ -58,6 +66,38 @@ class Indexing:
             ids = self.rebuild(principal, found.id)
         self._changed()
         return ids
+
+    def set_embedder(
+        self, principal: Principal, source: str, choice: EmbedderChoice, stop: threading.Event | None = None
+    ) -> list[str]:
+        """It is installed and tried first. Return the ids of the documents that are rebuilt for it."""
+        found, stop = self._sources.find(principal, source), stop or threading.Event()
+        if choice == found.embedder:
+            return []
+        self._embedders.ready(choice, stop).profile(stop)
+        store = self._sources.store_of(found)
+        with store.database.transaction():
+            store.set_embedder(found.id, choice)
+            ids = self.rebuild(principal, found.id)
+        self._changed()
+        return ids
+
+    def suggests_multilingual(self, principal: Principal, source: str) -> bool:
+        """Whether the source has the English embedder, and much of its text is in other languages."""
+        found = self._sources.find(principal, source)
+        samples = self._sources.store_of(found).index.sample_texts(found.id, _LANGUAGE_SAMPLES)
+        return found.embedder.model == DEFAULT_MODEL and is_much_not_english(samples)
+
+    def stemming(self, principal: Principal) -> bool:
+        return all(store.index.words.stemming for store in self._sources.stores)
+
+    def set_stemming(self, principal: Principal, on: bool) -> None:
+        """Fill the keyword indexes again. Each old one serves until its successor is whole."""
+        require_admin(principal)
+        for store in self._sources.stores:
+            with store.database.transaction():
+                store.index.set_stemming(on)
+        self._changes.publish(Topic.LIBRARY)
 
     def rebuild(self, principal: Principal, source: str) -> list[str]:
         """Read and index each document again. Its old index serves until the new one is whole. Return their ids."""

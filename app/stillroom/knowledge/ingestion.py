@@ -12,7 +12,8 @@ from filelock import FileLock, Timeout
 from stillroom.core.changes import Changes, Topic
 from stillroom.core.errors import Cancelled, StillroomError
 from stillroom.core.text import shorten
-from stillroom.encoders.embedder import MAX_TOKENS, Embedder
+from stillroom.encoders.catalogue import ENGLISH
+from stillroom.encoders.embedder import Embedders
 from stillroom.extract.errors import NeedsPassword
 from stillroom.extract.job import Job
 from stillroom.extract.limits import PATIENCE_SECONDS
@@ -39,7 +40,7 @@ class Ingestion:
     def __init__(
         self,
         stores: Sequence[Store],
-        embedder: Embedder,
+        embedders: Embedders,
         new_job: Callable[[], Job],
         foreground: Foreground,
         changes: Changes,
@@ -50,7 +51,7 @@ class Ingestion:
         self.problem: str | None = None
         """Why nothing can be indexed, when the cause is not any one document. `wake` tries again."""
         self._queues = [Queue(store) for store in stores]
-        self._embedder = embedder
+        self._embedders = embedders
         self._new_job = new_job
         self._foreground = foreground
         self._changes = changes
@@ -102,9 +103,9 @@ class Ingestion:
             self._woken.wait(_POLL_SECONDS)
 
     def _drain(self) -> None:
-        for _ in self._embedder.install(self._stop):
-            pass
-        reader = Worker("The reader", "stillroom.knowledge.reader:Reader", self._embedder.tokenizer, MAX_TOKENS)
+        self._embedders.ready(self._embedders.default.choice, self._stop)
+        sizing = (self._embedders.tokenizer, ENGLISH.max_tokens)
+        reader = Worker("The reader", "stillroom.knowledge.reader:Reader", *sizing)
         batch, self.pace = _CHUNKS_PER_CORE * usable_cores(), Pace()
         with closing(reader):
             while not self._stop.is_set():
@@ -185,12 +186,13 @@ class Ingestion:
         return extracted, chunks
 
     def _embed(self, queue: Queue, chunks: list[Unembedded]) -> None:
+        embedder = self._embedders.ready(chunks[0].embedder, self._stop)
         try:
-            vectors = self._embedder.embed([chunk.text for chunk in chunks], self._stop)
+            vectors = embedder.embed([chunk.text for chunk in chunks], self._stop)
         except Cancelled:
             raise
         except StillroomError as error:
-            self._embedder.embed(["test"], self._stop)  # If even this fails, no document is to blame.
+            embedder.embed(["test"], self._stop)  # If even this fails, no document is to blame.
             shares = [list(share) for _, share in itertools.groupby(chunks, lambda chunk: chunk.document_id)]
             if len(shares) == 1:
                 queue.fail(chunks[0].document_id, shorten(str(error), 300))
@@ -198,5 +200,5 @@ class Ingestion:
                 for share in shares:
                     self._embed(queue, share)
         else:
-            queue.save_vectors(chunks, vectors)
+            queue.save_vectors(chunks, vectors, embedder.profile(self._stop))
         self._changes.publish(Topic.LIBRARY)

@@ -1,9 +1,11 @@
 """A document's way from queued to ready, each step one transaction, so that a crash loses at most that step."""
 
+import itertools
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from stillroom.encoders.profile import EmbedderChoice, Profile
 from stillroom.knowledge.chunking import Chunk, embedding_text
 from stillroom.knowledge.reader import Extracted
 from stillroom.knowledge.records import Chunking, Document, Status
@@ -21,6 +23,7 @@ class Unembedded:
     chunk_id: int
     document_id: str
     text: str
+    embedder: EmbedderChoice
 
 
 @dataclass(frozen=True)
@@ -81,12 +84,17 @@ class Queue:
         self._database.run("UPDATE documents SET status = 'chunking' WHERE id = ? AND status = 'extracting'", id)
 
     def next_to_embed(self, limit: int) -> list[Unembedded]:
+        """All for the same embedder."""
         rows = self._database.run(
-            "SELECT chunk_id, document_id, heading, text FROM staged_vectors JOIN chunks ON id = chunk_id"
-            " WHERE vector IS NULL ORDER BY chunk_id LIMIT ?",
+            "SELECT embedder, chunk_id, document_id, heading, text FROM staged_vectors"
+            " CROSS JOIN chunks ON chunks.id = chunk_id CROSS JOIN documents ON documents.id = document_id"
+            " CROSS JOIN sources ON sources.id = source_id WHERE vector IS NULL ORDER BY chunk_id LIMIT ?",
             limit,
         )
-        return [Unembedded(chunk, document, embedding_text(heading, text)) for chunk, document, heading, text in rows]
+        return [
+            Unembedded(chunk, document, embedding_text(heading, text), EmbedderChoice.from_json(embedder))
+            for embedder, chunk, document, heading, text in itertools.takewhile(lambda row: row[0] == rows[0][0], rows)
+        ]
 
     def save_chunks(self, id: str, extracted: Extracted, chunks: Sequence[Chunk]) -> None:
         about = extracted.about
@@ -109,16 +117,16 @@ class Queue:
             if document.replaces is None:
                 self.store.index.publish_words(id)
 
-    def save_vectors(self, chunks: Sequence[Unembedded], vectors: Sequence[bytes]) -> None:
+    def save_vectors(self, chunks: Sequence[Unembedded], vectors: Sequence[bytes], profile: Profile) -> None:
         with self._database.transaction():
-            sql = "UPDATE staged_vectors SET vector = ? WHERE chunk_id = ? RETURNING 1"
-            saved = [
-                c for c, vector in zip(chunks, vectors, strict=True) if self._database.run(sql, vector, c.chunk_id)
-            ]
+            space = self.store.index.vectors.space_for(chunks[0].embedder, profile)
+            sql = "UPDATE staged_vectors SET space_id = ?, vector = ? WHERE chunk_id = ? RETURNING 1"
+            pairs = zip(chunks, vectors, strict=True)
+            saved = [chunk for chunk, vector in pairs if self._database.run(sql, space, vector, chunk.chunk_id)]
             # Chunks are embedded in order, so only the document that comes next can be unfinished.
             unfinished = {chunk.document_id for chunk in self.next_to_embed(1)}
             for id in dict.fromkeys(chunk.document_id for chunk in saved):
-                if id not in unfinished and (document := self.store.document(id)):
+                if id not in unfinished and self._all_in(id, space) and (document := self.store.document(id)):
                     self._publish(document)
 
     def fail(self, id: str, cause: str, *, locked: bool = False) -> None:
@@ -155,6 +163,14 @@ class Queue:
                 else:
                     self.fail(id, "It was cancelled.")
             return len(rows)
+
+    def _all_in(self, id: str, space: int) -> bool:
+        """If the embedder changed part-way through a document, its earlier chunks are embedded again."""
+        return not self._database.run(
+            "UPDATE staged_vectors SET vector = NULL WHERE space_id IS NOT ?"
+            " AND chunk_id IN (SELECT id FROM chunks WHERE document_id = ?) RETURNING 1",
+            *(space, id),
+        )
 
     def _stop_rebuilding(self, id: str, stage: Status | None) -> None:
         self.store.index.remove_unpublished(id)

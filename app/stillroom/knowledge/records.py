@@ -1,11 +1,12 @@
 """Sources and documents as the rest of Stillroom sees them."""
 
 import secrets
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Self
 
 from stillroom.core.errors import InvalidInput
+from stillroom.encoders.profile import EmbedderChoice
 
 CHUNK_SIZES = range(100, 8001)
 
@@ -57,6 +58,7 @@ class Source:
     personal: bool
     """Whether it lives in the user's personal store rather than the library."""
     chunking: Chunking = Chunking()
+    embedder: EmbedderChoice = field(default_factory=EmbedderChoice)
 
 
 @dataclass(frozen=True)
@@ -103,5 +105,5 @@ class Document:
 
 
 def new_id() -> str:
-    """Unique across stores. Twelve characters is the most that sqlite-vec filters on at full speed."""
+    """Unique across stores."""
     return secrets.token_hex(6)

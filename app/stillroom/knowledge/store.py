@@ -7,10 +7,11 @@ from dataclasses import astuple
 from typing import Any
 
 from stillroom.core.text import fold
+from stillroom.encoders.profile import EmbedderChoice
 from stillroom.extract.job import PageKey
 from stillroom.extract.ocr.scan import Scan
 from stillroom.extract.sniffing import HEAD_BYTES, guess
-from stillroom.knowledge.index import Index
+from stillroom.knowledge.index.index import Index
 from stillroom.knowledge.records import Chunking, Counts, Document, Method, Source, Status, new_id
 from stillroom.storage.database import Database
 
@@ -30,22 +31,28 @@ class Store:
     def sources(self) -> list[tuple[Source, str, str]]:
         """Each source, with its organisation and its creator."""
         rows = self.database.run(
-            "SELECT id, name, description, chunking, chunk_size, chunk_overlap, organisation, creator FROM sources"
+            "SELECT organisation, creator, id, name, description, embedder, chunking, chunk_size, chunk_overlap"
+            " FROM sources"
         )
-        return [
-            (Source(id, name, about, self.personal, Chunking(Method(method), size, overlap)), organisation, creator)
-            for id, name, about, method, size, overlap, organisation, creator in rows
-        ]
+        sources = []
+        for organisation, creator, id, name, about, embedder, method, size, overlap in rows:
+            settings = Chunking(Method(method), size, overlap), EmbedderChoice.from_json(embedder)
+            sources.append((Source(id, name, about, self.personal, *settings), organisation, creator))
+        return sources
 
     def insert_source(self, organisation: str, creator: str, name: str, description: str) -> Source:
         source = Source(new_id(), name, description, self.personal)
         values = (source.id, organisation, creator, name, description, time.time(), *astuple(source.chunking))
-        self.database.run("INSERT INTO sources VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", *values)
+        sql = "INSERT INTO sources VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+        self.database.run(sql, *values, source.embedder.to_json())
         return source
 
     def set_chunking(self, id: str, chunking: Chunking) -> None:
         sql = "UPDATE sources SET chunking = ?, chunk_size = ?, chunk_overlap = ? WHERE id = ?"
         self.database.run(sql, *astuple(chunking), id)
+
+    def set_embedder(self, id: str, embedder: EmbedderChoice) -> None:
+        self.database.run("UPDATE sources SET embedder = ? WHERE id = ?", embedder.to_json(), id)
 
     def update_source(self, id: str, name: str, description: str) -> None:
         self.database.run("UPDATE sources SET name = ?, description = ? WHERE id = ?", name, description, id)
@@ -84,6 +91,9 @@ class Store:
 
     def at_path(self, source_id: str, path: str) -> list[Document]:
         return self._select("source_id = ? AND path = ?", source_id, path)
+
+    def with_hash(self, source_id: str, start: str) -> list[Document]:
+        return self._select("+source_id = ?1 AND sha256 BETWEEN ?2 AND ?2 || 'g'", source_id, start)
 
     def successor(self, id: str) -> Document | None:
         return next(iter(self._select("replaces = ?", id)), None)

@@ -3,6 +3,8 @@
 import functools
 import re
 import unicodedata
+from collections.abc import Iterable
+from typing import Any
 
 import apsw
 
@@ -31,7 +33,7 @@ def telling_words(text: str) -> list[str]:
     """Without the common ones, and without the lone character that ends a run of pairs."""
     found = words(text)
     pairs = zip(found, ["", *found], strict=False)
-    return [w for w, before in pairs if w not in _stop_words() and not (is_lone_character(w) and before[1:] == w)]
+    return [w for w, before in pairs if w not in stop_words() and not (is_lone_character(w) and before[1:] == w)]
 
 
 def is_lone_character(word: str) -> bool:
@@ -40,10 +42,22 @@ def is_lone_character(word: str) -> bool:
 
 def stems(texts: list[str]) -> list[list[str]]:
     """For each text, its telling words, without endings or accents."""
+    return tokens(" ".join(telling_words(text)) for text in texts)
+
+
+def tokens(texts: Iterable[str], *, stemming: bool = True) -> list[list[str]]:
+    """What FTS5 makes of texts that are spelt for the index."""
+    name, *arguments = tokenizer_name(stemming).split()
     connection = apsw.Connection(":memory:")
-    tokenize = connection.fts5_tokenizer("porter", ["unicode61", "remove_diacritics", "2"])
-    kept = (" ".join(telling_words(text)) for text in texts)
-    return [[str(token[-1]) for token in tokenize(text.encode(), apsw.FTS5_TOKENIZE_DOCUMENT, None)] for text in kept]
+    tokenize: Any = connection.fts5_tokenizer(name, arguments)
+    return [
+        tokenize(text.encode(), apsw.FTS5_TOKENIZE_DOCUMENT, None, include_offsets=False, include_colocated=False)
+        for text in texts
+    ]
+
+
+def tokenizer_name(stemming: bool) -> str:
+    return "porter " * stemming + "unicode61 remove_diacritics 2"
 
 
 def _pairs(run: re.Match[str]) -> str:
@@ -51,5 +65,5 @@ def _pairs(run: re.Match[str]) -> str:
 
 
 @functools.cache
-def _stop_words() -> frozenset[str]:
+def stop_words() -> frozenset[str]:
     return frozenset((RESOURCES / "stop-words.txt").read_text(encoding="utf-8").split())

@@ -48,6 +48,12 @@ class Engine:
         text = self._constrained(messages, grammar.for_choice(choice), lane="choosing").strip()
         return [] if text == choice.nothing else text.split(grammar.SEPARATOR)
 
+    def odds(self, messages: Sequence[Message], words: Sequence[str]) -> list[float]:
+        self._read(messages, lane="writing")
+        logits = self._logits()[[self._weights.first_token(word) for word in words]]
+        weights = np.exp(logits - logits.max())
+        return [float(share) for share in weights / weights.sum()]
+
     def fill(self, messages: Sequence[Message], schema: dict[str, Any]) -> str:
         return self._constrained(messages, grammar.for_schema(schema), lane="writing")
 
@@ -58,8 +64,7 @@ class Engine:
         with self._sampler(Sampling(limit)) as sampler:
             while len(written) < limit:
                 if not (tokens := guide.forced()):
-                    logits = llama_cpp.llama_get_logits_ith(self._context.handle, -1)
-                    guide.mask(np.ctypeslib.as_array(logits, (self._weights.size,)))
+                    guide.mask(self._logits())
                     tokens = [llama_cpp.llama_sampler_sample(sampler, self._context.handle, -1)]
                     guide.take(tokens)
                     tokens += guide.forced()  # What the grammar dictates is read in one batch.
@@ -68,6 +73,9 @@ class Engine:
                     return b"".join(map(self._weights.piece, written)).decode(errors="replace")
                 self._context.append(tokens)
         raise InvalidInput(f"The call grew longer than {limit:,} tokens. Keep it shorter.")
+
+    def _logits(self) -> Any:
+        return np.ctypeslib.as_array(llama_cpp.llama_get_logits_ith(self._context.handle, -1), (self._weights.size,))
 
     @functools.cached_property
     def _grammar_tokenizer(self) -> Any:

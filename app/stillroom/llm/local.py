@@ -45,6 +45,10 @@ class LocalModel:
         with _advising():
             return list(self._worker.call("choose", messages, choice, stop=stop))
 
+    def odds(self, messages: Sequence[Message], words: Sequence[str], stop: threading.Event) -> list[float]:
+        with _advising():
+            return list(self._worker.call("odds", messages, words, stop=stop))
+
     def fill(self, messages: Sequence[Message], schema: dict[str, Any], stop: threading.Event) -> str:
         with _advising():
             return str(self._worker.call("fill", messages, schema, stop=stop))

@@ -57,5 +57,8 @@ class ChatModel(Protocol):
     def choose(self, messages: Sequence[Message], choice: Choice, stop: threading.Event) -> list[str]:
         """Pick from `choice.options`. A last message from the assistant is continued, not answered."""
 
+    def odds(self, messages: Sequence[Message], words: Sequence[str], stop: threading.Event) -> list[float]:
+        """How likely the reply is to start with each of these words rather than another of them."""
+
     def fill(self, messages: Sequence[Message], schema: dict[str, Any], stop: threading.Event) -> str:
         """Write JSON that fits `schema`."""

@@ -56,6 +56,9 @@ class Weights:
             tokens.insert(0, self._bos)
         return tokens
 
+    def first_token(self, word: str) -> int:
+        return next(token for token in self.tokenize(word) if token != self._bos)
+
     def piece(self, token: int) -> bytes:
         """The token's bytes, which may be part of a character. Control tokens have none."""
         buffer = ctypes.create_string_buffer(_LONGEST_PIECE)

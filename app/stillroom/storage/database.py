@@ -45,9 +45,9 @@ class Database:
         with self._explaining_faults():
             return self.connection.execute(sql, values).fetchall()
 
-    def run_many(self, sql: str, rows: Sequence[Sequence[Any]]) -> None:
+    def run_many(self, sql: str, rows: Sequence[Sequence[Any]]) -> list[Any]:
         with self._explaining_faults():
-            self.connection.executemany(sql, rows)
+            return self.connection.executemany(sql, rows).fetchall()
 
     def value(self, sql: str, *values: Any) -> Any:
         """The first column of the first row, or None."""

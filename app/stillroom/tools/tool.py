@@ -8,6 +8,7 @@ from typing import Any
 
 from stillroom.core.citation import Passage
 from stillroom.core.principal import Principal, Role
+from stillroom.llm.model import ChatModel
 from stillroom.tools.approval import Approver, nobody
 
 
@@ -38,6 +39,8 @@ class Caller:
     """The ids of the sources in scope, or None for all. Asked at each call, since a box can be unticked mid-turn."""
     loose_names: bool = False
     """Whether "Q3 report" may stand for q3-report.md, as a model would have it."""
+    model: ChatModel | None = None
+    """The one that is answering. A tool that needs a model takes this one, and so loads no second."""
 
 
 @dataclass(frozen=True)
@@ -49,6 +52,8 @@ class Output:
     """The result as Markdown. It goes under the answer, since a small model that retells a list drops items."""
     conclusive: bool = False
     """The summary and the listing are the whole answer. A verdict in a model's words could be turned round."""
+    notices: tuple[str, ...] = ()
+    """What did not go as the user had set it up, although the call succeeded."""
 
 
 @dataclass(frozen=True)
@@ -78,6 +83,9 @@ class Tool:
     enabled: Callable[[], bool] = lambda: True
     hints: Callable[[Caller, str], str] = lambda caller, request: ""
     """Names that a model may need in order to write the arguments for a request."""
+    aliases: tuple[str, ...] = ()
+    listed: bool = True
+    """False for one that only Stillroom's own code calls."""
 
     @property
     def changes_data(self) -> bool:
@@ -96,3 +104,4 @@ class ToolResult:
     """Data was really written or deleted, so `summary` is a receipt."""
     listing: str = ""
     conclusive: bool = False
+    notices: tuple[str, ...] = ()

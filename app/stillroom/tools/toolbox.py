@@ -1,7 +1,6 @@
 """The gate. Every call of every tool, from any origin, goes through `Toolbox.call`."""
 
 import time
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -33,23 +32,29 @@ class _Call:
 
 
 class Toolbox:
-    def __init__(self, tools: Iterable[Tool], network: Network, permissions: Permissions, audit: AuditLog) -> None:
+    def __init__(self, network: Network, permissions: Permissions, audit: AuditLog) -> None:
         self.tools: dict[str, Tool] = {}
+        self._names: dict[str, str] = {}
         self._network = network
         self._permissions = permissions
         self._audit = audit
-        for tool in tools:
-            self.register(tool)
 
-    def register(self, tool: Tool) -> None:
-        if tool.name in self.tools:
-            raise ValueError(f"There is already a tool named {tool.name}")
-        self.tools[tool.name] = tool
+    def register(self, *tools: Tool) -> None:
+        for tool in tools:
+            names = dict.fromkeys((tool.name, *tool.aliases), tool.name)
+            if taken := names.keys() & self._names.keys():
+                raise ValueError(f"There is already a tool named {taken.pop()}")
+            self.tools[tool.name] = tool
+            self._names |= names
+
+    def own_name(self, name: str) -> str:
+        """Of the tool that this may be another name for."""
+        return self._names.get(name, name)
 
     def offered(self, principal: Principal) -> list[Tool]:
         """Those that the user's role, Vault Mode and the switches allow now."""
         offered = []
-        for tool in self.tools.values():
+        for tool in (tool for tool in self.tools.values() if tool.listed):
             try:
                 self._require_allowed(principal, tool)
             except AccessDenied:
@@ -59,7 +64,7 @@ class Toolbox:
 
     def call(self, caller: Caller, name: str, arguments: Any) -> ToolResult:
         """However the call ends, that is a result and an entry in the audit log, never an exception."""
-        call = _Call(name, arguments)
+        call = _Call(self.own_name(name), arguments)
         try:
             result = self._attempt(caller, call)
         except Exception as error:
@@ -90,7 +95,8 @@ class Toolbox:
         output = step.run()
         result = capped(output.result, MAX_RESULT_CHARACTERS)
         done = ToolResult(tool.name, ToolStatus.OK, output.summary, result, output.passages, call.arguments)
-        return replace(done, changed=tool.changes_data, listing=output.listing, conclusive=output.conclusive)
+        told = replace(done, listing=output.listing, conclusive=output.conclusive, notices=output.notices)
+        return replace(told, changed=tool.changes_data)
 
     def _require_allowed(self, principal: Principal, tool: Tool) -> None:
         if tool.role is Role.ADMIN:

@@ -11,7 +11,8 @@ CREATE TABLE sources (
     created REAL NOT NULL,
     chunking TEXT NOT NULL,     -- 'structural' or 'fixed'.
     chunk_size INTEGER NOT NULL,
-    chunk_overlap INTEGER NOT NULL
+    chunk_overlap INTEGER NOT NULL,
+    embedder TEXT NOT NULL      -- JSON: see encoders.profile.EmbedderChoice.
 ) STRICT;
 
 -- Also the ingestion queue: a row is work to do until its status is 'ready' or 'failed'.
@@ -42,6 +43,7 @@ CREATE INDEX documents_by_status ON documents (status);
 CREATE INDEX documents_to_rebuild ON documents (rebuild, status) WHERE rebuild IS NOT NULL;
 CREATE INDEX documents_by_name ON documents (source_id, folded_name);
 CREATE INDEX documents_by_path ON documents (source_id, path);
+CREATE INDEX documents_by_hash ON documents (sha256);
 CREATE INDEX documents_by_predecessor ON documents (replaces) WHERE replaces IS NOT NULL;
 
 CREATE TABLE originals (
@@ -98,22 +100,53 @@ CREATE TABLE chunks (
 ) STRICT;
 CREATE INDEX chunks_by_document ON chunks (document_id);
 
+-- Vectors that may be compared with each other. Each space has a vec0 table of its own, vectors_ID, by chunk id.
+CREATE TABLE spaces (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    embedder TEXT NOT NULL,     -- As in sources.
+    pooling TEXT NOT NULL,
+    distance TEXT NOT NULL,
+    probe BLOB NOT NULL         -- The vector of a fixed sentence, by which a swapped model is noticed.
+) STRICT;
+
 -- Vectors wait here until their document has them all. The indexes thus hold only what a search may return,
 -- and embedding resumes where a crash left it.
 CREATE TABLE staged_vectors (
     chunk_id INTEGER PRIMARY KEY REFERENCES chunks ON DELETE CASCADE,
+    space_id INTEGER,
     vector BLOB
 ) STRICT;
 CREATE INDEX chunks_to_embed ON staged_vectors (chunk_id) WHERE vector IS NULL;
 
+-- The documents that a search may return. The ids of one document's chunks follow each other.
+CREATE TABLE published (
+    id INTEGER PRIMARY KEY,     -- Its row in document_words.
+    document_id TEXT NOT NULL UNIQUE REFERENCES documents,
+    first_chunk INTEGER NOT NULL,
+    chunk_count INTEGER NOT NULL,
+    space_id INTEGER REFERENCES spaces  -- Null until its vectors are in.
+) STRICT;
+
+-- A bit for each dimension of each of a document's vectors: whether it is positive.
+CREATE TABLE sketches (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    document_id TEXT NOT NULL UNIQUE REFERENCES documents,
+    space_id INTEGER NOT NULL,
+    first_chunk INTEGER NOT NULL,
+    bits BLOB NOT NULL
+) STRICT;
+
 -- It is given each text as knowledge.terms.indexed spells it, and needs the same spelling again in order to delete.
+-- With stemming off, it is made again without 'porter'.
 CREATE VIRTUAL TABLE chunk_words USING fts5 (
     name, heading, text, content = '', tokenize = 'porter unicode61 remove_diacritics 2'
 );
+CREATE VIRTUAL TABLE chunk_word_counts USING fts5vocab (chunk_words, row);
 
-CREATE VIRTUAL TABLE chunk_vectors USING vec0 (
-    vector float[384] distance_metric=cosine, source_id text, chunk_size=256
+-- What a person knows a document by: see knowledge.index.labels.
+CREATE VIRTUAL TABLE document_words USING fts5 (
+    name, about, opening, tokenize = 'porter unicode61 remove_diacritics 2'
 );
 
--- What made the vectors. Those of another model, pooling or prefix must never be mixed in.
-INSERT INTO settings VALUES ('embedder', '{"id": "all-minilm-l6-v2", "pooling": "mean", "prefix": ""}');
+-- Raised by each change to `published`, or to what a filter looks at.
+INSERT INTO settings VALUES ('index_revision', '0');

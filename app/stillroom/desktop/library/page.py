@@ -65,6 +65,7 @@ class LibraryPage(QWidget):
         self.address.returnPressed.connect(self._add_web_page)
         self.table.selectionModel().selectionChanged.connect(lambda: self.pane.show_documents(self.table.selected()))
         self.form.saved.connect(self._choose)
+        self.form.embedder_chosen.connect(self._header.embedder.change)
         backend.library_changed.connect(lambda: self._reload() if self.isVisible() else None)
         backend.added.connect(self._preview)
         shortcut(self.table, QKeySequence.StandardKey.Delete, self._delete_documents, local=True)
@@ -123,7 +124,9 @@ class LibraryPage(QWidget):
             if (source := min(counts, key=lambda source: source.id != wanted, default=None)) is None:
                 return [], None, []
             watch, left_out = workspace.watches.all(user).get(source), workspace.watches.left_out(user, source.id)
-            overview = Overview(source, counts[source], workspace.documents.kinds(user, source.id), watch, left_out)
+            kinds = workspace.documents.kinds(user, source.id)
+            not_english = workspace.indexing.suggests_multilingual(user, source.id)
+            overview = Overview(source, counts[source], kinds, watch, left_out, not_english)
             return list(counts), overview, workspace.documents.in_source(user, source.id)
 
         self._backend.tasks.run(load, lambda found: self._show(*found) if wanted == self._wanted else None)

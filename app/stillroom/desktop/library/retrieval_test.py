@@ -5,22 +5,26 @@ from collections.abc import Callable
 from datetime import date
 from pathlib import Path
 
-from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QFileDialog, QSpinBox, QWidget
+from PySide6.QtWidgets import QFileDialog, QWidget
 
 from stillroom.core.citation import Passage
 from stillroom.core.errors import InvalidInput
+from stillroom.core.fields import changed
 from stillroom.core.text import counted
 from stillroom.desktop.backend import Backend
 from stillroom.desktop.controls import button, clear, column, field, frame, label, row, scrolling, search_field
+from stillroom.desktop.forms import Choice, Number
 from stillroom.desktop.library.hit_card import HitCard
+from stillroom.desktop.settings.search import MODES
 from stillroom.desktop.tasks import describe
 from stillroom.extract.formats import FORMATS
 from stillroom.knowledge.filters import Filters
-from stillroom.knowledge.hit_list import export_hits
 from stillroom.knowledge.records import Source
-from stillroom.knowledge.search import Mode
+from stillroom.knowledge.search.hit_list import export_hits
+from stillroom.knowledge.search.options import Mode
+from stillroom.knowledge.search.search import Found
+from stillroom.tools.tool import Caller
 
-_MODES = {"Hybrid": Mode.HYBRID, "Vector": Mode.VECTOR, "Full text": Mode.FULLTEXT}
 _MOST_SHOWN = 50
 _HINT = "Type a question. Full text also takes AND, OR, NOT, NEAR, brackets and quotes."
 
@@ -33,9 +37,13 @@ class RetrievalTest(QWidget):
         self._searches = itertools.count()
         self._latest = -1
         self.question = search_field("Question")
-        self.mode, self.kind = _choice("Mode", list(_MODES)), _choice("Type", ["Any type", *(f.name for f in FORMATS)])
-        self.top_k = QSpinBox(prefix="Top ", minimum=1, maximum=_MOST_SHOWN, value=5)
-        self.threshold = QDoubleSpinBox(prefix="Score from ", maximum=1, singleStep=0.05)
+        self.mode = Choice("Mode", MODES)
+        self.kind = Choice("Type", {(): "Any type"} | {(format.name,): format.name for format in FORMATS})
+        self.top_k = Number("Top k", 0, _MOST_SHOWN, 1, zero="As in chat")
+        self.threshold = Number("Minimum score", 0, 1, 0.05)
+        self.top_k.setPrefix("Top ")
+        self.top_k.put(5)
+        self.threshold.setPrefix("Score from ")
         self.name, self.since, self.until = (
             field("Part of the file name"),
             field("From YYYY-MM-DD"),
@@ -45,13 +53,8 @@ class RetrievalTest(QWidget):
         self._export = button("Export every match…", self._export_matches, "cited")
         self._export.hide()
         self._hits = column(gap=6)
-        for box, name in ((self.top_k, "Top k"), (self.threshold, "Minimum score")):
-            box.setAccessibleName(name)
-            box.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
-            box.setKeyboardTracking(False)
-            box.valueChanged.connect(self.search)
-        for choice in (self.mode, self.kind):
-            choice.currentIndexChanged.connect(self.search)
+        for control in (self.top_k, self.threshold, self.mode, self.kind):
+            control.edited.connect(self.search)
         for entry in (self.question, self.name, self.since, self.until):
             entry.returnPressed.connect(self.search)
         asking = row(self.question, self.mode, self.top_k, self.threshold, button("Search", self.search, "primary"))
@@ -67,16 +70,12 @@ class RetrievalTest(QWidget):
         if not (query and source):
             self._show([], _HINT)
             return
-        mode, top_k, least, filters = (
-            _MODES[self.mode.currentText()],
-            self.top_k.value(),
-            self.threshold.value(),
-            self._filters(),
-        )
+        given = {"mode": self.mode.get(), "top_k": self.top_k.get() or None, "min_score": self.threshold.get()}
+        finder, filters = backend.workspace.finder, self._filters()
 
-        def find() -> list[Passage]:
-            search = backend.workspace.search
-            return search.find(backend.user, query, [source.id], top_k, mode, filters=filters(), min_score=least)
+        def find() -> Found:
+            options = changed(finder.options(backend.user), given)
+            return finder.find(Caller(backend.user), query, [source.id], options, filters())
 
         def show(hits: list[Passage], status: str) -> None:
             if number == self._latest:
@@ -85,7 +84,10 @@ class RetrievalTest(QWidget):
         self._status.setText("Searching…")
         backend.tasks.run(
             find,
-            lambda hits: show(hits, f"{counted(len(hits), 'passage')} in {source.name}"),
+            lambda found: show(
+                found.passages,
+                " ".join([f"{counted(len(found.passages), 'passage')} in {source.name}.", *found.notices]),
+            ),
             lambda error: show([], describe(error)),
             slow=True,
         )
@@ -95,12 +97,12 @@ class RetrievalTest(QWidget):
         for hit in hits:
             self._hits.addWidget(HitCard(hit))
         self._status.setText(status)
-        self._export.setVisible(bool(hits) and _MODES[self.mode.currentText()] is Mode.FULLTEXT)
+        self._export.setVisible(bool(hits) and self.mode.get() is Mode.FULLTEXT)
 
     def _filters(self) -> Callable[[], Filters]:
         """Read now, and checked in the task, which has a way to show an error."""
         name, since, until = self.name.text().strip(), self.since.text().strip(), self.until.text().strip()
-        kinds = (self.kind.currentText(),) if self.kind.currentIndex() else ()
+        kinds = self.kind.get()
         return lambda: Filters(name, kinds, _day(since), _day(until))
 
     def _export_matches(self) -> None:
@@ -115,13 +117,6 @@ class RetrievalTest(QWidget):
             return f"Exported {counted(count, 'passage')} to {name}. That copy is not encrypted."
 
         backend.tasks.run(export, lambda done: backend.notices.post("export", done), slow=True)
-
-
-def _choice(name: str, options: list[str]) -> QComboBox:
-    box = QComboBox()
-    box.setAccessibleName(name)
-    box.addItems(options)
-    return box
 
 
 def _day(text: str) -> date | None:

@@ -1,18 +1,21 @@
-"""A source's name, description and chunking, edited in place."""
+"""A source's name, description, chunking and search model, edited in place."""
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QFrame, QSpinBox
 
 from stillroom.desktop.backend import Backend
 from stillroom.desktop.controls import button, column, field, label, row, shortcut, show_text, styled
+from stillroom.desktop.library.embedder import EmbedderFields
 from stillroom.desktop.tasks import describe
 from stillroom.desktop.theme import MARGIN
+from stillroom.encoders.profile import EmbedderChoice
 from stillroom.knowledge.records import CHUNK_SIZES, Chunking, Method, Source
 
 
 class SourceForm(QFrame):
     saved = Signal(str)
     """The source's id."""
+    embedder_chosen = Signal(str, EmbedderChoice)
 
     def __init__(self, backend: Backend) -> None:
         super().__init__()
@@ -26,13 +29,14 @@ class SourceForm(QFrame):
         self.method.addItems([method.capitalize() for method in Method])
         self.chunk_size = _characters("Chunk size", CHUNK_SIZES[0])
         self.overlap = _characters("Overlap", 0)
+        self.embedder = EmbedderFields()
         self._problem = label(role="error")
         names = (label(name, wrap=False) for name in ("Chunking", "Size", "Overlap"))
         pairs = zip(names, (self.method, self.chunk_size, self.overlap), strict=True)
         chunking = row(*(part for pair in pairs for part in pair), None)
         hint = label("A change indexes the documents again. The old index serves until then.", "muted")
         buttons = row(button("Save", self._save, "primary"), button("Cancel", self.hide), None)
-        parts = (self._title, self.name, self.description, chunking, hint, self._problem, buttons)
+        parts = (self._title, self.name, self.description, chunking, self.embedder, hint, self._problem, buttons)
         styled(self, "card").setLayout(column(*parts, margin=MARGIN))
         self.method.activated.connect(lambda number: self._show_chunking(Chunking.usual(list(Method)[number])))
         for entry in (self.name, self.description):
@@ -47,6 +51,7 @@ class SourceForm(QFrame):
         self.name.setText(source.name if source else "")
         self.description.setText(source.description if source else "")
         self._show_chunking(source.chunking if source else Chunking())
+        self.embedder.put(source.embedder if source else EmbedderChoice())
         self._problem.hide()
         self.show()
         self.name.setFocus()
@@ -74,6 +79,8 @@ class SourceForm(QFrame):
     def _done(self, id: str) -> None:
         self.hide()
         self.saved.emit(id)
+        if (choice := self.embedder.get()) != (self._source.embedder if self._source else EmbedderChoice()):
+            self.embedder_chosen.emit(id, choice)
 
 
 def _characters(name: str, least: int) -> QSpinBox:

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 from stillroom.core.text import counted
 from stillroom.desktop.backend import Backend
 from stillroom.desktop.controls import column, frame, icon_button, label, row, show_text
+from stillroom.desktop.library.embedder import EmbedderLine
 from stillroom.desktop.library.watching import WatchLine
 from stillroom.knowledge.records import Counts, Source
 from stillroom.knowledge.watching.records import Watch
@@ -20,6 +21,7 @@ class Overview:
     kinds: dict[str, int]
     watch: Watch | None
     left_out: dict[str, str] = field(default_factory=dict)
+    not_english: bool = False
 
 
 class SourceHeader(QWidget):
@@ -31,6 +33,7 @@ class SourceHeader(QWidget):
         self._summary = label(role="muted")
         self._contents = label(role="muted")
         self._watch = WatchLine(backend)
+        self.embedder = EmbedderLine(backend)
         self._tools = frame(
             row(
                 icon_button("settings", "Source settings", edit),
@@ -40,7 +43,7 @@ class SourceHeader(QWidget):
         )
         title = row(self._name, self._tools)
         title.setStretch(0, 1)
-        self.setLayout(column(title, self._summary, self._contents, self._watch, gap=2))
+        self.setLayout(column(title, self._summary, self._contents, self._watch, self.embedder, gap=2))
         self.show_overview(None)
 
     def show_overview(self, overview: Overview | None) -> None:
@@ -49,6 +52,7 @@ class SourceHeader(QWidget):
         self._tools.setVisible(bool(overview))
         show_text(self._summary, _summary(overview) if overview else None)
         show_text(self._contents, _contents(overview) if overview else None)
+        self.embedder.suggest_for(overview.source if overview and overview.not_english else None)
         self._watch.show_watch(overview.watch if overview else None, overview.left_out if overview else {})
 
     def _rebuild(self) -> None:
@@ -83,4 +87,4 @@ def _contents(overview: Overview) -> str:
     chunking = overview.source.chunking
     kinds = ", ".join(f"{kind} {count:,}" for kind, count in overview.kinds.items())
     cut = f"{chunking.method.capitalize()} chunks of {chunking.size:,} characters, overlap {chunking.overlap:,}"
-    return "  ·  ".join(filter(None, (kinds, cut)))
+    return "  ·  ".join(filter(None, (kinds, cut, f"Search model: {overview.source.embedder.model}")))

@@ -1,4 +1,4 @@
-"""Settings: the chat model, OCR, web tools, and how the library is protected."""
+"""Settings: the chat model, search, OCR, web tools, and how the library is protected."""
 
 from PySide6.QtWidgets import QWidget
 
@@ -9,6 +9,7 @@ from stillroom.desktop.notices import Notice
 from stillroom.desktop.settings.languages import LanguagesCard
 from stillroom.desktop.settings.models import ModelsCard
 from stillroom.desktop.settings.recovery import RecoveryCard
+from stillroom.desktop.settings.search import SearchCard
 from stillroom.desktop.settings.web import WebCard
 from stillroom.desktop.theme import MARGIN
 from stillroom.storage.keys import KeyStatus
@@ -21,6 +22,7 @@ class SettingsPage(QWidget):
         self._encryption = column(label("Encryption", "heading"), label(where, "muted", selectable=True), margin=MARGIN)
         cards = (
             ModelsCard(backend, downloads),
+            SearchCard(backend),
             LanguagesCard(backend),
             WebCard(backend),
             frame(self._encryption, "card"),

@@ -25,8 +25,12 @@ def phrase(text: str, *, prefix: bool = False) -> str | None:
 def any_word(query: str) -> str | None:
     """A quoted phrase, or a code such as INV-4471, also counts as a whole."""
     single = (f'"{word}"' + " *" * is_lone_character(word) for word in telling_words(query) or words(query))
-    whole = map(phrase, [*_QUOTED.findall(query), *_COMPOUND.findall(query)])
+    whole = map(phrase, wholes(query))
     return " OR ".join(list(dict.fromkeys(filter(None, [*single, *whole])))[:MAX_QUERY_TERMS]) or None
+
+
+def wholes(query: str) -> list[str]:
+    return list(dict.fromkeys([*_QUOTED.findall(query), *_COMPOUND.findall(query)]))[:MAX_QUERY_TERMS]
 
 
 def exact_parts(query: str) -> tuple[list[str], list[str]]:

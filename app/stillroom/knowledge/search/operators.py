@@ -3,7 +3,7 @@
 import re
 from collections import deque
 
-from stillroom.knowledge.query import MAX_QUERY_TERMS, phrase
+from stillroom.knowledge.search.query import MAX_QUERY_TERMS, phrase
 
 NEAR_WORDS = 10
 

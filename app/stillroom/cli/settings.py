@@ -1,0 +1,61 @@
+"""`settings`."""
+
+import getpass
+import sys
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from stillroom.cli.options import Json, signed_in
+from stillroom.cli.output import report
+from stillroom.core.errors import InvalidInput, NotFound
+from stillroom.core.fields import converted
+from stillroom.core.principal import Principal
+
+if TYPE_CHECKING:
+    from stillroom.workspace import Workspace
+
+
+def settings(
+    name: Annotated[str | None, typer.Argument(help="Without one, all are listed.")] = None,
+    value: Annotated[str | None, typer.Argument(help="For cohere-key: - to type it in, or off.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Show or change a setting."""
+    with signed_in() as (workspace, user):
+        if name and name not in (known := _values(workspace, user)):
+            raise NotFound(f"There is no setting “{name}”. The settings are: {', '.join(known)}.")
+        if name and value is not None:
+            _change(workspace, user, name.replace("-", "_"), value)
+        for each, now in _values(workspace, user).items():
+            if name in (None, each):
+                shown = ("on" if now else "off") if isinstance(now, bool) else now
+                report(as_json, {"name": each, "value": now}, f"{each:<16} {shown}")
+
+
+def _values(workspace: "Workspace", user: Principal) -> dict[str, Any]:
+    from stillroom.evidence.reranking import COHERE_KEY
+
+    values = asdict(workspace.finder.options(user)) | {
+        "stemming": workspace.indexing.stemming(user),
+        "cohere_key": workspace.preferences(user).secrets.has(COHERE_KEY),
+    }
+    return {name.replace("_", "-"): value for name, value in values.items()}
+
+
+def _change(workspace: "Workspace", user: Principal, name: str, value: str) -> None:
+    from stillroom.evidence.reranking import COHERE_KEY
+
+    if name == "stemming":
+        workspace.indexing.set_stemming(user, converted(name, bool, value))
+    elif name == "cohere_key":
+        workspace.preferences(user).secrets.set(COHERE_KEY, "" if value == "off" else _secret(value))
+    else:
+        workspace.finder.change_options(user, **{name: value})
+
+
+def _secret(value: str) -> str:
+    if value != "-":
+        raise InvalidInput("Other programs can read a command's arguments. Give - instead, and then type the key.")
+    return (getpass.getpass("Key: ") if sys.stdin.isatty() else sys.stdin.readline()).strip()

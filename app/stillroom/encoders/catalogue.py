@@ -1,0 +1,50 @@
+"""The encoders that Stillroom runs on ONNX Runtime, and where each comes from."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Listing:
+    id: str
+    label: str
+    """Completes "Downloading ..."."""
+    repository: str
+    revision: str
+    max_tokens: int
+    hashes: dict[str, str]
+    """The SHA-256 of those files whose hash is known in advance."""
+    onnx: str = "onnx/model_quint8_avx2.onnx"
+    """The publisher's int8 file. Without it, `model.safetensors` is converted."""
+
+
+ENGLISH = Listing(
+    "all-minilm-l6-v2",
+    "the search model",
+    "Xenova/all-MiniLM-L6-v2",
+    "751bff37182d3f1213fa05d7196b954e230abad9",
+    256,
+    {
+        "tokenizer.json": "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0",
+        "onnx/model_quantized.onnx": "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1",
+    },
+    "onnx/model_quantized.onnx",
+)
+MULTILINGUAL = Listing(
+    "paraphrase-multilingual-minilm-l12-v2",
+    "the multilingual search model",
+    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+    "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
+    128,
+    {
+        "tokenizer.json": "2c3387be76557bd40970cec13153b3bbf80407865484b209e655e5e4729076b8",
+        "model.safetensors": "eaa086f0ffee582aeb45b36e34cdd1fe2d6de2bef61f8a559a1bbc9bd955917b",
+    },
+)
+RERANKER = Listing(
+    "ms-marco-minilm-l6-v2",
+    "the reranker",
+    "cross-encoder/ms-marco-MiniLM-L6-v2",
+    "233902d25c440f23af6f7d6e94d2946bac0bee0a",
+    384,
+    {"model.safetensors": "821d1aa69520101d6e0737f78a042ae25b19e5cb9160701909d10434f4aeb0ae"},
+)

@@ -1,0 +1,88 @@
+"""A search as the user has set it up: the indexes, then other wordings, then a reranker."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any
+
+from stillroom.core.errors import Cancelled, NotFound, StillroomError
+from stillroom.core.principal import Principal
+from stillroom.encoders.cross_encoder import CrossEncoder
+from stillroom.evidence.expansion import merged, variants
+from stillroom.evidence.reranking import DEPTH, Reranking
+from stillroom.knowledge.filters import Filters
+from stillroom.knowledge.search.options import Expansion, Mode, Reranker, SearchOptions
+from stillroom.knowledge.search.search import Found, Search
+from stillroom.llm.model import ChatModel
+from stillroom.llm.models import Models
+from stillroom.storage.preferences import Preferences
+from stillroom.tools.tool import Caller
+from stillroom.tools.toolbox import Toolbox
+
+_GROUP = "search"
+_STRONG = 0.5
+"""A search is weak if no passage has this relevance."""
+
+
+class Finder:
+    def __init__(
+        self,
+        search: Search,
+        preferences: Callable[[Principal], Preferences],
+        cross_encoder: CrossEncoder,
+        models: Models,
+        toolbox: Toolbox,
+    ) -> None:
+        self._search = search
+        self._preferences = preferences
+        self._models = models
+        self._reranking = Reranking(cross_encoder, self._model, toolbox, search.sources)
+
+    def options(self, principal: Principal) -> SearchOptions:
+        return self._preferences(principal).group(_GROUP, SearchOptions())
+
+    def change_options(self, principal: Principal, **values: Any) -> SearchOptions:
+        return self._preferences(principal).change_group(_GROUP, SearchOptions(), values)
+
+    def find(
+        self,
+        caller: Caller,
+        query: str,
+        sources: Sequence[str] | None = None,
+        options: SearchOptions | None = None,
+        filters: Filters | None = None,
+    ) -> Found:
+        """If a further step fails, the search still counts, and a notice says what was left out."""
+        chosen = options or self.options(caller.principal)
+
+        def search(text: str) -> Found:
+            plain, most = replace(chosen, min_score=0), max(chosen.count, DEPTH[chosen.reranker])
+            return self._search.find(caller.principal, text, sources, plain, filters, caller.stop, most=most)
+
+        found = search(query)
+        passages, notices = found.passages, list(found.notices)
+        weak = all(passage.relevance < _STRONG for passage in passages)
+        wanted = chosen.expansion is Expansion.ALWAYS or (chosen.expansion is Expansion.WHEN_WEAK and weak)
+        if wanted and query.strip() and chosen.mode is not Mode.FULLTEXT:
+            with _optional("No other wordings were tried.", notices):
+                others = variants(self._model(caller), query, caller.stop)
+                passages = merged(passages, [passage for text in others for passage in search(text).passages])
+        if chosen.reranker is not Reranker.NONE and len(passages) > 1:
+            with _optional("The passages were not reranked.", notices):
+                passages = self._reranking.rerank(caller, chosen.reranker, query, passages)
+        return Found([passage for passage in passages if passage.score >= chosen.min_score][: chosen.count], notices)
+
+    def _model(self, caller: Caller) -> ChatModel:
+        if model := caller.model or self._models.open(caller.principal):
+            return model
+        raise NotFound("No chat model is installed.")
+
+
+@contextmanager
+def _optional(loss: str, notices: list[str]) -> Iterator[None]:
+    try:
+        yield
+    except Cancelled:
+        raise
+    except StillroomError as error:
+        notices.append(f"{loss} {error}")

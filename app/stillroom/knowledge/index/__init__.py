@@ -1,0 +1,1 @@
+"""A store's chunks, and the indexes over them."""

@@ -1,0 +1,1 @@
+"""Find passages, lines and documents."""

@@ -1,0 +1,74 @@
+"""Work out which documents a query means, from the way in which it names them."""
+
+import itertools
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from stillroom.knowledge.index.labels import Column, label_words
+from stillroom.knowledge.index.selection import Selection
+from stillroom.knowledge.search.keywords import rarity
+from stillroom.knowledge.search.query import MAX_QUERY_TERMS
+from stillroom.knowledge.store import Store
+from stillroom.knowledge.terms import stop_words, telling_words, tokens, words
+
+_WEIGHTS: dict[Column, float] = {"name": 1.0, "about": 0.4, "opening": 0.2}
+_TOO_COMMON: dict[Column, int] = {"name": 3000, "about": 1000, "opening": 300}
+"""A word that this many documents have says nothing about which one is meant."""
+_SURE = 0.5
+"""Where 1 is a word that only one document has in its name."""
+_FAVOURED, _NEARLY_BEST = 8, 0.7
+
+DocumentKey = tuple[Store, int]
+
+
+@dataclass(frozen=True)
+class Aim:
+    fit: Mapping[DocumentKey, float] = field(default_factory=dict)
+    """1 for the document that fits best."""
+    sureness: float = 0.0
+    """From 0 to 1: how clearly the query names any document at all."""
+    subject: str | None = None
+    """The query without that name. A firm's name and a year draw a vector towards the cover page."""
+
+    def favoured(self, store: Store) -> list[int]:
+        best = Counter(self.fit).most_common(_FAVOURED)
+        return [id for (home, id), fit in best if home is store and fit >= _NEARLY_BEST]
+
+
+def take_aim(query: str, scope: Mapping[Store, Selection]) -> Aim:
+    total = sum(len(selection.documents) for selection in scope.values())
+    single = [word for word in label_words(query) if word not in stop_words()][:MAX_QUERY_TERMS]
+    joined = list(map("".join, itertools.pairwise(words(query)[:MAX_QUERY_TERMS])))  # "Best Buy" for BESTBUY.
+
+    def weigh(word: str, column: Column) -> Counter[DocumentKey]:
+        found = {store: store.index.labels.having(word, column, _TOO_COMMON[column]) for store in scope}
+        kept = {store: ids for store, ids in found.items() if len(ids) < _TOO_COMMON[column]}
+        keys = [(store, id) for store, ids in kept.items() for id in ids if id in scope[store].documents]
+        return Counter(dict.fromkeys(keys, _WEIGHTS[column] * rarity(len(keys), total) / rarity(1, total)))
+
+    by_word = {word: weigh(word, "name") for word in joined}
+    by_word |= {word: weigh(word, "name") | weigh(word, "about") for word in single}
+    if (sureness := min(1, max(_sum(by_word).values(), default=0) / _SURE)) < 0.1:
+        return Aim()
+    fits = _sum(by_word | {word: by_word[word] | weigh(word, "opening") for word in single})
+    (((store, best), most),) = fits.most_common(1)
+    subject = _without(store.index.labels.name_of(best), query) if sureness > _SURE else None
+    return Aim({key: fit / most for key, fit in fits.items()}, sureness, subject)
+
+
+def _sum(by_word: Mapping[str, Counter[DocumentKey]]) -> Counter[DocumentKey]:
+    total = Counter[DocumentKey]()
+    for weights in by_word.values():
+        total.update(weights)
+    return total
+
+
+def _without(name: list[str], query: str) -> str | None:
+    parts = query.split()[: 2 * MAX_QUERY_TERMS]
+    pairs = ["".join([*words(left)[-1:], *words(right)[:1]]) for left, right in itertools.pairwise(parts)]
+    own, *stems = map(set, tokens([" ".join(name), *(" ".join(label_words(part)) for part in parts), *pairs]))
+    naming = {at for at, part in enumerate(stems[: len(parts)]) if part & own}
+    naming |= {each for at, pair in enumerate(stems[len(parts) :]) if pair & own for each in (at, at + 1)}
+    rest = " ".join(part for at, part in enumerate(parts) if at not in naming)
+    return rest if naming and telling_words(rest) else None

@@ -1,0 +1,119 @@
+"""The keyword side of a search.
+
+FTS5's time goes into scoring each match, and common words make most of the matches. So it is asked only for the rarer
+words, and BM25 for all of them is then worked out here, for the few hundred chunks that either side has proposed.
+"""
+
+import itertools
+import math
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from stillroom.knowledge.index.selection import Selection
+from stillroom.knowledge.search.query import MAX_QUERY_TERMS, phrase, wholes
+from stillroom.knowledge.store import Store
+from stillroom.knowledge.terms import indexed, is_lone_character, telling_words, tokens, words
+
+_SATURATION, _LENGTH_EFFECT = 1.2, 0.75
+_MOST_SCORED = 15_000
+"""How many matches FTS5 is asked to score."""
+_TRUNK = 5
+"""Half of a word's weight goes to any word that starts with the same five letters. This serves as a stemmer for the
+languages that have none here."""
+_PHRASE_MATCHES = 500
+
+
+@dataclass(frozen=True)
+class _Term:
+    expression: str
+    """For FTS5."""
+    pattern: str
+    """For counting it in `Keywords.spelt`."""
+    frequency: int
+    weight: float
+
+
+def rarity(holders: int, total: int) -> float:
+    return math.log(1 + (max(total - holders, 0) + 0.5) / (holders + 0.5))
+
+
+class Keywords:
+    def __init__(self, query: str, scope: Mapping[Store, Selection], *, loose: bool) -> None:
+        """With `loose`, words that only start alike count too."""
+        self._scope = scope
+        self._total = sum(selection.store_size for selection in scope.values())
+        self._stemming = all(store.index.words.stemming for store in scope)
+        self._terms = sorted(self._read(query, loose and self._stemming), key=lambda term: term.frequency)
+        self.full_score = sum(term.weight for term in self._terms)
+        """That of a chunk of the usual length which holds each word once."""
+
+    def spelt(self, texts: Sequence[str]) -> list[str]:
+        """Each token between spaces of its own, so that `str.count` can count it."""
+        return [f" {'  '.join(each)} " for each in tokens(map(indexed, texts), stemming=self._stemming)]
+
+    def scores(self, spelt: Sequence[str]) -> list[float]:
+        lengths = [text.count("  ") + 1 for text in spelt]
+        usual, scores = sum(lengths) / (len(lengths) or 1), []
+        for text, length in zip(spelt, lengths, strict=True):
+            damping = _SATURATION * (1 - _LENGTH_EFFECT + _LENGTH_EFFECT * length / usual)
+            counts = ((term.weight, text.count(term.pattern)) for term in self._terms)
+            scores.append(sum(weight * count * (_SATURATION + 1) / (count + damping) for weight, count in counts))
+        return scores
+
+    def coverage(self, spelt: str) -> float:
+        """The share of the query that the text holds, rare words counting more."""
+        return sum(term.weight for term in self._terms if term.pattern in spelt) / (self.full_score or 1)
+
+    def candidates(self, store: Store, count: int) -> set[int]:
+        selection, found = self._scope[store], set[int]()
+        for expression in self._stages(selection.size / (self._total or 1)):
+            found.update(store.index.words.best(expression, selection, count))
+            if len(found) >= count:
+                break
+        return found
+
+    def candidates_within(self, store: Store, spans: Sequence[range], count: int) -> set[int]:
+        weights = Counter[int]()
+        for term in self._terms:
+            if term.frequency and not term.expression.endswith("*"):  # FTS5 would expand it for the whole store.
+                weights.update(dict.fromkeys(store.index.words.within(term.expression, spans), term.weight))
+        return {id for id, _ in weights.most_common(count)}
+
+    def _stages(self, selected_share: float) -> Iterator[str]:
+        """Ever costlier expressions, for as long as too little has been found."""
+        terms = [term for term in self._terms if term.frequency]
+        costs = itertools.accumulate(term.frequency * selected_share for term in terms)
+        rare = [term.expression for term, cost in zip(terms, costs, strict=True) if cost <= _MOST_SCORED]
+        common = [term.expression for term in terms[len(rare) :]]
+        if rare:
+            yield " OR ".join(rare)
+        if len(whole := [expression for expression in common if not expression.endswith("*")]) > 1:
+            yield " AND ".join(whole[:2])
+        yield from common
+
+    def _read(self, query: str, loose: bool) -> Iterator[_Term]:
+        said = (telling_words(query) or words(query))[: 4 * MAX_QUERY_TERMS]
+        stems = {each[0]: word for word, each in zip(said, tokens(said, stemming=self._stemming), strict=True) if each}
+        for token, word in itertools.islice(stems.items(), MAX_QUERY_TERMS):
+            if is_lone_character(word):
+                yield self._term(f'"{word}" *', f" {token}", self._frequency(token, prefix=True))
+                continue
+            halved, frequency = loose and len(token) >= _TRUNK and token.isalpha(), self._frequency(token)
+            if halved and (kin := self._frequency(trunk := token[:_TRUNK], prefix=True)) > frequency:
+                yield self._term(f'"{trunk}" *', f" {trunk}", kin, 0.5)
+                yield self._term(f'"{word}"', f" {token} ", frequency, 0.5)
+            else:
+                yield self._term(f'"{word}"', f" {token} ", frequency)
+        for text in wholes(query):
+            if (expression := phrase(text)) and (pattern := self.spelt([text])[0]).count("  "):
+                found = (store.index.words.some(expression, s, _PHRASE_MATCHES) for store, s in self._scope.items())
+                if 0 < (frequency := sum(map(len, found))) < _PHRASE_MATCHES:
+                    yield self._term(expression, pattern, frequency)
+
+    def _term(self, expression: str, pattern: str, frequency: int, share: float = 1.0) -> _Term:
+        return _Term(expression, pattern, frequency, share * rarity(frequency, self._total))
+
+    def _frequency(self, token: str, *, prefix: bool = False) -> int:
+        stores = self._scope.items()
+        return sum(store.index.words.frequency(token, each.store_size, prefix=prefix) for store, each in stores)
