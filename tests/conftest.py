@@ -82,6 +82,13 @@ def library(workspace, tmp_path):
 
 
 @pytest.fixture
+def full_library(folders, tmp_path):
+    """With the machine's own models folder, so that a further encoder is downloaded only once."""
+    with Workspace(dataclasses.replace(folders, models=INSTALLED_MODELS)) as opened:
+        yield Library(opened, tmp_path / "files")
+
+
+@pytest.fixture
 def hub(monkeypatch, models_folder):
     with LoopbackHub() as server:
         monkeypatch.setenv("HF_ENDPOINT", server.url)

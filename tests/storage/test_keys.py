@@ -34,6 +34,9 @@ class MemoryKeyring(keyring.backend.KeyringBackend):
     def set_password(self, service, name, secret):
         self.secrets[service, name] = secret
 
+    def delete_password(self, service, name):
+        del self.secrets[service, name]
+
 
 @pytest.fixture
 def ring():
@@ -54,6 +57,15 @@ def create(folders):
 def source_names(folders, recovery_key=None):
     with Workspace(folders, recovery_key=recovery_key) as workspace:
         return [source.name for source in workspace.sources.all(workspace.sign_in())]
+
+
+def test_a_services_key_goes_in_the_keyring_until_it_is_removed(ring, workspace, owner):
+    secrets = workspace.preferences(owner).secrets
+    secrets.set("cohere", "k-123")
+    assert (secrets.get("cohere"), "k-123" in ring.secrets.values()) == ("k-123", True)
+    assert "k-123" not in str(workspace.data.personal(owner).run("SELECT * FROM settings"))
+    secrets.set("cohere", "")
+    assert (secrets.has("cohere"), "k-123" in ring.secrets.values()) == (False, False)
 
 
 def test_the_key_goes_in_the_keyring_and_nowhere_else(folders, ring):

@@ -41,7 +41,7 @@ class Embedder:
         """Download what is missing, once for each machine."""
         if self.choice.model not in _BUILT_IN and not importlib.util.find_spec("sentence_transformers"):
             raise StillroomError(
-                f"{self.choice.model} needs the sentence-transformers extra: pip install 'stillroom[transformers]'"
+                f"{self.choice.model} needs the sentence-transformers extra: pip install -e '.[transformers]'"
             )
         if not self.installed:
             yield from self._files.install(stop)

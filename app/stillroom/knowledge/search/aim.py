@@ -1,6 +1,7 @@
 """Work out which documents a query means, from the way in which it names them."""
 
 import itertools
+import math
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -12,11 +13,11 @@ from stillroom.knowledge.search.query import MAX_QUERY_TERMS
 from stillroom.knowledge.store import Store
 from stillroom.knowledge.terms import stop_words, telling_words, tokens, words
 
-_WEIGHTS: dict[Column, float] = {"name": 1.0, "about": 0.4, "opening": 0.2}
+_WEIGHTS: dict[Column, float] = {"name": 1.0, "about": 0.6, "opening": 0.2}
 _TOO_COMMON: dict[Column, int] = {"name": 3000, "about": 1000, "opening": 300}
 """A word that this many documents have says nothing about which one is meant."""
-_SURE = 0.5
-"""Where 1 is a word that only one document has in its name."""
+_NOTICED, _LIKELY, _SURE = 0.05, 0.25, 2.0
+"""Strengths of a naming, where 1 is a word that only one document has in its name."""
 _FAVOURED, _NEARLY_BEST = 8, 0.7
 
 DocumentKey = tuple[Store, int]
@@ -49,12 +50,12 @@ def take_aim(query: str, scope: Mapping[Store, Selection]) -> Aim:
 
     by_word = {word: weigh(word, "name") for word in joined}
     by_word |= {word: weigh(word, "name") | weigh(word, "about") for word in single}
-    if (sureness := min(1, max(_sum(by_word).values(), default=0) / _SURE)) < 0.1:
+    if (strength := max(_sum(by_word).values(), default=0)) < _NOTICED:
         return Aim()
     fits = _sum(by_word | {word: by_word[word] | weigh(word, "opening") for word in single})
     (((store, best), most),) = fits.most_common(1)
-    subject = _without(store.index.labels.name_of(best), query) if sureness > _SURE else None
-    return Aim({key: fit / most for key, fit in fits.items()}, sureness, subject)
+    subject = _without(store.index.labels.name_of(best), query) if strength > _LIKELY else None
+    return Aim({key: fit / most for key, fit in fits.items()}, math.sqrt(min(1, strength / _SURE)), subject)
 
 
 def _sum(by_word: Mapping[str, Counter[DocumentKey]]) -> Counter[DocumentKey]:

@@ -38,7 +38,7 @@ class Expansion(StrEnum):
     ALWAYS = "always"
 
 
-PRESETS = {Preset.PRECISE: (3, 0.35), Preset.BALANCED: (5, 0.28), Preset.BROAD: (10, 0.2)}
+PRESETS = {Preset.PRECISE: (3, 0.4), Preset.BALANCED: (5, 0.3), Preset.BROAD: (10, 0.25)}
 """How many results each has, and their least relevance."""
 
 

@@ -8,9 +8,9 @@ from stillroom.core.citation import Passage
 from stillroom.knowledge.search.options import Fusion, SearchOptions
 
 RRF_K = 60
-_NAMED_DOCUMENT = 0.2
+_NAMED_DOCUMENT = 0.4
 """What a passage gains by being in the document that the query clearly names."""
-_SAME_PAGE, _NEAR_COPY = 0.87, 0.6
+_SAME_PAGE, _NEAR_COPY = 0.87, 0.45
 """What is left of a passage's score after a better one from its page, or after one that says nearly the same."""
 _SHARED_PAIRS = 0.7
 _COMPARED_WITH = 20
