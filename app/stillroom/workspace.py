@@ -16,6 +16,7 @@ from stillroom.builtin.scope import Scope
 from stillroom.builtin.web import web_tools
 from stillroom.chat.chat import Chat
 from stillroom.chat.conversations import Conversations
+from stillroom.chat.history_tool import history_tool
 from stillroom.core.changes import Changes
 from stillroom.core.paths import Folders
 from stillroom.core.principal import Principal
@@ -61,7 +62,9 @@ class Workspace:
         self.embedders = Embedders(self.folders.models, hub)
         self.embedder = self.embedders.default
         self.cross_encoder = CrossEncoder(self.folders.models, hub)
-        self.models = Models(self.folders, Settings(self.data.library), hub, self.changes, read_catalogue())
+        self.models = Models(
+            self.folders, Settings(self.data.library), hub, self.changes, read_catalogue(), self.data.cache
+        )
         self.languages = Languages(self.folders.models, network)
         self.handover = Handover(self.folders.home)
 
@@ -92,7 +95,8 @@ class Workspace:
         )
 
         self.conversations = Conversations(self.data, self.changes)
-        agent = Agent(self.toolbox, scope, self.embedders)
+        self.toolbox.register(history_tool(scope, self.conversations))
+        agent = Agent(self.toolbox, scope, self.embedders, self._new_job)
         self.chat = Chat(self.conversations, self.sources, self.models, agent, foreground)
 
     def sign_in(self, user: str = OWNER) -> Principal:

@@ -1,20 +1,31 @@
 """The agent on smollm2-1.7b, which the tests use where it is installed but do not download."""
 
+import threading
 from contextlib import closing
 
 import pytest
 
 from stillroom.core.paths import Folders
 from stillroom.llm.local import LocalModel
+from stillroom.llm.trial import try_out
 from stillroom.tools.approval import Decision
 from tests.support.documents import LEASE, pdf
 
 pytestmark = [pytest.mark.model, pytest.mark.timeout(1200)]
 
 
-def test_everyday_requests(library, web):
+@pytest.fixture
+def path():
     if not (path := Folders.from_environment().models / "smollm2-1.7b.gguf").exists():
         pytest.skip("smollm2-1.7b is not installed")
+    return path
+
+
+def test_the_trial_gives_the_tools_badge_only_to_the_model_that_earns_it(path, small_model):
+    assert [try_out(each, threading.Event()).badges for each in (path, small_model)] == [("tools",), ()]
+
+
+def test_everyday_requests(library, web, path):
     library.put("lease.md", LEASE, source="Home")
     library.put("agreement.pdf", pdf(), source="Work")
     with closing(LocalModel("smollm2-1.7b", path, uses_tools=True)) as model:

@@ -13,6 +13,7 @@ import tempfile
 import time
 from pathlib import Path
 
+import psutil
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
@@ -99,6 +100,8 @@ def main():
         )
         QTimer.singleShot(0, lambda: view.chat.composer.submitted.emit(arguments.question))
         print("longest stall, answering:", longest_stall(lambda: view.chat.transcript.views and not view.chat.busy))
+        family = [psutil.Process(), *psutil.Process().children(recursive=True)]
+        print(f"memory of all processes: {sum(process.memory_info().rss for process in family) / 1e9:.2f} GB")
         time_the_library(view)
         window.close()
 

@@ -7,7 +7,7 @@ import pytest
 from stillroom.agent.events import Finished, Outcome, Text
 from stillroom.chat.export import conversation_markdown
 from stillroom.core.errors import InvalidInput, NotFound, StillroomError
-from stillroom.llm.model import CutOff
+from stillroom.llm.model import Ending
 from stillroom.workspace import Workspace
 from tests.support.documents import LEASE, pdf
 from tests.support.scripted import ScriptedModel
@@ -106,7 +106,10 @@ def test_an_interrupted_answer_is_kept_as_far_as_it_came(library, workspace, own
 
 @pytest.mark.parametrize(
     ("ending", "outcome", "notice"),
-    [(StillroomError("It crashed."), Outcome.FAILED, "It crashed."), (CutOff(), Outcome.ANSWERED, "cut off")],
+    [
+        (StillroomError("It crashed."), Outcome.FAILED, "It crashed."),
+        (Ending(cut_off=True), Outcome.ANSWERED, "cut off"),
+    ],
 )
 def test_a_bad_ending_is_told(library, ending, outcome, notice):
     _, answer = library.ask(RENT, model=ScriptedModel(["The rent is EUR 1,275", ending]))

@@ -5,11 +5,11 @@ import dataclasses
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QLineEdit
 
-from stillroom.llm import models
+from stillroom.llm import shelf
 
 
 def test_a_model_that_cannot_be_had_leads_to_the_next(open_window, bare_folders, hub, monkeypatch):
-    monkeypatch.setattr(models, "machine_memory", lambda: 16 * 2**30)
+    monkeypatch.setattr(shelf, "machine_memory", lambda: 16 * 2**30)
     hub.publish("granite-4.1-3b-Q4_K_M.gguf", b"GGUF" * 1000)
     person = open_window(bare_folders)
     person.wait_to_see("Qwen3.5 4B")

@@ -2,16 +2,24 @@
 
 import json
 import threading
+import zlib
 from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
 
 import jsonschema
 import psutil
 import pytest
 
 from stillroom.core.errors import Cancelled, InvalidInput, StillroomError
+from stillroom.llm import engine, local
 from stillroom.llm.local import LocalModel
-from stillroom.llm.model import Choice, CutOff, Message, Sampling
+from stillroom.llm.model import Choice, Message, Sampling, Thought
+from stillroom.llm.options import ModelOptions
+from stillroom.llm.template import ChatTemplate
+from stillroom.storage.cache import Cache
 from stillroom.workers.worker import WorkerDied
+from tests.support.library import wait_until
 
 pytestmark = pytest.mark.model
 
@@ -26,7 +34,79 @@ def model(small_model):
 
 
 def reply(model, messages, stop=None):
-    return "".join(model.reply(messages, Sampling(60), stop or threading.Event()))
+    return "".join(list(model.reply(messages, Sampling(60), stop or threading.Event()))[:-1])
+
+
+def ending(model, messages):
+    return list(model.reply(messages, Sampling(2), threading.Event()))[-1]
+
+
+def briefed(*turns):
+    """A chat under a long system prompt."""
+    first, *rest = (Message(("user", "assistant")[n % 2], text, settled=None) for n, text in enumerate(turns))
+    messages = [Message("system", "The password is quince. Be brief. " * 10), replace(first, fixed=0), *rest]
+    return [*messages[:-1], replace(messages[-1], settled=0)]
+
+
+def test_a_fixed_prompt_is_read_once_even_across_a_restart_and_is_never_on_disk_in_the_clear(small_model, tmp_path):
+    cache, question = Cache(tmp_path / "cache", bytes(32)), briefed("What is the password?")
+    with closing(LocalModel("small", small_model, cache=cache)) as model:
+        cold, answer = ending(model, question), reply(model, question)
+    (file,) = cache.folder.iterdir()
+    start = file.read_bytes()[:100_000]
+    assert len(zlib.compress(start)) > len(start)
+    with closing(LocalModel("small", small_model, cache=cache)) as model:
+        assert (cold.tokens_reused, ending(model, question).tokens_read < 20) == (0, True)
+        assert reply(model, question) == answer
+    file.write_bytes(start)
+    with closing(LocalModel("small", small_model, cache=cache)) as model:
+        assert ending(model, question).tokens_read == cold.tokens_read
+
+
+@pytest.mark.parametrize("can_forget", [True, False])
+def test_a_follow_up_reads_only_what_is_new_whatever_came_between(small_model, can_forget):
+    """Without `can_forget`, the model is held to what a hybrid one can do."""
+    running = engine.Engine(threading.Event(), small_model, None, 1024, None, False)
+    running._weights.can_forget = can_forget
+    turns = ["Tell me of lighthouses. " * 12, "They shine.", "And of ships?", "They sail.", "And of gulls?"]
+    list(running.reply(briefed(*turns[:3]), Sampling(2)))
+    running.fill(CAPITAL, {"type": "boolean"})
+    *_, end = running.reply(briefed(*turns), Sampling(2))
+    assert (end.tokens_reused > 150, end.tokens_read < 40) == (True, True)
+
+
+def test_a_thought_comes_apart_from_the_reply_and_is_ended_if_it_runs_on(small_model, monkeypatch):
+    monkeypatch.setattr(engine, "MOST_THOUGHT_TOKENS", 4)
+    running = engine.Engine(threading.Event(), small_model, None, 1024, None, False)
+    turns = "{% for m in messages %}<|im_start|>{{ m.role }}\n{{ m.content }}<|im_end|>\n{% endfor %}"
+    source = turns + "<|im_start|>assistant\n<think>"
+    running._weights.template = ChatTemplate(source, bos="", eos="", special_tokens=[])
+    for think in (True, False):
+        pieces = list(running.reply(STORY, Sampling(6, think=think)))
+        assert any(isinstance(piece, Thought) for piece in pieces) == think
+        assert "think>" not in (text := "".join(piece for piece in pieces if isinstance(piece, str)))
+        assert text.strip()
+
+
+def test_the_likelihood_of_several_tokens_is_told_in_one_step(model):
+    opening = [*CAPITAL, Message("assistant", "The capital of France")]
+    right, wrong = (model.likelihood(opening, f" is {city}.", threading.Event()) for city in ("Paris", "Rome"))
+    assert 1 > right > 0.5 > 0.01 > wrong
+
+
+def test_an_idle_model_leaves_the_memory_and_comes_back(small_model, monkeypatch):
+    monkeypatch.setattr(local, "_SECONDS_PER_MINUTE", 0.5)
+    with closing(LocalModel("small", small_model, ModelOptions(context=1024, idle_minutes=1))) as model:
+        assert model.load(threading.Event()).context == 1024
+        wait_until(lambda: not model.loaded)
+        assert "Paris" in reply(model, CAPITAL)
+
+
+def test_the_cpu_takes_over_if_loading_on_the_gpu_crashes(small_model, monkeypatch):
+    monkeypatch.setattr(local, "SERVICE", "tests.support.engines:BadDriver")
+    monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parents[2]))
+    with closing(LocalModel("small", small_model)) as model:
+        assert "Paris" in reply(model, CAPITAL)
 
 
 def test_it_answers_and_a_reused_prefix_changes_nothing(model):
@@ -37,7 +117,7 @@ def test_it_answers_and_a_reused_prefix_changes_nothing(model):
 
 
 def test_a_reply_that_runs_out_of_tokens_says_so(model):
-    assert list(model.reply(STORY, Sampling(3, temperature=0.7), threading.Event()))[-1] == CutOff()
+    assert list(model.reply(STORY, Sampling(3, temperature=0.7), threading.Event()))[-1].cut_off
 
 
 def test_stop_interrupts_the_reading_of_a_prompt_without_unloading(model):

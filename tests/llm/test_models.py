@@ -79,12 +79,30 @@ def test_the_publishers_gguf_is_preferred_to_converting(workspace, owner, hub, p
 
 def test_the_choice_outlasts_a_restart_and_yields_when_its_file_goes(workspace, owner, folders, pull):
     pull()
-    (own := folders.models / "Mine.gguf").write_bytes(WEIGHTS)
-    workspace.models.use(owner, "mine")
+    (own := folders.models / "smollm2-360m.gguf").write_bytes(WEIGHTS)
+    workspace.models.use(owner, "smollm2-360m")
     with Workspace(folders) as again:
         assert again.models.current(owner).path == own
         own.unlink()
         assert again.models.current(owner).id == ID
+
+
+def test_a_projector_comes_and_goes_with_its_model(workspace, owner, hub, pull, folders):
+    hub.publish("Qwen3.5-4B-Q4_K_M.gguf", WEIGHTS)
+    hub.publish("mmproj-F16.gguf", WEIGHTS)
+    pull("qwen3.5-4b")
+    assert [model.id for model in workspace.models.all(owner) if model.path] == ["qwen3.5-4b"]
+    assert workspace.models.open(owner).sees
+    workspace.models.delete(owner, "qwen3.5-4b")
+    assert (workspace.models.current(owner), list(folders.models.glob("*.gguf"))) == (None, [])
+
+
+def test_a_file_that_was_not_downloaded_is_never_deleted(workspace, owner, folders):
+    folders.models.mkdir()
+    (own := folders.models / "mine.gguf").write_bytes(WEIGHTS)
+    with pytest.raises(InvalidInput, match="yourself"):
+        workspace.models.delete(owner, "mine")
+    assert own.exists()
 
 
 def test_what_is_not_a_model_is_refused(workspace, owner, tmp_path):
@@ -104,3 +122,5 @@ def test_an_own_gguf_is_added_unless_it_is_cut_short(small_model, workspace, own
     with pytest.raises(StillroomError, match="incomplete or damaged"):
         workspace.models.add(owner, cut)
     assert workspace.models.add(owner, small_model).path == workspace.models.current(owner).path == small_model
+    workspace.models.delete(owner, "smollm2-360m")
+    assert (workspace.models.current(owner), small_model.exists()) == (None, True)

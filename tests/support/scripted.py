@@ -4,15 +4,18 @@ import json
 import re
 
 from stillroom.core.errors import Cancelled
+from stillroom.llm.model import Loaded
 
 WAIT_FOR_STOP = object()
 
 
 class ScriptedModel:
-    """Each reply is a text, or a list of texts, exceptions, `CutOff` and `WAIT_FOR_STOP`. A word is a token."""
+    """Each reply is a text, or a list of texts, exceptions, other pieces and `WAIT_FOR_STOP`. A word is a token."""
 
     id = "scripted"
     loaded = True
+    sees = False
+    reading_speed = 0
 
     def __init__(self, *replies, plans=None, arguments=(), context=4096):
         self.uses_tools = plans is not None
@@ -26,7 +29,13 @@ class ScriptedModel:
         self.samplings = []
 
     def load(self, stop):
-        return self.context
+        return Loaded(self.context, self.reading_speed)
+
+    def prepare(self, messages, stop):
+        pass
+
+    def likelihood(self, messages, text, stop):
+        return 0
 
     def count(self, messages, stop):
         return sum(len(message.content.split()) for message in messages)

@@ -27,6 +27,7 @@ CALLS = {
     "search_local_files": {"query": "secretword"},
     "search_metadata_index": {"query": "secretword"},
     "list_metadata_schema": {},
+    "search_history": {"query": "secretword"},
     "fetch_catalog_document": {"document": "lease.md"},
     "cohere_rerank": {"query": "secretword", "texts": "secretword"},
     "create_source": {"name": "secretword"},

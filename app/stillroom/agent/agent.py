@@ -1,54 +1,91 @@
 """A turn: search, let the model use tools, and answer."""
 
+import importlib
+import threading
 import time
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 
-from stillroom.agent.events import AgentEvent, Answer, Finished, Outcome, PassagesFound, Working
+from stillroom.agent.condensing import condense, exceed_budget
+from stillroom.agent.events import AgentEvent, Finished, Outcome, PassagesFound, Working
+from stillroom.agent.finishing import finish
+from stillroom.agent.images import BY_OCR, NO_TEXT, image_passages
 from stillroom.agent.planning import Planner
-from stillroom.agent.prompt import fit_prompt
-from stillroom.agent.retrieval import Retrieved, interleave, retrieve
+from stillroom.agent.prompt import answer_messages, fit_prompt, image_messages
+from stillroom.agent.retrieval import interleave, retrieve
 from stillroom.agent.rounds import Rounds
 from stillroom.agent.turn import Draft, Request
 from stillroom.agent.writing import write_answer
 from stillroom.builtin.research import SEARCH
 from stillroom.builtin.scope import Scope
 from stillroom.builtin.web import WEB_SEARCH
-from stillroom.core.citation import Citation, Passage
+from stillroom.core.citation import Passage
 from stillroom.core.errors import Cancelled, StillroomError
+from stillroom.core.principal import Principal
 from stillroom.core.text import as_markdown
 from stillroom.encoders.embedder import Embedders
 from stillroom.encoders.profile import EmbedderChoice
-from stillroom.evidence.attribution import cite
-from stillroom.evidence.excerpts import Sentence, rank_sentences, sentences_of
+from stillroom.evidence.excerpts import rank_sentences, sentences_of
+from stillroom.extract.job import Job
 from stillroom.llm.model import ChatModel
 from stillroom.tools.tool import Effect, ToolResult, ToolStatus
 from stillroom.tools.toolbox import Toolbox
 
-DECLINED = "The documents do not say."
 NOTHING_FOUND = "I could not find the answer in your documents."
 NO_MODEL = "No chat model is installed yet, so these are the best passages."
-UNSUPPORTED = "No passage supports this answer, so your documents may not hold it. Check it before you rely on it."
 
 
 class Agent:
-    def __init__(self, toolbox: Toolbox, scope: Scope, embedders: Embedders) -> None:
+    def __init__(self, toolbox: Toolbox, scope: Scope, embedders: Embedders, new_job: Callable[[], Job]) -> None:
+        self._new_job = new_job
         self._toolbox = toolbox
         self._scope = scope
         self._embedders = embedders
         self._planner = Planner(embedders.default)
 
+    def warm(self, principal: Principal, model: ChatModel, stop: threading.Event) -> None:
+        """Load the model, and have it read what every question begins with."""
+        importlib.import_module("rank_bm25")
+        model.load(stop)
+        model.prepare(answer_messages("", (), "excerpts", reporting=False), stop)
+        if model.uses_tools and self._embedders.default.installed:
+            self._planner.warm(model, self._toolbox.offered(principal), stop)
+
     def answer(self, request: Request) -> Generator[AgentEvent, None, None]:
         draft = Draft()
         try:
-            yield from self._work(request, draft)
+            yield from self._look(request, draft) if request.images else self._work(request, draft)
         except Cancelled:
             draft.outcome = Outcome.STOPPED
         except StillroomError as error:
             draft.outcome = Outcome.FAILED
             draft.notices.append(str(error))
-        yield Finished(_finish(request, draft))
+        yield Finished(finish(request, draft))
+
+    def _look(self, request: Request, draft: Draft) -> Iterator[AgentEvent]:
+        """A question with images is about them, and not about the library."""
+        if (model := request.model) and model.sees:
+            yield from _load(model, request, draft)
+            yield Working("Looking at the image")
+            yield from write_answer(model, image_messages(request), request, draft)
+            return
+        yield Working("Reading the text in the image")
+        draft.begin("OCR")
+        draft.passages = image_passages(request.images, self._new_job, request.caller.stop)
+        if not draft.passages:
+            raise StillroomError(NO_TEXT)
+        yield PassagesFound(draft.passages)
+        if model is None:
+            yield from self._write(request, draft, [request.question], ())
+            return
+        draft.notices.append(BY_OCR)
+        yield from _load(model, request, draft)
+        yield Working("Reading the text")
+        text = "\n\n".join(f"From {passage.document}:\n{passage.text}" for passage in draft.passages)
+        draft.shown = [sentence for passage in draft.passages for sentence in sentences_of(passage)]
+        yield from write_answer(model, fit_prompt(model, request, (), (), text).messages, request, draft)
 
     def _work(self, request: Request, draft: Draft) -> Iterator[AgentEvent]:
+        draft.begin("Searching")
         found = yield from retrieve(self._toolbox, request, draft)
         draft.passages = found.passages
         yield PassagesFound(found.passages)
@@ -56,9 +93,11 @@ class Agent:
         if (model := request.model) and model.uses_tools:
             yield from _load(model, request, draft)
             yield Working("Choosing tools")
+            draft.begin("Choosing tools")
             rounds = Rounds(self._toolbox, self._planner, model, request, draft)
             planned = rounds.plan([source.name for source in self._scope.sources(request.caller)])
             if planned and set(planned) != {SEARCH}:
+                draft.begin("Using tools")
                 results = yield from rounds.run(planned)
 
         looked_up = [result for result in results if result.status is ToolStatus.OK and not result.changed]
@@ -82,26 +121,31 @@ class Agent:
             yield draft.write(f"{as_markdown(final.summary)}\n\n{final.listing}")
             return
         to_report = [result for result in results if result.status is ToolStatus.OK and not result.citations]
-        yield from self._write(request, draft, found, to_report)
+        yield from self._write(request, draft, found.queries, to_report)
 
     def _write(
-        self, request: Request, draft: Draft, found: Retrieved, results: Sequence[ToolResult]
+        self, request: Request, draft: Draft, queries: Sequence[str], results: Sequence[ToolResult]
     ) -> Iterator[AgentEvent]:
         stop = request.caller.stop
+        draft.begin("Choosing sentences")
         passages = _still_in_scope(request, draft.passages)
         choices = {source.id: source.embedder for source in self._scope.sources(request.caller)}
         choice = next((choices[p.source_id] for p in passages if p.source_id in choices), EmbedderChoice())
-        ranked = rank_sentences(found.queries, passages, self._embedders.ready(choice, stop), stop) if passages else []
+        ranked = rank_sentences(queries, passages, self._embedders.ready(choice, stop), stop) if passages else []
         if (model := request.model) is None:
             draft.outcome, draft.shown = Outcome.PASSAGES_ONLY, ranked
             draft.notices.append(NO_MODEL)
             return
         yield from _load(model, request, draft)
+        notes = ""
+        if request.options.summarise and exceed_budget(passages, request):
+            draft.begin("Summarising")
+            notes = yield from condense(model, passages, request)
         yield Working("Reading the passages" if ranked else "Writing")
-        prompt = fit_prompt(model, request.question, request.history, ranked, results, stop)
-        draft.shown, draft.needs_citations = prompt.shown, bool(ranked) and not results
+        prompt = fit_prompt(model, request, () if notes else ranked, results, notes)
+        draft.shown, draft.needs_citations = ranked if notes else prompt.shown, bool(ranked) and not results
         draft.listings = [result.listing for result in results if result.listing]
-        yield from write_answer(model, prompt.messages, request.temperature, draft, stop)
+        yield from write_answer(model, prompt.messages, request, draft)
 
     def _only_looks_up(self, result: ToolResult) -> bool:
         """If such a call came to nothing, the library may still have the answer."""
@@ -112,6 +156,7 @@ class Agent:
 def _load(model: ChatModel, request: Request, draft: Draft) -> Iterator[AgentEvent]:
     if not model.loaded:
         yield Working("Loading the model")
+        draft.begin("Loading the model")
         before = time.monotonic()
         model.load(request.caller.stop)
         draft.started += time.monotonic() - before
@@ -119,38 +164,4 @@ def _load(model: ChatModel, request: Request, draft: Draft) -> Iterator[AgentEve
 
 def _still_in_scope(request: Request, passages: Sequence[Passage]) -> list[Passage]:
     ticked = request.caller.sources()
-    return [passage for passage in passages if passage.url or ticked is None or passage.source_id in ticked]
-
-
-def _finish(request: Request, draft: Draft) -> Answer:
-    outcome, notices = draft.outcome, list(draft.notices)
-    text, citations = draft.text.strip(), tuple[Citation, ...]()
-    if outcome is Outcome.PASSAGES_ONLY:
-        text, citations = _quote_passages(draft.shown)
-    elif text == DECLINED:
-        outcome = Outcome.NOT_FOUND
-    else:
-        text, citations = cite(text, request.question, draft.shown)
-        if outcome is Outcome.ANSWERED and draft.needs_citations and not citations:
-            notices.append(UNSUPPORTED)
-    text = "\n\n".join([text, *draft.listings]).strip()
-    seconds = time.monotonic() - draft.started
-    return Answer(
-        text,
-        outcome,
-        citations,
-        draft.passages,
-        " ".join(notices) or None,
-        request.model.id if request.model else None,
-        draft.first_token or seconds,
-        seconds,
-        tuple(draft.calls),
-    )
-
-
-def _quote_passages(ranked: Sequence[Sentence]) -> tuple[str, tuple[Citation, ...]]:
-    best: dict[Passage, Sentence] = {}
-    for sentence in ranked:
-        best.setdefault(sentence.passage, sentence)
-    citations = tuple(Citation(n, s.passage, ((s.start, s.end),)) for n, s in enumerate(best.values(), 1))
-    return "\n\n".join(f"> {as_markdown(citation.quote)} [{citation.number}]" for citation in citations), citations
+    return [passage for passage in passages if not passage.source_id or ticked is None or passage.source_id in ticked]

@@ -1,7 +1,7 @@
 """What happens during a turn, in order. A turn ends in exactly one `Finished`."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 from stillroom.core.citation import Citation, Passage
@@ -15,6 +15,18 @@ class Outcome(StrEnum):
     PASSAGES_ONLY = "passages only"
     STOPPED = "stopped"
     FAILED = "failed"
+
+
+@dataclass(frozen=True)
+class Timing:
+    """Where a turn's time went."""
+
+    stages: dict[str, float] = field(default_factory=dict)
+    """In seconds, in order."""
+    tokens_reused: int = 0
+    tokens_read: int = 0
+    tokens_written: int = 0
+    tokens_per_second: float = 0.0
 
 
 @dataclass(frozen=True)
@@ -32,6 +44,8 @@ class Answer:
     """From the question to the first word, leaving out the loading of the model."""
     seconds: float = 0.0
     tools: tuple[ToolResult, ...] = ()
+    reasoning: str = ""
+    timing: Timing = field(default_factory=Timing)
 
 
 @dataclass(frozen=True)
@@ -70,11 +84,18 @@ class Text:
 
 
 @dataclass(frozen=True)
+class Reasoning:
+    """More of what the model thinks before it answers."""
+
+    text: str
+
+
+@dataclass(frozen=True)
 class Finished:
     answer: Answer
 
 
-AgentEvent = Working | PassagesFound | ToolStarted | ToolFinished | Text | Finished
+AgentEvent = Working | PassagesFound | ToolStarted | ToolFinished | Reasoning | Text | Finished
 
 
 def changes_in_words(results: Sequence[ToolResult]) -> str:

@@ -1,7 +1,8 @@
 """Ask the model which tools a request needs, and then for each call's arguments.
 
 A small model does these two jobs far better apart. The choice continues a list of examples, of which only the last
-few depend on the request, so the rest is read only once. The arguments are written with one tool in view.
+few depend on the request, so the rest is read only once. Even those few are left out if the model is sure without them
+that it has a plain question. The arguments are written with one tool in view.
 """
 
 import functools
@@ -13,7 +14,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from stillroom.agent.events import Exchange
+from stillroom.agent.menu import ALWAYS_LISTED, Likeness, as_menu, relevant_others
 from stillroom.agent.prompt import instructions
+from stillroom.builtin.research import SEARCH
 from stillroom.core.paths import RESOURCES
 from stillroom.core.text import one_line, shorten
 from stillroom.encoders.embedder import Embedder
@@ -22,6 +25,7 @@ from stillroom.tools.tool import Tool
 
 NOTHING = "none"
 _NEAREST = 4
+_SURE = 0.5
 _REQUEST_CHARACTERS = 700
 _EARLIER_CHARACTERS = 800
 
@@ -37,8 +41,11 @@ class _Example:
 
 class Planner:
     def __init__(self, embedder: Embedder) -> None:
-        self._embedder = embedder
-        self._vectors: list[bytes] = []
+        self._likeness = Likeness(embedder)
+
+    def warm(self, model: ChatModel, offered: Sequence[Tool], stop: threading.Event) -> None:
+        self._nearest("", {tool.name for tool in offered}, stop)
+        model.prepare(_prompt(offered, ""), stop)
 
     def plan(
         self,
@@ -53,30 +60,31 @@ class Planner:
     ) -> list[str]:
         """`done` has a line for each call so far, and `among` narrows the choice without changing the prompt."""
         request, names = _abridged(request), {tool.name for tool in offered}
-        fixed, pool = _examples()
-        nearest = (
-            []
-            if done
-            else [example for example in self._by_likeness(request, pool, stop) if names >= set(example.tools)]
-        )
-        examples = [*(example for example in fixed if names >= set(example.tools)), *reversed(nearest[:_NEAREST])]
-        menu = "\n".join(f"- {tool.name}: {tool.description}" for tool in offered)
-        question = "".join([f"Request: {request}\n", *(f"Done: {line}\n" for line in done), "Tools:"])
-        messages = [
-            Message("system", instructions("plan")),
-            Message("user", f"The tools are:\n{menu}"),
-            Message("assistant", "".join(map(str, examples)) + question),
-        ]
-        options = tuple(tool.name for tool in (offered if among is None else among))
-        return model.choose(messages, Choice(options, most, NOTHING), stop)
+        others = relevant_others(request, offered, self._likeness, stop)
+        question = f"Further tools:\n{as_menu(others)}\n\n" if others else ""
+        question += "".join([f"Request: {request}\n", *(f"Done: {line}\n" for line in done), "Tools:"])
+        nearest = [] if done else self._nearest(request, names, stop)
+        plain = nearest and nearest[0].tools == (SEARCH,)
+        if plain and model.likelihood(_prompt(offered, question), f" {SEARCH}\n", stop) >= _SURE:
+            return [SEARCH]
+        options = tuple(tool.name for tool in (*offered[:ALWAYS_LISTED], *others) if among is None or tool in among)
+        messages = _prompt(offered, "".join(map(str, reversed(nearest))) + question)
+        return model.choose(messages, Choice(options, most, NOTHING), stop) if options else []
 
-    def _by_likeness(self, request: str, pool: Sequence[_Example], stop: threading.Event) -> list[_Example]:
-        import numpy as np
+    def _nearest(self, request: str, names: set[str], stop: threading.Event) -> list[_Example]:
+        pool = [example for example in _examples()[1] if names >= set(example.tools)]
+        scores = dict(zip(pool, self._likeness.to(request, [each.request for each in pool], stop), strict=True))
+        return sorted(pool, key=scores.__getitem__, reverse=True)[:_NEAREST]
 
-        self._vectors = self._vectors or self._embedder.embed([example.request for example in pool], stop)
-        wanted = np.frombuffer(self._embedder.embed([request], stop)[0], np.float32)
-        cosines = [float(wanted @ np.frombuffer(vector, np.float32)) for vector in self._vectors]
-        return [pool[index] for index in np.argsort(cosines)[::-1]]
+
+def _prompt(offered: Sequence[Tool], ending: str) -> list[Message]:
+    listed = offered[:ALWAYS_LISTED]
+    examples = "".join(str(example) for example in _examples()[0] if {t.name for t in listed} >= set(example.tools))
+    return [
+        Message("system", instructions("plan")),
+        Message("user", f"The tools are:\n{as_menu(listed)}"),
+        Message("assistant", examples + ending, fixed=len(examples)),
+    ]
 
 
 def mark_sources(request: str, names: Sequence[str]) -> str:
@@ -87,19 +95,23 @@ def mark_sources(request: str, names: Sequence[str]) -> str:
     return re.sub(rf"(?<!\w)(?:{longest_first})(?!\w)", r"\g<0> (source)", request)
 
 
-def arguments_prompt(tool: Tool, request: str, earlier: Exchange | None, known: Sequence[str]) -> list[Message]:
-    """`known` holds names that the arguments may need, and the results so far."""
+def arguments_prompt(
+    tool: Tool, request: str, earlier: Exchange | None, results: Sequence[str], hints: str = ""
+) -> list[Message]:
+    """What the rounds have in common comes first, so that each reads only the latest result."""
     required = tool.parameters.get("required", ())
     lines = [
         _parameter(name, schema, name in required) for name, schema in tool.parameters.get("properties", {}).items()
     ]
-    parts = list(known)
+    parts = list(results)
     if earlier:
         asked, answered = (shorten(text, _EARLIER_CHARACTERS) for text in (earlier.question, earlier.answer))
         parts.insert(0, f"Earlier the user asked: {asked}\nThe answer was: {answered}")
+    settled = len("\n\n".join(parts))
+    parts += [hints] * bool(hints)
     parts += [f"Function {tool.name}: {tool.description}\n" + "\n".join(lines), f"Request: {request}"]
     parts.append(f"Write the arguments of {tool.name} for this request, as JSON.")
-    return [Message("system", instructions("arguments")), Message("user", "\n\n".join(parts))]
+    return [Message("system", instructions("arguments")), Message("user", "\n\n".join(parts), 0, settled)]
 
 
 def _parameter(name: str, schema: dict[str, Any], required: bool) -> str:

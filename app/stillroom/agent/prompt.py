@@ -4,12 +4,13 @@ import functools
 import itertools
 import json
 import textwrap
-import threading
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
+from stillroom.agent.budget import CHARACTERS_PER_TOKEN, excerpt_tokens
 from stillroom.agent.events import Exchange
+from stillroom.agent.turn import Request
 from stillroom.core.errors import InvalidInput
 from stillroom.core.paths import RESOURCES
 from stillroom.core.text import shorten
@@ -19,10 +20,10 @@ from stillroom.llm.model import ChatModel, Message
 from stillroom.tools.capping import capped
 from stillroom.tools.tool import ToolResult, ToolStatus
 
-EXCERPT_CHARACTERS = 1000
 ANSWER_TOKENS = 600
 _RESULTS_CHARACTERS = 1500
-_EARLIER_EXCHANGES = 4
+_ALWAYS_RECALLED, _DROPPED_AT_ONCE = 2, 4
+"""Old exchanges go several at a time, so that most prompts only add to the one before."""
 _EARLIER_CHARACTERS = 600
 
 
@@ -38,21 +39,22 @@ def instructions(name: str) -> str:
 
 
 def fit_prompt(
-    model: ChatModel,
-    question: str,
-    history: Sequence[Exchange],
-    ranked: Sequence[Sentence],
-    results: Sequence[ToolResult],
-    stop: threading.Event,
+    model: ChatModel, request: Request, ranked: Sequence[Sentence], results: Sequence[ToolResult], notes: str = ""
 ) -> Prompt:
-    """Leave room for the answer by dropping the oldest exchanges, then the ends of results, then weak sentences."""
-    context = model.load(stop)
+    """Leave room for the answer by dropping the oldest exchanges, then the ends of results, then weak sentences.
+
+    `notes` go before the sentences.
+    """
+    stop, history = request.caller.stop, request.history
+    loaded = model.load(stop)
+    context, budget = loaded.context, excerpt_tokens(ranked, loaded.reading_speed, request.options.token_budget)
     room = context - min(ANSWER_TOKENS, context // 4)
-    earlier, shown = list(history[-_EARLIER_EXCHANGES:]), within(ranked, EXCERPT_CHARACTERS)
+    dropped = max(0, len(history) - _ALWAYS_RECALLED) // _DROPPED_AT_ONCE * _DROPPED_AT_ONCE
+    earlier, shown = list(history[dropped:]), within(ranked, int(budget * CHARACTERS_PER_TOKEN))
     size = _RESULTS_CHARACTERS // len(results) if results else 0
     while True:
-        material = [_excerpts(shown), *(describe_result(result, size) for result in results)]
-        messages = _messages(question, earlier, "\n\n".join(filter(None, material)), reporting=bool(results))
+        material = [notes, _excerpts(shown), *(describe_result(result, size) for result in results)]
+        messages = answer_messages(request.question, earlier, "\n\n".join(filter(None, material)), bool(results))
         if model.count(messages, stop) <= room:
             return Prompt(messages, shown)
         if earlier:
@@ -61,6 +63,8 @@ def fit_prompt(
             size //= 2
         elif len(shown) > 1:
             del shown[len(shown) * 3 // 4 :]
+        elif len(notes) > 200:
+            notes = notes[: len(notes) * 3 // 4]
         else:
             raise InvalidInput(
                 f"The question is too long for this model, which reads {context:,} tokens at a time. "
@@ -86,19 +90,28 @@ def _without_ids(value: Any) -> Any:
     return [_without_ids(item) for item in value] if isinstance(value, list) else value
 
 
-def _messages(question: str, earlier: Sequence[Exchange], material: str, *, reporting: bool) -> list[Message]:
-    messages = [Message("system", instructions("report" if reporting else "answer" if material else "converse"))]
-    for exchange in earlier:
-        messages.append(Message("user", shorten(exchange.question, _EARLIER_CHARACTERS)))
-        messages.append(Message("assistant", shorten(strip_markers(exchange.answer), _EARLIER_CHARACTERS)))
+def answer_messages(question: str, earlier: Sequence[Exchange], material: str, reporting: bool) -> list[Message]:
     # A small model copies the material out unless the instruction comes last.
     manner = "in one sentence, without a list" if reporting else "in one or two sentences"
     request = f"{material}\n\nUsing only the text above, answer {manner}: {question}" if material else question
-    return [*messages, Message("user", request)]
+    return _chat("report" if reporting else "answer" if material else "converse", earlier, Message("user", request))
+
+
+def image_messages(request: Request) -> list[Message]:
+    return _chat("see", request.history[-1:], Message("user", request.question, images=request.images))
+
+
+def _chat(name: str, earlier: Sequence[Exchange], last: Message) -> list[Message]:
+    turns = []
+    for exchange in earlier:
+        turns.append(Message("user", shorten(exchange.question, _EARLIER_CHARACTERS)))
+        turns.append(Message("assistant", shorten(strip_markers(exchange.answer), _EARLIER_CHARACTERS)))
+    first, *rest = (*turns, replace(last, settled=0))
+    return [Message("system", instructions(name)), replace(first, fixed=0), *rest]
 
 
 def _excerpts(shown: Sequence[Sentence]) -> str:
-    """Passages in order of merit, and their sentences in reading order."""
+    """The strongest passages first and last, where a model heeds them most, and their sentences in reading order."""
     blocks = []
     for passage in dict.fromkeys(sentence.passage for sentence in shown):
         sentences = sorted((s for s in shown if s.passage == passage), key=lambda sentence: sentence.start)
@@ -107,4 +120,4 @@ def _excerpts(shown: Sequence[Sentence]) -> str:
             body += ("\n" if "\n" in passage.text[before.end : sentence.start] else " ") + sentence.text
         label = ", ".join(filter(None, (passage.document, passage.heading[-100:])))
         blocks.append(f"From {label}:\n{body}")
-    return "\n\n".join(blocks)
+    return "\n\n".join([*blocks[::2], *reversed(blocks[1::2])])

@@ -9,12 +9,11 @@ from stillroom.agent.prompt import describe_result
 from stillroom.agent.turn import Draft, Request
 from stillroom.core.errors import InvalidInput
 from stillroom.llm.model import ChatModel
-from stillroom.tools.tool import Effect, Tool, ToolResult, ToolStatus
+from stillroom.tools.tool import Effect, ToolResult, ToolStatus
 from stillroom.tools.toolbox import Toolbox
 
 MAX_ROUNDS = 5
-_LATEST_RESULT_CHARACTERS = 1800
-_EARLIER_RESULT_CHARACTERS = 700
+_RESULT_CHARACTERS = 1800
 
 
 class Rounds:
@@ -93,20 +92,15 @@ class Rounds:
         tool, request = self._toolbox.tools.get(name), self._request
         if tool is None or not tool.parameters.get("properties"):
             return "{}"
-        stop, room = request.caller.stop, self._model.load(request.caller.stop) * 3 // 4
+        stop, hints = request.caller.stop, tool.hints(request.caller, request.question)
+        room = self._model.load(stop).context * 3 // 4
         earlier = request.history[-1] if request.history else None
         for share in (1, 0.3, 0.1):
-            prompt = arguments_prompt(tool, request.question, earlier if share == 1 else None, self._known(tool, share))
+            results = [describe_result(result, int(_RESULT_CHARACTERS * share)) for result in self._results]
+            prompt = arguments_prompt(tool, request.question, earlier if share == 1 else None, results, hints)
             if self._model.count(prompt, stop) <= room:
                 return self._model.fill(prompt, tool.parameters, stop)
         raise InvalidInput("The request is too long for this model to use a tool on. Shorten it.")
-
-    def _known(self, tool: Tool, share: float) -> list[str]:
-        sizes = [_EARLIER_RESULT_CHARACTERS] * (len(self._results) - 1) + [_LATEST_RESULT_CHARACTERS]
-        results = [
-            describe_result(result, int(size * share)) for result, size in zip(self._results, sizes, strict=False)
-        ]
-        return list(filter(None, [tool.hints(self._request.caller, self._request.question), *results]))
 
 
 def _identity(name: str, arguments: object) -> str:

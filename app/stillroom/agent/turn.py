@@ -5,11 +5,12 @@ from collections.abc import Generator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from stillroom.agent.events import AgentEvent, Exchange, Outcome, Text, ToolFinished, ToolStarted
+from stillroom.agent.events import AgentEvent, Exchange, Outcome, Text, Timing, ToolFinished, ToolStarted
 from stillroom.core.citation import Passage
 from stillroom.core.errors import Cancelled
 from stillroom.evidence.excerpts import Sentence
-from stillroom.llm.model import ChatModel
+from stillroom.llm.model import ChatModel, Ending
+from stillroom.llm.options import ModelOptions
 from stillroom.tools.tool import Caller, ToolResult, ToolStatus
 from stillroom.tools.toolbox import Toolbox
 
@@ -20,7 +21,8 @@ class Request:
     question: str
     history: Sequence[Exchange]
     model: ChatModel | None
-    temperature: float
+    options: ModelOptions
+    images: tuple[bytes, ...] = ()
 
 
 @dataclass
@@ -37,6 +39,23 @@ class Draft:
     needs_citations: bool = False
     outcome: Outcome = Outcome.ANSWERED
     notices: list[str] = field(default_factory=list)
+    reasoning: str = ""
+    ending: Ending = field(default_factory=Ending)
+    stages: dict[str, float] = field(default_factory=dict)
+    _stage: tuple[str, float] | None = None
+
+    def begin(self, stage: str | None) -> None:
+        """The time from now on counts for this stage."""
+        now = time.monotonic()
+        if self._stage:
+            name, since = self._stage
+            self.stages[name] = self.stages.get(name, 0) + now - since
+        self._stage = (stage, now) if stage else None
+
+    def timing(self) -> Timing:
+        self.begin(None)
+        end = self.ending
+        return Timing(self.stages, end.tokens_reused, end.tokens_read, end.tokens_written, end.tokens_per_second)
 
     def write(self, text: str) -> Text:
         if self.first_token is None:

@@ -1,32 +1,37 @@
 """Stream the model's answer into the draft."""
 
-import threading
 from collections.abc import Iterator
 from contextlib import closing
+from dataclasses import replace
 
-from stillroom.agent.events import AgentEvent
+from stillroom.agent.events import AgentEvent, Reasoning
 from stillroom.agent.markup import MarkupFilter
 from stillroom.agent.prompt import ANSWER_TOKENS
-from stillroom.agent.turn import Draft
+from stillroom.agent.turn import Draft, Request
 from stillroom.core.errors import StillroomError
 from stillroom.core.text import printable
-from stillroom.llm.model import ChatModel, CutOff, Message, Sampling
+from stillroom.llm.model import ChatModel, Ending, Message, Sampling, Thought
 
 CUT_OFF = "The answer reached its length limit, and was cut off."
 _PLAIN_WORDS = "\n\nNo tool can be called now. Answer in plain sentences."
 
 
-def write_answer(
-    model: ChatModel, messages: list[Message], temperature: float, draft: Draft, stop: threading.Event
-) -> Iterator[AgentEvent]:
+def write_answer(model: ChatModel, messages: list[Message], request: Request, draft: Draft) -> Iterator[AgentEvent]:
     """A model that replies with nothing, or only with a tool call, gets one more try."""
-    insisting = [*messages[:-1], Message("user", messages[-1].content + _PLAIN_WORDS)]
+    insisting = [*messages[:-1], replace(messages[-1], content=messages[-1].content + _PLAIN_WORDS)]
+    sampling = Sampling(ANSWER_TOKENS, request.options.temperature, request.options.reasoning)
     for prompt in (messages, insisting):
         markup = MarkupFilter()
-        with closing(model.reply(prompt, Sampling(ANSWER_TOKENS, temperature), stop)) as reply:
+        draft.begin("Reading")
+        with closing(model.reply(prompt, sampling, request.caller.stop)) as reply:
             for piece in reply:
-                if isinstance(piece, CutOff):
-                    draft.notices.append(CUT_OFF)
+                draft.begin("Thinking" if isinstance(piece, Thought) else "Writing")
+                if isinstance(piece, Ending):
+                    draft.ending = piece
+                    draft.notices += [CUT_OFF] * piece.cut_off
+                elif isinstance(piece, Thought):
+                    draft.reasoning += (thought := printable(piece.text))
+                    yield Reasoning(thought)
                 elif text := markup.feed(printable(piece)):
                     yield draft.write(text)
                 if markup.found:

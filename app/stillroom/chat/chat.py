@@ -2,14 +2,16 @@
 
 import threading
 from collections.abc import Generator, Sequence
-from contextlib import closing
-from dataclasses import dataclass
+from contextlib import closing, suppress
+from dataclasses import dataclass, replace
 
 from stillroom.agent.agent import Agent
-from stillroom.agent.events import AgentEvent, Exchange, Finished, Outcome
+from stillroom.agent.events import AgentEvent, Answer, Exchange, Finished, Outcome
 from stillroom.agent.turn import Request
+from stillroom.builtin.research import SEARCH
+from stillroom.chat.attachments import check_images
 from stillroom.chat.conversations import Conversations, Turn
-from stillroom.core.errors import InvalidInput
+from stillroom.core.errors import InvalidInput, NotFound, StillroomError
 from stillroom.core.principal import Principal
 from stillroom.core.text import printable
 from stillroom.knowledge.sources import Sources
@@ -41,6 +43,12 @@ class Chat:
         self._agent = agent
         self._foreground = foreground
 
+    def warm(self, principal: Principal, stop: threading.Event, model: str | None = None) -> None:
+        """Get ready for a question. If the model cannot be loaded, the first question says why."""
+        with suppress(StillroomError), self._foreground.hold():
+            if answerer := self._models.open(principal, model):
+                self._agent.warm(principal, answerer, stop)
+
     def ask(
         self,
         principal: Principal,
@@ -50,14 +58,17 @@ class Chat:
         sources: Sequence[str] | None = None,
         model: str | ChatModel | None = None,
         replacing: int | None = None,
+        images: Sequence[bytes] = (),
         approve: Approver = nobody,
         stop: threading.Event | None = None,
     ) -> Generator[Started | AgentEvent, None, None]:
         """Answer in `chat`, or in a new one.
 
         `sources` become the chat's sources. `replacing` is the id of a turn to edit or regenerate: it and the turns
-        after it are dropped. A bad argument raises before `Started`; any later failure is told by `Finished`.
+        after it are dropped, and its images are kept unless others are given. A bad argument raises before `Started`;
+        any later failure is told by `Finished`.
         """
+        check_images(images)
         question = _checked(question)
         chosen = None if sources is None else [source.id for source in self._sources.select(principal, sources)]
         answerer = self._models.open(principal, model) if model is None or isinstance(model, str) else model
@@ -80,8 +91,13 @@ class Chat:
         stop = stop or threading.Event()
         caller = Caller(principal, ask_user, stop, conversation.id, ticked, loose_names=True, model=answerer)
         history = _history([turn for turn in turns if replacing is None or turn.id < replacing], ticked())
-        request = Request(caller, question, history, answerer, _SECOND_TRY_TEMPERATURE if again else 0.0)
-        turn = self._conversations.begin_turn(principal, conversation.id, question, replacing)
+        options = self._models.options(principal)
+        if again:
+            options = replace(options, temperature=max(options.temperature, _SECOND_TRY_TEMPERATURE))
+        images = tuple(images) or next((turn.images for turn in turns if turn.id == replacing), ())
+        request = Request(caller, question, history, answerer, options, images)
+        turn = self._conversations.begin_turn(principal, conversation.id, question, replacing, images)
+        in_scope = self._in_scope(caller)
         yield Started(conversation.id, turn)
         with self._foreground.hold(), closing(self._agent.answer(request)) as events:
             event: AgentEvent | None = None
@@ -96,9 +112,22 @@ class Chat:
                 raise
             finally:
                 if isinstance(event, Finished):
-                    self._conversations.finish_turn(principal, turn, event.answer)
+                    used = _sources_used(event.answer, in_scope | self._in_scope(caller))
+                    self._conversations.finish_turn(principal, turn, event.answer, used)
         assert event
         yield event
+
+    def _in_scope(self, caller: Caller) -> set[str]:
+        with suppress(NotFound):  # The chat may have been deleted meanwhile.
+            if (ticked := caller.sources()) is not None:
+                return set(ticked)
+        return {source.id for source in self._sources.all(caller.principal)}
+
+
+def _sources_used(answer: Answer, in_scope: set[str]) -> set[str]:
+    """A search shows which it drew on. Any other tool may have looked at all of them."""
+    used = {passage.source_id for call in answer.tools for passage in call.citations if passage.source_id}
+    return used | in_scope if any(call.tool_name != SEARCH for call in answer.tools) else used
 
 
 def _checked(question: str) -> str:
@@ -118,5 +147,5 @@ def _history(turns: Sequence[Turn], ticked: Sequence[str] | None) -> list[Exchan
         for turn in turns
         if turn.answer.text
         and turn.answer.outcome is not Outcome.NOT_FOUND
-        and (ticked is None or all(c.passage.url or c.passage.source_id in ticked for c in turn.answer.citations))
+        and (ticked is None or all(c.passage.source_id in ("", *ticked) for c in turn.answer.citations))
     ]

@@ -3,11 +3,11 @@
 import json
 import secrets
 import time
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from stillroom.agent.events import Answer, Outcome
+from stillroom.agent.events import Answer, Outcome, Timing
 from stillroom.core.changes import Changes, Topic
 from stillroom.core.citation import Citation, Passage
 from stillroom.core.errors import NotFound
@@ -35,6 +35,17 @@ class Turn:
     asked: float
     question: str
     answer: Answer
+    images: tuple[bytes, ...] = ()
+
+
+@dataclass(frozen=True)
+class Said:
+    """A question of any chat, and its answer."""
+
+    title: str
+    asked: float
+    question: str
+    answer: str
 
 
 class Conversations:
@@ -59,8 +70,21 @@ class Conversations:
 
     def turns(self, principal: Principal, id: str) -> list[Turn]:
         sql = "SELECT id, asked, question, answer, details FROM turns WHERE conversation_id = ? ORDER BY id"
-        rows = self._data.personal(principal).run(sql, self.get(principal, id).id)
-        return [Turn(turn, asked, question, _decode(text, details)) for turn, asked, question, text, details in rows]
+        database, turns = self._data.personal(principal), []
+        for turn, asked, question, text, details in database.run(sql, self.get(principal, id).id):
+            images = database.run("SELECT data FROM images WHERE turn_id = ? ORDER BY rowid", turn)
+            turns.append(Turn(turn, asked, question, _decode(text, details), tuple(data for (data,) in images)))
+        return turns
+
+    def said_within(self, principal: Principal, source_ids: Sequence[str], most: int) -> list[Said]:
+        """The latest answered turns, of the chats that have used no other source."""
+        rows = self._data.personal(principal).run(
+            "SELECT title, asked, question, answer FROM turns JOIN conversations ON conversations.id = conversation_id"
+            " WHERE answer != '' AND conversation_id NOT IN (SELECT conversation_id FROM turns, json_each(source_ids)"
+            " WHERE value NOT IN (SELECT value FROM json_each(?))) ORDER BY turns.id DESC LIMIT ?",
+            *(json.dumps(source_ids), most),
+        )
+        return [Said(*row) for row in rows]
 
     def create(self, principal: Principal, first_question: str) -> Conversation:
         conversation = Conversation(secrets.token_hex(6), shorten(first_question, _TITLE_CHARACTERS), None, time.time())
@@ -79,20 +103,24 @@ class Conversations:
     def delete(self, principal: Principal, id: str) -> None:
         self._write(principal, "DELETE FROM conversations WHERE id = ?", self.get(principal, id).id)
 
-    def begin_turn(self, principal: Principal, id: str, question: str, replacing: int | None = None) -> int:
+    def begin_turn(
+        self, principal: Principal, id: str, question: str, replacing: int | None = None, images: Sequence[bytes] = ()
+    ) -> int:
         """Save the question at once. With `replacing`, that turn and those after it are dropped."""
         database, now = self._data.personal(principal), time.time()
         with database.transaction():
             self.get(principal, id)
             database.run("DELETE FROM turns WHERE conversation_id = ? AND id >= ?", id, replacing)
             database.run("UPDATE conversations SET updated = ? WHERE id = ?", now, id)
-            sql = "INSERT INTO turns VALUES (NULL, ?, ?, ?, ?, ?) RETURNING id"
+            sql = "INSERT INTO turns VALUES (NULL, ?, ?, ?, ?, '[]', ?) RETURNING id"
             turn: int = database.value(sql, id, now, question, *_encode(_UNFINISHED))
+            database.run_many("INSERT INTO images VALUES (?, ?)", [(turn, image) for image in images])
         self._changes.publish(Topic.CHATS)
         return turn
 
-    def finish_turn(self, principal: Principal, turn: int, answer: Answer) -> None:
-        self._write(principal, "UPDATE turns SET answer = ?, details = ? WHERE id = ?", *_encode(answer), turn)
+    def finish_turn(self, principal: Principal, turn: int, answer: Answer, source_ids: Collection[str]) -> None:
+        sql = "UPDATE turns SET answer = ?, details = ?, source_ids = ? WHERE id = ?"
+        self._write(principal, sql, *_encode(answer), json.dumps(sorted(source_ids)), turn)
 
     def _select(self, principal: Principal, condition: str, *values: Any) -> list[Conversation]:
         sql = f"SELECT id, title, source_ids, updated FROM conversations WHERE {condition}"
@@ -113,7 +141,7 @@ def _encode(answer: Answer) -> tuple[str, str]:
 
 def _decode(text: str, stored: str) -> Answer:
     details = json.loads(stored)
-    details["outcome"] = Outcome(details["outcome"])
+    details["outcome"], details["timing"] = Outcome(details["outcome"]), Timing(**details["timing"])
     details["passages"] = tuple(Passage(**passage) for passage in details["passages"])
     details["citations"] = tuple(
         Citation(cited["number"], Passage(**cited["passage"]), tuple((start, end) for start, end in cited["spans"]))

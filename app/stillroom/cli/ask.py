@@ -1,13 +1,26 @@
 """`ask`."""
 
 import sys
+import threading
 from collections.abc import Generator
 from contextlib import closing
+from dataclasses import asdict
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from stillroom.agent.events import AgentEvent, Answer, Finished, Outcome, Text, ToolStarted, Working, changes_in_words
+from stillroom.agent.events import (
+    AgentEvent,
+    Answer,
+    Finished,
+    Outcome,
+    Reasoning,
+    Text,
+    ToolStarted,
+    Working,
+    changes_in_words,
+)
 from stillroom.cli.approval import Yes, approver
 from stillroom.cli.models import pull_model
 from stillroom.cli.options import Batch, Json, SourceFilter, inputs, install_embedder, signed_in
@@ -29,11 +42,19 @@ def ask(
     ] = None,
     sources: SourceFilter = None,
     chat: Annotated[str | None, typer.Option(metavar="ID", help="Continue this chat.")] = None,
+    images: Annotated[
+        list[Path] | None,
+        typer.Option("--image", metavar="FILE", exists=True, dir_okay=False, help="Ask about it. May be repeated."),
+    ] = None,
     vault: Annotated[bool, typer.Option("--vault", help="Vault Mode, for this command alone.")] = False,
     yes: Yes = False,
     as_json: Json = False,
 ) -> None:
     """Answer a question from the documents, with citations."""
+    from rich.console import Console
+
+    from stillroom.chat.attachments import read_images
+
     if batch and chat:
         raise typer.BadParameter("Each line of a batch is a new chat, so --chat cannot go with --batch.")
     questions, failed = inputs(question, batch, "question"), False
@@ -44,9 +65,14 @@ def ask(
             install_embedder(workspace)
         if model:
             pull_model(workspace, user, model)
+        pictures = read_images(images or ())
+        with Console(stderr=True, quiet=not sys.stderr.isatty()).status("Loading the model…"):
+            workspace.chat.warm(user, threading.Event(), model)
         for text in questions:
             try:
-                events = workspace.chat.ask(user, text, chat=chat, sources=sources, model=model, approve=approver(yes))
+                events = workspace.chat.ask(
+                    user, text, chat=chat, sources=sources, model=model, images=pictures, approve=approver(yes)
+                )
                 chat_id, answer = _follow(events, live=not (as_json or batch) and sys.stderr.isatty())
             except InvalidInput as error:
                 chat_id, answer = None, Answer("", Outcome.FAILED, notice=str(error))
@@ -83,6 +109,8 @@ def _follow(events: Generator["Started | AgentEvent", None, None], *, live: bool
                 case Working():
                     view.start()
                     view.update(text.Text(f"{event.activity}…", style="dim"))
+                case Reasoning():
+                    view.update(text.Text("Thinking…", style="dim"))
                 case Text():
                     view.update(text.Text(draft := draft + event.text))
                 case Finished():
@@ -122,4 +150,6 @@ def _record(question: str, chat: str | None, answer: Answer) -> dict[str, Any]:
         "model": answer.model,
         "first_token_seconds": round(answer.first_token_seconds, 3),
         "seconds": round(answer.seconds, 3),
+        "reasoning": answer.reasoning,
+        "timing": asdict(answer.timing),
     }

@@ -140,4 +140,6 @@ def _search_model(workspace: "Workspace", user: Principal) -> Finding:
 def _chat_model(workspace: "Workspace", user: Principal) -> Finding:
     if (model := workspace.models.open(user)) is None:
         return "warning", "None is installed, so questions return passages only. Run: stillroom model pull"
-    return "ok", f"{model.id} loads, with a context of {model.load(threading.Event()):,} tokens."
+    loaded = model.load(threading.Event())
+    where = f"on the {'GPU' if loaded.on_gpu else 'CPU'}, with a context of {loaded.context:,} tokens"
+    return "ok", f"{model.id} loads {where}, and reads {loaded.reading_speed:.0f} a second."

@@ -1,4 +1,4 @@
-"""`model list`, `pull`, `add` and `use`."""
+"""`model list`, `pull`, `add`, `use` and `delete`."""
 
 from dataclasses import asdict
 from pathlib import Path
@@ -13,7 +13,7 @@ from stillroom.core.principal import Principal
 from stillroom.core.text import size_in_words
 
 if TYPE_CHECKING:
-    from stillroom.llm.models import ModelInfo
+    from stillroom.llm.shelf import ModelInfo
     from stillroom.workspace import Workspace
 
 app = typer.Typer(help="Install and choose chat models.", no_args_is_help=True)
@@ -42,7 +42,7 @@ def pull(
 
 @app.command()
 def add(file: Annotated[Path, typer.Argument(help="It stays where it is.")], as_json: Json = False) -> None:
-    """Offer a GGUF file that you already have."""
+    """Try a GGUF file that you already have, to find its badges, and offer it."""
     with signed_in() as (workspace, user):
         _report(workspace, user, workspace.models.add(user, file), as_json)
 
@@ -52,6 +52,13 @@ def use(id: str, as_json: Json = False) -> None:
     """Choose the model that answers in this library."""
     with signed_in() as (workspace, user):
         _report(workspace, user, workspace.models.use(user, id), as_json)
+
+
+@app.command()
+def delete(id: str) -> None:
+    """Delete a downloaded model. A file of your own is only taken off the list."""
+    with signed_in() as (workspace, user):
+        workspace.models.delete(user, id)
 
 
 def pull_model(workspace: "Workspace", user: Principal, id: str) -> None:
@@ -74,6 +81,7 @@ def _report(workspace: "Workspace", user: Principal, model: "ModelInfo", as_json
         "recommended": model.recommended,
         "needs more memory": not model.suits_memory,
     }
+    paths = {"path": model.path and str(model.path), "projector": model.projector and str(model.projector)}
     remarks = ", ".join(note for note, applies in notes.items() if applies)
     text = f"{model.id:<16} {size_in_words(model.size):>7}  {' '.join(model.badges):<23} {remarks}".rstrip()
-    report(as_json, asdict(model) | {"path": model.path and str(model.path), "in_use": in_use}, text)
+    report(as_json, asdict(model) | paths | {"in_use": in_use}, text)

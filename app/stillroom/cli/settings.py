@@ -37,7 +37,8 @@ def settings(
 def _values(workspace: "Workspace", user: Principal) -> dict[str, Any]:
     from stillroom.evidence.reranking import COHERE_KEY
 
-    values = asdict(workspace.finder.options(user)) | {
+    values = asdict(workspace.models.options(user)) | asdict(workspace.finder.options(user))
+    values |= {
         "stemming": workspace.indexing.stemming(user),
         "cohere_key": workspace.preferences(user).secrets.has(COHERE_KEY),
     }
@@ -51,6 +52,8 @@ def _change(workspace: "Workspace", user: Principal, name: str, value: str) -> N
         workspace.indexing.set_stemming(user, converted(name, bool, value))
     elif name == "cohere_key":
         workspace.preferences(user).secrets.set(COHERE_KEY, "" if value == "off" else _secret(value))
+    elif hasattr(workspace.models.options(user), name):
+        workspace.models.change_options(user, **{name: value})
     else:
         workspace.finder.change_options(user, **{name: value})
 

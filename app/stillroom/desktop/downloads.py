@@ -1,7 +1,7 @@
 """The model download under way, which goes on whichever page is open."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -12,7 +12,8 @@ from stillroom.core.text import size_in_words
 from stillroom.desktop.backend import Backend
 from stillroom.desktop.controls import button, caption, column, label, progress_bar, row, show_text
 from stillroom.desktop.tasks import describe
-from stillroom.llm.models import ModelInfo, ModelUnavailable
+from stillroom.llm.models import ModelUnavailable
+from stillroom.llm.shelf import ModelInfo
 
 
 class Downloads(QObject):
@@ -35,15 +36,20 @@ class Downloads(QObject):
 
         def work(stop: threading.Event) -> Iterator[Progress]:
             yield from models.pull(user, model.id, stop)
-            models.use(user, model.id)
+            if model.untried:
+                yield Progress(f"Trying {model.name}")
+            models.use(user, model.id, stop)
 
+        self._start(work, f"Looking for {model.name}", model)
+
+    def _start(self, work: Callable[[threading.Event], Iterable[Progress]], what: str, model: ModelInfo | None) -> None:
         def failed(error: Exception) -> None:
             self.problem = describe(error)
             self.offer = error.alternative if isinstance(error, ModelUnavailable) else model
             self.changed.emit()
 
         self.problem = self.offer = None
-        self._advance(Progress(f"Looking for {model.name}"))
+        self._advance(Progress(what))
         self._stop = self._backend.tasks.stream(work, self._advance, lambda: self._advance(None), failed)
 
     def cancel(self) -> None:
@@ -52,8 +58,13 @@ class Downloads(QObject):
     def choose_own_file(self, parent: QWidget) -> None:
         name, _ = QFileDialog.getOpenFileName(parent, "Choose a model", filter="GGUF models (*.gguf);;All files (*)")
         models, user = self._backend.workspace.models, self._backend.user
-        if name:
-            self._backend.tasks.run(lambda: models.use(user, models.add(user, Path(name)).id), slow=True)
+
+        def work(stop: threading.Event) -> tuple[()]:
+            models.use(user, models.add(user, Path(name), stop).id)
+            return ()
+
+        if name and not self.progress:
+            self._start(work, f"Trying {Path(name).name}, to see what it can do", None)
 
     def _advance(self, progress: Progress | None) -> None:
         self.progress = progress

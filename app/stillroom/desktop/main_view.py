@@ -6,6 +6,7 @@ from pathlib import Path
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
 
+from stillroom.chat.attachments import MAX_IMAGES, SUFFIXES, read_images
 from stillroom.desktop.adding import Adder, choose_files, choose_folder
 from stillroom.desktop.backend import Backend
 from stillroom.desktop.chat.page import ChatPage
@@ -15,6 +16,7 @@ from stillroom.desktop.library.page import LibraryPage
 from stillroom.desktop.library.watching import WatchNotices
 from stillroom.desktop.settings.page import SettingsPage
 from stillroom.desktop.sidebar import Sidebar
+from stillroom.desktop.warming import Warming
 from stillroom.knowledge.records import Source
 from stillroom.knowledge.sources import DEFAULT_SOURCE
 
@@ -56,6 +58,9 @@ class MainView(QSplitter):
         self._adder.adding_to.connect(self._on_adding)
         self._adder.document_wanted.connect(lambda document: self.show_library().reveal(document))
         WatchNotices(backend)
+        warming = Warming(backend, lambda: self.chat.busy)
+        self.chat.composer.editor.textChanged.connect(warming.expect_a_question)
+        self.chat.composer.images_changed.connect(lambda: backend.notices.withdraw("images"))
         shortcut(self, QKeySequence.StandardKey.New, lambda: self.show_chat(None))
         shortcut(self, QKeySequence.StandardKey.Open, self._ask_for_files)
         shortcut(self, QKeySequence.StandardKey.Find, self.sidebar.search.setFocus)
@@ -81,8 +86,28 @@ class MainView(QSplitter):
         self._show(self._settings)
         return self._settings
 
-    def drop_target_name(self) -> str:
-        return target.name if (target := self._drop_target()) else DEFAULT_SOURCE
+    def drop_hint(self, paths: Sequence[Path]) -> str:
+        if self._would_attach(paths):
+            return "Drop to ask about it"
+        return f"Drop to add to {target.name if (target := self._drop_target()) else DEFAULT_SOURCE}"
+
+    def drop(self, paths: Sequence[Path]) -> None:
+        composer = self.chat.composer
+
+        def add_instead() -> None:
+            composer.set_images(composer.images[: -len(paths)])
+            self.add(paths)
+
+        def attach(images: list[bytes]) -> None:
+            composer.set_images([*composer.images, *images])
+            composer.focus()
+            choice = {"Add to the library instead": add_instead}
+            self.backend.notices.post("images", "Your next question is about what you dropped.", choice)
+
+        if self._would_attach(paths):
+            self.backend.tasks.run(lambda: read_images(paths), attach, slow=True)
+        else:
+            self.add(paths)
 
     def add(self, paths: Sequence[Path]) -> None:
         if paths:
@@ -91,6 +116,10 @@ class MainView(QSplitter):
     def save_state(self) -> None:
         self.backend.remember("sidebar_sizes", self.sizes())
         self.chat.save_state()
+
+    def _would_attach(self, paths: Sequence[Path]) -> bool:
+        few = len(paths) + len(self.chat.composer.images) <= MAX_IMAGES
+        return few and self._pages.currentWidget() is self.chat and all(p.suffix.lower() in SUFFIXES for p in paths)
 
     def _drop_target_id(self) -> str:
         return target.id if (target := self._drop_target()) else DEFAULT_SOURCE

@@ -49,7 +49,7 @@ class Window(QMainWindow):
         if self.view and _local_files(event.mimeData()):
             event.setDropAction(Qt.DropAction.CopyAction)  # After a move, a file manager would delete the original.
             event.accept()
-            self._veil.setText(f"Drop to add to {self.view.drop_target_name()}")
+            self._veil.setText(self.view.drop_hint(_local_files(event.mimeData())))
             self._veil.setGeometry(self.rect().adjusted(MARGIN, MARGIN, -MARGIN, -MARGIN))
             self._veil.show()
             self._veil.raise_()
@@ -62,7 +62,7 @@ class Window(QMainWindow):
         if self.view:
             event.setDropAction(Qt.DropAction.CopyAction)
             event.accept()
-            self.view.add(_local_files(event.mimeData()))
+            self.view.drop(_local_files(event.mimeData()))
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if self.view:

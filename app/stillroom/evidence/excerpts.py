@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 from stillroom.core.citation import Passage
 from stillroom.core.sentences import sentence_spans
@@ -22,6 +22,10 @@ class Sentence:
     passage: Passage
     start: int
     end: int
+    similarity: float = field(default=0.0, compare=False)
+    """To the nearest query, once it has been ranked."""
+    serves: bool = field(default=False, compare=False)
+    """It is a table's header, without which the row before it in the ranking makes no sense."""
 
     @property
     def text(self) -> str:
@@ -64,8 +68,10 @@ def rank_sentences(
         return []
     # Plain BM25 gives a negative weight to a word that most of so few sentences share.
     keywords = BM25Plus([words or [""] for words in stems(texts)], delta=0)
+    table = embedder.similarities(queries, texts, stop)
+    sentences = [replace(each, similarity=max(cosines)) for each, *cosines in zip(sentences, *table, strict=True)]
     scores = {sentence: sentence.passage.score * len(queries) for sentence in sentences}
-    for words, cosines in zip(stems(list(queries)), embedder.similarities(queries, texts, stop), strict=True):
+    for words, cosines in zip(stems(list(queries)), table, strict=True):
         matches = keywords.get_scores(words)
         best = matches.max() or 1
         for sentence, cosine, match in zip(sentences, cosines, matches, strict=True):
@@ -77,11 +83,11 @@ def rank_sentences(
 
 
 def within(ranked: Sequence[Sentence], characters: int) -> list[Sentence]:
-    """As many of the first as fit, and at least one."""
+    """As many of the first as fit, and at least one. A row keeps its headers."""
     used = 0
     for count, sentence in enumerate(ranked):
         used += len(sentence.text)
-        if used > characters and count:
+        if used > characters and count and not sentence.serves:
             return list(ranked[:count])
     return list(ranked)
 
@@ -90,5 +96,5 @@ def _context(sentence: Sentence, *, with_neighbours: bool) -> list[Sentence]:
     siblings = sentences_of(sentence.passage)
     position = siblings.index(sentence)
     if CELL_SEPARATOR in sentence.text:
-        return [row for row in siblings[:position] if CELL_SEPARATOR in row.text][:_HEADER_ROWS]
+        return [replace(row, serves=True) for row in siblings[:position] if CELL_SEPARATOR in row.text][:_HEADER_ROWS]
     return siblings[max(0, position - 1) : position + 2] if with_neighbours else []

@@ -24,7 +24,7 @@ _VARIANT_SHARE = 0.95
 
 
 def variants(model: ChatModel, query: str, stop: threading.Event) -> list[str]:
-    written = model.fill([*_INSTRUCTIONS, Message("user", shorten(query, 600))], _SCHEMA, stop)
+    written = model.fill([*_INSTRUCTIONS, Message("user", shorten(query, 600), fixed=0)], _SCHEMA, stop)
     return [text for text in dict.fromkeys(json.loads(written).values()) if text != query]
 
 

@@ -47,7 +47,7 @@ class Reranking:
             return self._cross_encoder.rank(query, texts, caller.stop)
         if reranker is Reranker.CHAT_MODEL:
             model = self._model(caller)
-            return [model.odds(_question(query, text), ("Yes", "No"), caller.stop)[0] for text in texts]
+            return [model.likelihood(_question(query, text), "Yes", caller.stop) for text in texts]
         result = self._toolbox.call(caller, COHERE_TOOL, {"query": query, "texts": texts})
         if result.status is not ToolStatus.OK:
             raise Cancelled if result.status is ToolStatus.CANCELLED else StillroomError(result.result["error"])
@@ -61,4 +61,4 @@ class Reranking:
 
 def _question(query: str, text: str) -> list[Message]:
     asked = f"Question: {shorten(query, 600)}\n\nPassage: {shorten(text, 1200)}\n\nDoes the passage answer it?"
-    return [Message("system", _JUDGE), Message("user", asked)]
+    return [Message("system", _JUDGE), Message("user", asked, fixed=0)]

@@ -32,6 +32,8 @@ class Listing:
     licence: str
     badges: tuple[str, ...] = ()
     recipe: Recipe | None = None
+    projector: str | None = None
+    """The file through which it sees images."""
 
     def suits(self, memory: int) -> bool:
         return self.memory_gb * 2**30 * _RESERVED <= memory

@@ -1,15 +1,22 @@
 """llama.cpp's memory of the tokens read so far. Used in a child process."""
 
 import ctypes
+import os
 import threading
+import time
+from collections.abc import Sequence
+from typing import Any
 
 import llama_cpp
+import numpy as np
 
 from stillroom.core.errors import Cancelled, StillroomError
 from stillroom.llm.weights import Weights
 from stillroom.workers.cpu import usable_cores
 
-_BATCH = 256
+BATCH = 256
+TIMED_TOKENS = 32
+"""A smaller batch says little about the speed of reading."""
 _ABORTED = 2
 
 
@@ -17,57 +24,78 @@ class Context:
     def __init__(self, weights: Weights, size: int, cancelled: threading.Event) -> None:
         options = llama_cpp.llama_context_default_params()
         options.n_ctx = min(size, llama_cpp.llama_model_n_ctx_train(weights.handle) or size)
-        options.n_batch = options.n_ubatch = _BATCH
+        options.n_batch = options.n_ubatch = BATCH
         options.n_threads = options.n_threads_batch = usable_cores()
+        options.offload_kqv = options.op_offload = weights.on_gpu
+        options.flash_attn_type = int(os.environ.get("FA", -1))
         options.swa_full = True  # Without it, sliding-window models cannot reuse a prefix.
         handle = llama_cpp.llama_init_from_model(weights.handle, options)
         if not handle:
-            raise StillroomError("There is not enough memory for this model. Choose a smaller one.")
+            raise StillroomError("There is not enough memory for this model. Choose a smaller one, or less context.")
         self.handle = handle
         self.size = int(options.n_ctx)
         self.tokens: list[int] = []
-        self._lane = ""
-        self._aside: dict[str, tuple[list[int], ctypes.Array[ctypes.c_uint8]]] = {}
+        self.reading_speed = 0.0
+        self._weights = weights
+        self._batch = llama_cpp.llama_batch_init(BATCH, 0, 1)
         self._memory = llama_cpp.llama_get_memory(handle)
         # Asked between the steps of a batch, so that Stop also works while a long prompt is being read.
         self._should_abort = llama_cpp.ggml_abort_callback(lambda _: cancelled.is_set())
         llama_cpp.llama_set_abort_callback(handle, self._should_abort, None)
 
-    def switch(self, lane: str) -> None:
-        """Put the content aside, and take up what `lane` last held, so that two kinds of prompt each keep a prefix."""
-        if lane == self._lane:
-            return
-        state = (ctypes.c_uint8 * llama_cpp.llama_state_seq_get_size(self.handle, 0))()
-        llama_cpp.llama_state_seq_get_data(self.handle, state, len(state), 0)
-        self._aside[self._lane], self._lane = (list(self.tokens), state), lane
-        self._keep(0)
-        tokens, saved = self._aside.pop(lane, ([], state))
-        if tokens and llama_cpp.llama_state_seq_set_data(self.handle, saved, len(saved), 0):
-            self.tokens = tokens
+    def reusable(self, wanted: Sequence[int]) -> int:
+        """How many of these tokens are there already, and can be kept."""
+        shared = shared_length(self.tokens, wanted)
+        return shared if self._weights.can_forget or shared == len(self.tokens) else 0
 
-    def read(self, prompt: list[int]) -> None:
-        """Make `prompt` the content, reading only what follows the part that is already there."""
-        shared = 0
-        for old, new in zip(self.tokens, prompt[:-1], strict=False):  # The last token is read for its logits.
-            if old != new:
-                break
-            shared += 1
-        self._keep(shared)
-        self.append(prompt[len(self.tokens) :])
-
-    def append(self, tokens: list[int]) -> None:
-        for start in range(0, len(tokens), _BATCH):
-            batch = tokens[start : start + _BATCH]
-            array = (llama_cpp.llama_token * len(batch))(*batch)
-            if status := llama_cpp.llama_decode(self.handle, llama_cpp.llama_batch_get_one(array, len(batch))):
-                self._keep(len(self.tokens))
-                raise Cancelled if status == _ABORTED else StillroomError(f"The model failed (code {status}).")
-            self.tokens += batch
-
-    def _keep(self, count: int) -> None:
+    def keep(self, count: int) -> None:
+        """Forget what follows. If the model cannot, it forgets everything."""
         assert self._memory
         rolled_back = llama_cpp.llama_memory_seq_rm(self._memory, 0, count, -1)
         if not rolled_back or llama_cpp.llama_memory_seq_pos_max(self._memory, 0) != count - 1:
-            llama_cpp.llama_memory_clear(self._memory, False)  # Recurrent and hybrid models can only start again.
+            llama_cpp.llama_memory_clear(self._memory, False)
             count = 0
         del self.tokens[count:]
+
+    def append(self, tokens: Sequence[int], outputs: int = 1) -> None:
+        """The last `outputs` of them get logits."""
+        for start in range(len(tokens) % BATCH - BATCH, len(tokens), BATCH):  # The last batch is a full one.
+            if part := tokens[max(start, 0) : start + BATCH]:
+                self._decode(part, outputs if start + BATCH == len(tokens) else 0)
+
+    def logits(self, place: int = -1) -> Any:
+        return np.ctypeslib.as_array(llama_cpp.llama_get_logits_ith(self.handle, place), (self._weights.size,))
+
+    def save(self) -> bytearray:
+        state = bytearray(llama_cpp.llama_state_seq_get_size(self.handle, 0))
+        llama_cpp.llama_state_seq_get_data(self.handle, _pointer(state), len(state), 0)
+        return state
+
+    def restore(self, tokens: Sequence[int], state: bytes | bytearray) -> None:
+        self.keep(0)
+        if llama_cpp.llama_state_seq_set_data(self.handle, _pointer(state), len(state), 0):
+            self.tokens = list(tokens)
+
+    def _decode(self, tokens: Sequence[int], outputs: int) -> None:
+        batch, started = self._batch, time.monotonic()
+        batch.n_tokens = len(tokens)
+        for at, token in enumerate(tokens):
+            batch.token[at], batch.pos[at], batch.logits[at] = token, len(self.tokens) + at, at >= len(tokens) - outputs
+            batch.n_seq_id[at], batch.seq_id[at][0] = 1, 0
+        if status := llama_cpp.llama_decode(self.handle, batch):
+            self.keep(len(self.tokens))
+            raise Cancelled if status == _ABORTED else StillroomError(f"The model failed (code {status}).")
+        self.tokens += tokens
+        if len(tokens) >= TIMED_TOKENS:
+            llama_cpp.llama_synchronize(self.handle)  # A GPU works on after the call has returned.
+            speed = len(tokens) / (time.monotonic() - started)
+            self.reading_speed = (speed + 3 * (self.reading_speed or speed)) / 4
+
+
+def shared_length(first: Sequence[int], second: Sequence[int]) -> int:
+    differing = (at for at, (left, right) in enumerate(zip(first, second, strict=False)) if left != right)
+    return next(differing, min(len(first), len(second)))
+
+
+def _pointer(data: bytes | bytearray) -> Any:
+    return np.frombuffer(data, np.uint8).ctypes.data_as(ctypes.POINTER(ctypes.c_uint8))

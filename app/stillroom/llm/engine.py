@@ -2,115 +2,141 @@
 
 import codecs
 import functools
+import math
 import threading
+import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-import llama_cpp
 import numpy as np
 
-from stillroom.core.errors import InvalidInput
+from stillroom.core.errors import InvalidInput, StillroomError
 from stillroom.llm import grammar
-from stillroom.llm.context import Context
-from stillroom.llm.model import Choice, CutOff, Message, Sampling
+from stillroom.llm.checkpoints import Checkpoints, Mark
+from stillroom.llm.context import TIMED_TOKENS, Context, shared_length
+from stillroom.llm.model import Choice, Ending, Loaded, Message, Piece, Sampling
+from stillroom.llm.sampling import sampler
+from stillroom.llm.thoughts import ThoughtSplitter, open_thought
 from stillroom.llm.weights import Weights
+from stillroom.storage.cache import Cache
 
+MOST_THOUGHT_TOKENS = 1024
 _MOST_CONSTRAINED_TOKENS = 800
 
 
 class Engine:
-    def __init__(self, cancelled: threading.Event, path: Path, context_tokens: int) -> None:
-        self._weights = Weights(path)
+    def __init__(
+        self,
+        cancelled: threading.Event,
+        path: Path,
+        projector: Path | None,
+        context_tokens: int,
+        cache: Cache | None,
+        gpu: bool,
+    ) -> None:
+        self._weights = Weights(path, gpu=gpu)
         self._context = Context(self._weights, context_tokens, cancelled)
+        self._checkpoints = Checkpoints(self._context, cache, self._weights.identity)
+        self._projector = projector
 
-    def context_size(self) -> int:
-        return self._context.size
+    def load(self) -> Loaded:
+        if not self._context.reading_speed and not self._context.tokens:
+            self._context.append(range(TIMED_TOKENS))
+        return Loaded(self._context.size, self._context.reading_speed, self._weights.on_gpu)
+
+    def prepare(self, messages: Sequence[Message]) -> None:
+        prompt, marks = self._tokens(messages)
+        self._checkpoints.read(prompt[: max(mark.tokens for mark in marks)], marks, outputs=0)
 
     def count(self, messages: Sequence[Message]) -> int:
-        return len(self._prompt(messages))
+        if images := _images(messages):
+            return int(self._vision.count(self._weights.template.render(messages), images))
+        return len(self._tokens(messages)[0])
 
-    def reply(self, messages: Sequence[Message], sampling: Sampling) -> Iterator[str | CutOff]:
-        room = self._read(messages, lane="writing")
+    def reply(self, messages: Sequence[Message], sampling: Sampling) -> Iterator[Piece]:
+        weights, context = self._weights, self._context
+        reused, length = self._read(messages, think=sampling.think)
+        splitter = ThoughtSplitter(open_thought(weights.template.render(messages, think=sampling.think)))
         decoder = codecs.getincrementaldecoder("utf-8")("replace")
-        with self._sampler(sampling) as sampler:
-            for _ in range(min(room, sampling.max_tokens)):
-                token = llama_cpp.llama_sampler_sample(sampler, self._context.handle, -1)
-                if self._weights.ends_turn(token):
-                    return
-                if text := decoder.decode(self._weights.piece(token)):
-                    yield text
-                self._context.append([token])
-        yield CutOff()
+        room, written, thought, started = context.size - length, 0, 0, time.monotonic()
+        with sampler(weights, context, sampling) as sample:
+            while (cut_off := written >= min(room, thought + sampling.max_tokens)) is False:
+                if splitter.closing and thought >= min(MOST_THOUGHT_TOKENS, room // 2):
+                    tokens = weights.tokenize(f"\n{splitter.closing}\n\n", start=False)
+                elif weights.ends_turn((tokens := [sample()])[0]):
+                    break
+                written += len(tokens)
+                thought = written if splitter.closing else thought
+                yield from splitter.feed(decoder.decode(b"".join(map(weights.piece, tokens))))
+                context.append(tokens)
+        yield from splitter.flush()
+        yield Ending(cut_off, reused, length - reused, written, written / max(time.monotonic() - started, 1e-6))
 
     def choose(self, messages: Sequence[Message], choice: Choice) -> list[str]:
-        text = self._constrained(messages, grammar.for_choice(choice), lane="choosing").strip()
+        text = self._constrained(messages, grammar.for_choice(choice)).strip()
         return [] if text == choice.nothing else text.split(grammar.SEPARATOR)
 
-    def odds(self, messages: Sequence[Message], words: Sequence[str]) -> list[float]:
-        self._read(messages, lane="writing")
-        logits = self._logits()[[self._weights.first_token(word) for word in words]]
-        weights = np.exp(logits - logits.max())
-        return [float(share) for share in weights / weights.sum()]
-
     def fill(self, messages: Sequence[Message], schema: dict[str, Any]) -> str:
-        return self._constrained(messages, grammar.for_schema(schema), lane="writing")
+        return self._constrained(messages, grammar.for_schema(schema))
 
-    def _constrained(self, messages: Sequence[Message], source: str, lane: str) -> str:
+    def likelihood(self, messages: Sequence[Message], text: str) -> float:
+        wanted = self._weights.tokenize(text, start=False)
+        self._read(messages, after=wanted[:-1], outputs=len(wanted))
+        rows = (self._context.logits(place) for place in range(-len(wanted), 0))
+        return math.exp(sum(row[token] - np.logaddexp.reduce(row) for row, token in zip(rows, wanted, strict=True)))
+
+    def _constrained(self, messages: Sequence[Message], source: str) -> str:
+        """What the grammar dictates is read in a batch with whatever comes before it, and costs no step."""
         guide = grammar.Guide(self._grammar_tokenizer, source)
-        limit = min(self._read(messages, lane), _MOST_CONSTRAINED_TOKENS)
-        written: list[int] = []
-        with self._sampler(Sampling(limit)) as sampler:
-            while len(written) < limit:
-                if not (tokens := guide.forced()):
-                    guide.mask(self._logits())
-                    tokens = [llama_cpp.llama_sampler_sample(sampler, self._context.handle, -1)]
-                    guide.take(tokens)
-                    tokens += guide.forced()  # What the grammar dictates is read in one batch.
-                written += tokens
-                if guide.finished:
-                    return b"".join(map(self._weights.piece, written)).decode(errors="replace")
-                self._context.append(tokens)
-        raise InvalidInput(f"The call grew longer than {limit:,} tokens. Keep it shorter.")
+        written = guide.forced()
+        limit = min(self._context.size - self._read(messages, after=written)[1], _MOST_CONSTRAINED_TOKENS)
+        with sampler(self._weights, self._context, Sampling(limit)) as sample:
+            while not guide.finished:
+                if len(written) >= limit:
+                    raise InvalidInput(f"The call grew longer than {limit:,} tokens. Keep it shorter.")
+                guide.mask(self._context.logits())
+                guide.take(tokens := [sample()])
+                written += (tokens := tokens + guide.forced())
+                if not guide.finished:
+                    self._context.append(tokens)
+        return b"".join(map(self._weights.piece, written)).decode(errors="replace")
 
-    def _logits(self) -> Any:
-        return np.ctypeslib.as_array(llama_cpp.llama_get_logits_ith(self._context.handle, -1), (self._weights.size,))
+    def _read(
+        self, messages: Sequence[Message], *, after: Sequence[int] = (), outputs: int = 1, think: bool = False
+    ) -> tuple[int, int]:
+        """Return how many tokens were there already, and how many there are now."""
+        prompt, marks = self._tokens(messages, think)
+        length = self.count(messages) if (images := _images(messages)) else len(prompt) + len(after)
+        if length >= self._context.size:
+            raise InvalidInput(f"The prompt has {length:,} tokens; the model takes {self._context.size:,}.")
+        if images:
+            self._vision.read(self._context, self._weights.template.render(messages, think=think), images)
+            return 0, length
+        return self._checkpoints.read([*prompt, *after], marks, outputs), length
+
+    def _tokens(self, messages: Sequence[Message], think: bool = False) -> tuple[list[int], list[Mark]]:
+        template, tokenize = self._weights.template, self._weights.tokenize
+        prompt, marks = tokenize(template.render(messages, think=think)), []
+        for number, message in enumerate(messages):
+            for place, on_disk in ((message.fixed, True), (message.settled, False)):
+                if place is not None:  # Its last token might merge with whatever follows.
+                    start = tokenize(template.render_up_to(messages, number, place, think=think))[:-1]
+                    marks.append(Mark(shared_length(start, prompt), on_disk))
+        return prompt, marks
 
     @functools.cached_property
     def _grammar_tokenizer(self) -> Any:
         return grammar.tokenizer_for(self._weights)
 
-    def _read(self, messages: Sequence[Message], lane: str) -> int:
-        """Return how many more tokens fit."""
-        prompt = self._prompt(messages)
-        if len(prompt) >= self._context.size:
-            raise InvalidInput(f"The prompt has {len(prompt):,} tokens; the model takes {self._context.size:,}.")
-        self._context.switch(lane)
-        self._context.read(prompt)
-        return self._context.size - len(prompt)
+    @functools.cached_property
+    def _vision(self) -> Any:
+        from stillroom.llm.vision import Vision
 
-    def _prompt(self, messages: Sequence[Message]) -> list[int]:
-        return self._weights.tokenize(self._weights.template.render(messages))
+        if self._projector is None:
+            raise StillroomError("This model cannot see images.")
+        return Vision(self._projector, self._weights)
 
-    @contextmanager
-    def _sampler(self, sampling: Sampling) -> Iterator[Any]:
-        # Small models fall into loops. DRY resists only long repeats within the reply, so figures stay as they are.
-        steps = [
-            llama_cpp.llama_sampler_init_dry(self._weights.vocabulary, 0.8, 1.75, 12, sampling.max_tokens, None, 0)
-        ]
-        if sampling.temperature:
-            steps += [
-                llama_cpp.llama_sampler_init_min_p(0.1, 1),
-                llama_cpp.llama_sampler_init_temp(sampling.temperature),
-                llama_cpp.llama_sampler_init_dist(llama_cpp.LLAMA_DEFAULT_SEED),
-            ]
-        else:
-            steps.append(llama_cpp.llama_sampler_init_greedy())
-        chain = llama_cpp.llama_sampler_chain_init(llama_cpp.llama_sampler_chain_default_params())
-        for step in steps:
-            llama_cpp.llama_sampler_chain_add(chain, step)
-        try:
-            yield chain
-        finally:
-            llama_cpp.llama_sampler_free(chain)
+
+def _images(messages: Sequence[Message]) -> list[bytes]:
+    return [image for message in messages for image in message.images]

@@ -6,61 +6,109 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from stillroom.llm.model import Choice, CutOff, Message, Sampling
+from stillroom.core.errors import Cancelled, StillroomError
+from stillroom.llm.model import Choice, Loaded, Message, Piece, Sampling
+from stillroom.llm.options import ModelOptions
+from stillroom.storage.cache import Cache
 from stillroom.workers.worker import Worker, WorkerDied
 
-CONTEXT_TOKENS = 4096
+SERVICE = "stillroom.llm.engine:Engine"
+_SECONDS_PER_MINUTE = 60.0
 
 
 class LocalModel:
-    def __init__(self, id: str, path: Path, *, uses_tools: bool = False) -> None:
+    def __init__(
+        self,
+        id: str,
+        path: Path,
+        options: ModelOptions | None = None,
+        *,
+        uses_tools: bool = False,
+        projector: Path | None = None,
+        cache: Cache | None = None,
+    ) -> None:
         self.id = id
-        self.uses_tools = uses_tools
         self.path = path
-        self._worker = Worker("The model", "stillroom.llm.engine:Engine", path, CONTEXT_TOKENS)
+        self.options = options = options or ModelOptions()
+        self.uses_tools = uses_tools
+        self.sees = projector is not None
+        devices = (True, False) if options.gpu else (False,)
+        self._workers = [Worker("The model", SERVICE, path, projector, options.context, cache, gpu) for gpu in devices]
+        """The first is in use. The one for the CPU takes over if that cannot load the model."""
+        self._idle: threading.Timer | None = None
+        self._timing = threading.Lock()
+        self._closed = False
 
     @property
     def pid(self) -> int | None:
-        return self._worker.pid
+        return self._workers[0].pid
 
     @property
     def loaded(self) -> bool:
         return self.pid is not None
 
-    def load(self, stop: threading.Event) -> int:
-        with _advising():
-            return int(self._worker.call("context_size", stop=stop))
+    def load(self, stop: threading.Event) -> Loaded:
+        loaded: Loaded = self._call("load", stop)
+        return loaded
+
+    def prepare(self, messages: Sequence[Message], stop: threading.Event) -> None:
+        self._call("prepare", stop, messages)
 
     def count(self, messages: Sequence[Message], stop: threading.Event) -> int:
-        with _advising():
-            return int(self._worker.call("count", messages, stop=stop))
+        return int(self._call("count", stop, messages))
 
     def reply(
         self, messages: Sequence[Message], sampling: Sampling, stop: threading.Event
-    ) -> Generator[str | CutOff, None, None]:
-        with _advising():
-            yield from self._worker.stream("reply", messages, sampling, stop=stop)
+    ) -> Generator[Piece, None, None]:
+        with self._using(stop) as worker:
+            yield from worker.stream("reply", messages, sampling, stop=stop)
 
     def choose(self, messages: Sequence[Message], choice: Choice, stop: threading.Event) -> list[str]:
-        with _advising():
-            return list(self._worker.call("choose", messages, choice, stop=stop))
-
-    def odds(self, messages: Sequence[Message], words: Sequence[str], stop: threading.Event) -> list[float]:
-        with _advising():
-            return list(self._worker.call("odds", messages, words, stop=stop))
+        return list(self._call("choose", stop, messages, choice))
 
     def fill(self, messages: Sequence[Message], schema: dict[str, Any], stop: threading.Event) -> str:
-        with _advising():
-            return str(self._worker.call("fill", messages, schema, stop=stop))
+        return str(self._call("fill", stop, messages, schema))
+
+    def likelihood(self, messages: Sequence[Message], text: str, stop: threading.Event) -> float:
+        return float(self._call("likelihood", stop, messages, text))
 
     def close(self) -> None:
-        self._worker.close()
+        self._closed = True
+        self._restart_idle_time()
+        for worker in self._workers:
+            worker.close()
 
+    def _call(self, method: str, stop: threading.Event, *arguments: Any) -> Any:
+        with self._using(stop) as worker:
+            return worker.call(method, *arguments, stop=stop)
 
-@contextmanager
-def _advising() -> Iterator[None]:
-    try:
-        yield
-    except WorkerDied as error:
-        advice = "It restarts with your next question. If this happens again, choose a smaller model."
-        raise WorkerDied(f"{error} {advice}") from error
+    @contextmanager
+    def _using(self, stop: threading.Event) -> Iterator[Worker]:
+        try:
+            yield self._started(stop)
+        except WorkerDied as error:
+            advice = "It restarts with your next question. If this happens again, choose a smaller model."
+            raise WorkerDied(f"{error} {advice}") from error
+        finally:
+            self._restart_idle_time()
+
+    def _started(self, stop: threading.Event) -> Worker:
+        first, *others = self._workers
+        if others and first.pid is None:
+            try:
+                first.call("load", stop=stop)
+            except Cancelled:
+                raise
+            except StillroomError:
+                first.close()
+                self._workers = others
+        return self._workers[0]
+
+    def _restart_idle_time(self) -> None:
+        with self._timing:
+            if self._idle:
+                self._idle.cancel()
+            if self.options.idle_minutes and not self._closed:
+                self._idle = threading.Timer(self.options.idle_minutes * _SECONDS_PER_MINUTE, self._workers[0].rest)
+                self._idle.daemon = True
+                self._idle.start()

@@ -10,17 +10,46 @@ from typing import Any, Literal, Protocol
 class Message:
     role: Literal["system", "user", "assistant"]
     content: str
+    fixed: int | None = None
+    """Up to this place in `content`, the prompt is the same for every question. It is read once, and kept on disk."""
+    settled: int | None = None
+    """Up to this place, the next prompt of its kind will be the same. It is kept in memory."""
+    images: tuple[bytes, ...] = ()
 
 
 @dataclass(frozen=True)
 class Sampling:
     max_tokens: int
     temperature: float = 0.0
+    think: bool = False
 
 
 @dataclass(frozen=True)
-class CutOff:
-    """Ends a reply that reached `max_tokens`, or the end of the context, before the model had finished."""
+class Thought:
+    """More of what a reasoning model writes before its reply."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Ending:
+    """The last item of a reply."""
+
+    cut_off: bool = False
+    """It reached `max_tokens`, or the end of the context, before the model had finished."""
+    tokens_reused: int = 0
+    tokens_read: int = 0
+    tokens_written: int = 0
+    tokens_per_second: float = 0.0
+
+
+@dataclass(frozen=True)
+class Loaded:
+    context: int
+    """In tokens."""
+    reading_speed: float = 0.0
+    """In tokens a second, as measured on this machine. 0 until there has been something to measure."""
+    on_gpu: bool = False
 
 
 @dataclass(frozen=True)
@@ -32,8 +61,14 @@ class Choice:
     nothing: str
 
 
+Piece = str | Thought | Ending
+
+
 class ChatModel(Protocol):
-    """Each method raises `Cancelled` within a second of `stop` being set."""
+    """Each method raises `Cancelled` within a second of `stop` being set.
+
+    A last message from the assistant is continued, not answered.
+    """
 
     @property
     def id(self) -> str: ...
@@ -42,23 +77,27 @@ class ChatModel(Protocol):
     def uses_tools(self) -> bool: ...
 
     @property
+    def sees(self) -> bool: ...
+
+    @property
     def loaded(self) -> bool: ...
 
-    def load(self, stop: threading.Event) -> int:
-        """Make the model ready, and return the size of its context in tokens."""
+    def load(self, stop: threading.Event) -> Loaded: ...
+
+    def prepare(self, messages: Sequence[Message], stop: threading.Event) -> None:
+        """Have the fixed part of this prompt ready."""
 
     def count(self, messages: Sequence[Message], stop: threading.Event) -> int:
         """The tokens that these messages take as a prompt."""
 
     def reply(
         self, messages: Sequence[Message], sampling: Sampling, stop: threading.Event
-    ) -> Generator[str | CutOff, None, None]: ...
+    ) -> Generator[Piece, None, None]: ...
 
-    def choose(self, messages: Sequence[Message], choice: Choice, stop: threading.Event) -> list[str]:
-        """Pick from `choice.options`. A last message from the assistant is continued, not answered."""
-
-    def odds(self, messages: Sequence[Message], words: Sequence[str], stop: threading.Event) -> list[float]:
-        """How likely the reply is to start with each of these words rather than another of them."""
+    def choose(self, messages: Sequence[Message], choice: Choice, stop: threading.Event) -> list[str]: ...
 
     def fill(self, messages: Sequence[Message], schema: dict[str, Any], stop: threading.Event) -> str:
         """Write JSON that fits `schema`."""
+
+    def likelihood(self, messages: Sequence[Message], text: str, stop: threading.Event) -> float:
+        """How likely the model is to write `text` next. This takes one step, however many tokens that has."""

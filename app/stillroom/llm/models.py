@@ -1,43 +1,29 @@
-"""The chat models that a library can use, and the one that it does."""
+"""Install, choose and run a library's chat model."""
 
+import shutil
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import closing
-from dataclasses import dataclass, replace
+from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from stillroom.access.rules import require_admin
 from stillroom.core.changes import Changes, Topic
-from stillroom.core.errors import InvalidInput, NotFound
+from stillroom.core.errors import InvalidInput, NotFound, StillroomError
 from stillroom.core.paths import Folders
 from stillroom.core.principal import Principal
 from stillroom.core.progress import Progress
-from stillroom.llm.catalogue import Listing, machine_memory, recommend
+from stillroom.llm.catalogue import Listing
 from stillroom.llm.install import install
 from stillroom.llm.local import LocalModel
+from stillroom.llm.options import ModelOptions
+from stillroom.llm.shelf import ModelInfo, Shelf, check_magic
+from stillroom.llm.trial import try_out
 from stillroom.network.hub import Hub, HubFile, Unavailable
+from stillroom.storage.cache import Cache
 from stillroom.storage.settings import Settings
-from stillroom.workers.worker import Worker
 
-_CHOSEN = "chat_model"
-_OWN_FILES = "model_files"
-
-
-@dataclass(frozen=True)
-class ModelInfo:
-    id: str
-    name: str
-    path: Path | None
-    """None until the model is whole on this machine."""
-    size: int
-    badges: tuple[str, ...] = ()
-    licence: str | None = None
-    suits_memory: bool = True
-    recommended: bool = False
-
-    @property
-    def uses_tools(self) -> bool:
-        return "tools" in self.badges
+_CHOSEN, _OPTIONS = "chat_model", "model_options"
 
 
 class ModelUnavailable(Unavailable):
@@ -48,50 +34,29 @@ class ModelUnavailable(Unavailable):
 
 class Models:
     def __init__(
-        self, folders: Folders, settings: Settings, hub: Hub, changes: Changes, catalogue: Sequence[Listing]
+        self,
+        folders: Folders,
+        settings: Settings,
+        hub: Hub,
+        changes: Changes,
+        catalogue: Sequence[Listing],
+        cache: Cache,
     ) -> None:
-        self._folders = folders
+        self._shelf = Shelf(folders, settings, catalogue)
         self._settings = settings
         self._hub = hub
         self._changes = changes
-        self._catalogue = {listing.id: listing for listing in catalogue}
-        self._running: LocalModel | None = None
+        self._cache = cache
+        self._running: tuple[object, LocalModel] | None = None
+        """With everything that it was started from."""
         self._switching = threading.Lock()
 
     def all(self, principal: Principal) -> list[ModelInfo]:
-        """The catalogue, the most capable first, and then the user's own files."""
-        memory = machine_memory()
-        best = recommend(list(self._catalogue.values()), memory)
-        files = self._files()
-        listed = [
-            ModelInfo(
-                listing.id,
-                listing.name,
-                files.pop(listing.id, None) or files.pop(Path(listing.file).stem.lower(), None),
-                int(listing.size_gb * 1e9),
-                listing.badges,
-                listing.licence,
-                listing.suits(memory),
-                listing is best,
-            )
-            for listing in self._catalogue.values()
-        ]
-        return listed + [_own_model(id, path) for id, path in files.items()]
+        return self._shelf.all()
 
     def find(self, principal: Principal, reference: str) -> ModelInfo:
         """By id, or by the path of a GGUF file."""
-        models = self.all(principal)
-        path = Path(reference).expanduser().absolute()
-        if found := next((model for model in models if reference.lower() == model.id or path == model.path), None):
-            return found
-        if path.is_file():
-            _check_magic(path)
-            for listing in self._catalogue.values():  # A copy of a catalogue model keeps its badges.
-                if path.stem.lower() in (listing.id, Path(listing.file).stem.lower()):
-                    return replace(_own_model(listing.id, path), badges=listing.badges)
-            return _own_model(path.stem.lower(), path)
-        ids = ", ".join(model.id for model in models)
-        raise NotFound(f"“{reference}” is neither a GGUF file nor a model's id. The ids are: {ids}.")
+        return self._shelf.find(reference)
 
     def current(self, principal: Principal) -> ModelInfo | None:
         """The chosen model, or else the best one installed."""
@@ -99,45 +64,70 @@ class Models:
         installed = [model for model in self.all(principal) if model.path]
         return min(installed, key=lambda model: (model.id != chosen, not model.suits_memory), default=None)
 
-    def use(self, principal: Principal, reference: str) -> ModelInfo:
+    def options(self, principal: Principal) -> ModelOptions:
+        return self._settings.group(_OPTIONS, ModelOptions())
+
+    def change_options(self, principal: Principal, **values: Any) -> ModelOptions:
+        """They hold from the next question on."""
+        require_admin(principal)
+        options = self._settings.change_group(_OPTIONS, ModelOptions(), values)
+        self._changes.publish(Topic.MODELS)
+        return options
+
+    def use(self, principal: Principal, reference: str, stop: threading.Event | None = None) -> ModelInfo:
         require_admin(principal)
         model = self.find(principal, reference)
         if model.path is None:
             raise NotFound(f"{model.name} is not installed. Get it with: stillroom model pull {model.id}")
-        if model not in self.all(principal):
-            model = self.add(principal, model.path)
+        if model.untried or model not in self.all(principal):
+            model = self.add(principal, model.path, stop)
         self._settings.set(_CHOSEN, model.id)
         self._changes.publish(Topic.MODELS)
         return model
 
-    def add(self, principal: Principal, path: Path) -> ModelInfo:
-        """Offer a GGUF that the user already has. The file stays where it is."""
+    def add(self, principal: Principal, path: Path, stop: threading.Event | None = None) -> ModelInfo:
+        """Try a GGUF that the user already has, and offer it. The file stays where it is."""
         require_admin(principal)
-        path = path.expanduser().absolute()
-        _check_magic(path)
-        with closing(Worker("The check of the model", "stillroom.llm.weights:Inspector")) as inspector:
-            inspector.call("check", path)
-        models = self.all(principal)
-        if all(model.path != path for model in models):
-            taken, id, number = {*self._files(), *(model.id for model in models if model.path)}, path.stem.lower(), 1
-            while id in taken:
-                id = f"{path.stem.lower()}-{(number := number + 1)}"
-            self._settings.set(_OWN_FILES, self._settings.get(_OWN_FILES, {}) | {id: str(path)})
-            self._changes.publish(Topic.MODELS)
+        check_magic(path := path.expanduser().absolute())
+        self._shelf.record_trial(path, try_out(path, stop or threading.Event()))
+        self._shelf.put(path)
+        self._changes.publish(Topic.MODELS)
         return self.find(principal, str(path))
 
     def pull(self, principal: Principal, reference: str, stop: threading.Event | None = None) -> Iterator[Progress]:
         """Install a model of the catalogue, resuming an earlier try."""
-        model = self.find(principal, reference)
+        model, stop = self.find(principal, reference), stop or threading.Event()
         if model.path:
             return
         require_admin(principal)
-        target = self._folders.models / f"{model.id}.gguf"
+        listing, (target, projector) = self._shelf.catalogue[model.id], self._shelf.place_for(model.id)
         try:
-            yield from install(self._hub, self._catalogue[model.id], target, stop or threading.Event())
+            if listing.projector:
+                with suppress(Unavailable):  # Images are then read by OCR.
+                    file = HubFile(listing.repository, listing.projector)
+                    yield from self._hub.download(file, projector, f"the projector of {model.name}", stop)
+            yield from install(self._hub, listing, target, stop)
         except Unavailable as error:
             alternative = self._next_obtainable(principal, model)
             raise ModelUnavailable(f"{model.name} cannot be downloaded. {error}", alternative) from error
+        self._changes.publish(Topic.MODELS)
+
+    def delete(self, principal: Principal, reference: str) -> None:
+        """Delete a download, finished or not. A user's own file is only taken off the list."""
+        require_admin(principal)
+        model = self.find(principal, reference)
+        if self._running and self._running[1].path == model.path:
+            self.close()
+        if not (model.path and self._shelf.forget(model.path)):
+            target, projector = self._shelf.place_for(model.id)
+            if model.id not in self._shelf.catalogue or model.path not in (None, target):
+                raise InvalidInput(f"Stillroom did not download {model.path}. Move or delete that file yourself.")
+            try:
+                for path in (target, projector, Path(f"{target}.part"), Path(f"{projector}.part")):
+                    path.unlink(missing_ok=True)
+            except OSError as error:
+                raise StillroomError(f"{error.filename} cannot be deleted: {error.strerror}.") from error
+            shutil.rmtree(target.with_suffix(".source"), ignore_errors=True)
         self._changes.publish(Topic.MODELS)
 
     def open(self, principal: Principal, reference: str | None = None) -> LocalModel | None:
@@ -147,41 +137,25 @@ class Models:
             return None
         if model.path is None:
             raise NotFound(f"{model.name} is not installed.")
+        options = self.options(principal)
         with self._switching:
-            if self._running is None or self._running.path != model.path:
+            if self._running is None or self._running[0] != (model, options.context, options.gpu):
                 self.close()
-                self._running = LocalModel(model.id, model.path, uses_tools=model.uses_tools)
-            return self._running
+                abilities: dict[str, Any] = {"uses_tools": model.uses_tools, "projector": model.projector}
+                opened = LocalModel(model.id, model.path, options, cache=self._cache, **abilities)
+                self._running = (model, options.context, options.gpu), opened
+            self._running[1].options = options
+            return self._running[1]
 
     def close(self) -> None:
-        if self._running:
-            self._running.close()
-
-    def _files(self) -> dict[str, Path]:
-        folders = [folder for folder in (self._folders.checkout_models, self._folders.models) if folder]
-        files = {path.stem.lower(): path for folder in folders for path in sorted(folder.glob("*.gguf"))}
-        files |= {id: Path(path) for id, path in self._settings.get(_OWN_FILES, {}).items()}
-        return {id: path for id, path in files.items() if path.is_file()}
+        if running := self._running:
+            self._running = None
+            running[1].close()
 
     def _next_obtainable(self, principal: Principal, missed: ModelInfo) -> ModelInfo | None:
-        listed = [model for model in self.all(principal) if model.id in self._catalogue]
-        for model in listed[list(self._catalogue).index(missed.id) + 1 :]:
-            listing = self._catalogue[model.id]
+        catalogue = self._shelf.catalogue
+        for model in self.all(principal)[list(catalogue).index(missed.id) + 1 : len(catalogue)]:
+            listing = catalogue[model.id]
             if model.path or listing.recipe or self._hub.has(HubFile(listing.repository, listing.file)):
                 return model
         return None
-
-
-def _own_model(id: str, path: Path) -> ModelInfo:
-    size = path.stat().st_size
-    return ModelInfo(id, path.stem, path, size, suits_memory=size < 0.7 * machine_memory())
-
-
-def _check_magic(path: Path) -> None:
-    try:
-        with path.open("rb") as file:
-            magic = file.read(4)
-    except OSError as error:
-        raise InvalidInput(f"{path} cannot be read: {error.strerror}.") from error
-    if magic != b"GGUF":
-        raise InvalidInput(f"{path.name} is not a GGUF file.")

@@ -3,6 +3,8 @@
 import json
 import re
 from collections.abc import Collection, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from datetime import datetime
 from typing import Any, NoReturn
 
@@ -11,8 +13,11 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from stillroom.core.errors import StillroomError
 from stillroom.llm.model import Message
+from stillroom.llm.thoughts import MARKERS, open_thought
 
 ZERO_WIDTH_SPACE = "\u200b"
+IMAGE_MARKER = "<__media__>"
+_HERE = "\0"
 
 
 class ChatTemplate:
@@ -32,32 +37,46 @@ class ChatTemplate:
             self._template = environment.from_string(re.sub(r"{%-?\s*(end)?generation\s*-?%}", "", source))
         except jinja2.TemplateError as error:
             raise StillroomError(f"This model's chat template cannot be read ({error}).") from error
-        markup = [re.escape(token) for token in special_tokens if len(token.strip()) > 1]
-        self._special = re.compile(f"(?=(?:{'|'.join(markup)}))(.)" if markup else "(?!)(.)", re.DOTALL)
+        self.reasons = "enable_thinking" in source or any(opening in source for opening in MARKERS)
+        markup = [re.escape(token) for token in (*special_tokens, IMAGE_MARKER) if len(token.strip()) > 1]
+        self._special = re.compile(f"(?=(?:{'|'.join(markup)}))(.)", re.DOTALL)
+        # Some templates know only content that is a list of typed parts, and leave a plain text out.
+        self._wants_parts = False
+        with suppress(StillroomError):
+            self._wants_parts = _HERE not in self.render([Message("user", _HERE)])
 
-    def render(self, messages: Sequence[Message]) -> str:
+    def render(self, messages: Sequence[Message], *, think: bool = False) -> str:
         """A last message from the assistant is left open, for the model to go on with."""
-        turns = [{"role": message.role, "content": self._defuse(message.content)} for message in messages]
-        opening = turns.pop()["content"] if turns[-1]["role"] == "assistant" else ""
+        turns = [(each.role, IMAGE_MARKER * len(each.images) + self._defuse(each.content)) for each in messages]
+        opening = turns.pop()[1] if turns[-1][0] == "assistant" else ""
         try:
-            prompt = self._render(turns)
+            prompt = self._render(turns, think)
         except jinja2.TemplateError:
-            prompt = self._render_without_system_role(turns)
-        # Some templates open a thought whatever they are told.
-        return prompt + ("\n</think>\n\n" if prompt.rstrip().endswith("<think>") else "") + opening
+            prompt = self._render_without_system_role(turns, think)
+        closing = None if think else open_thought(prompt)  # Some templates open a thought whatever they are told.
+        return prompt + (f"\n{closing}\n\n" if closing else "") + opening
+
+    def render_up_to(self, messages: Sequence[Message], number: int, place: int, *, think: bool = False) -> str:
+        """The start of the prompt, as far as a place in one message."""
+        cut = replace(messages[number], content=messages[number].content[:place] + _HERE)
+        return self.render([*messages[:number], cut, *messages[number + 1 :]], think=think).partition(_HERE)[0]
 
     def _defuse(self, text: str) -> str:
         """Break up whatever would be read as a special token, so that a document cannot start a turn of its own."""
         return self._special.sub(rf"\1{ZERO_WIDTH_SPACE}", text)
 
-    def _render(self, turns: list[dict[str, str]]) -> str:
-        return self._template.render(messages=turns, add_generation_prompt=True, enable_thinking=False)
+    def _render(self, turns: Sequence[tuple[str, str]], think: bool) -> str:
+        messages = [
+            {"role": role, "content": [{"type": "text", "text": text}] if self._wants_parts else text}
+            for role, text in turns
+        ]
+        return self._template.render(messages=messages, add_generation_prompt=True, enable_thinking=think)
 
-    def _render_without_system_role(self, turns: list[dict[str, str]]) -> str:
-        if len(turns) > 1 and turns[0]["role"] == "system":
-            turns = [{"role": "user", "content": f"{turns[0]['content']}\n\n{turns[1]['content']}"}, *turns[2:]]
+    def _render_without_system_role(self, turns: Sequence[tuple[str, str]], think: bool) -> str:
+        if len(turns) > 1 and turns[0][0] == "system":
+            turns = [("user", f"{turns[0][1]}\n\n{turns[1][1]}"), *turns[2:]]
         try:
-            return self._render(turns)
+            return self._render(turns, think)
         except jinja2.TemplateError as error:
             raise StillroomError(f"This model's chat template refused the conversation ({error}).") from error
 

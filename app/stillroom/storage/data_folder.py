@@ -7,6 +7,7 @@ from filelock import FileLock
 from stillroom.core.errors import AccessDenied
 from stillroom.core.paths import Folders
 from stillroom.core.principal import Principal
+from stillroom.storage.cache import Cache
 from stillroom.storage.database import Database, StorageError
 from stillroom.storage.keys import KeyFile, KeyStatus
 from stillroom.storage.migrations import open_database
@@ -45,6 +46,11 @@ class DataFolder:
     @property
     def audit_key(self) -> bytes:
         return hmac.digest(self._keys.library, b"stillroom audit chain", "sha256")
+
+    @property
+    def cache(self) -> Cache:
+        """Under the personal key, since what is cached may come from the user's own words."""
+        return Cache(self.path / "cache", hmac.digest(self._keys.personal, b"stillroom cache", "sha256"))
 
     def personal(self, principal: Principal) -> Database:
         self._require_holder(principal)

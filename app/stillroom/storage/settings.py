@@ -1,8 +1,10 @@
 """Named JSON values in a database."""
 
 import json
+from dataclasses import asdict
 from typing import Any
 
+from stillroom.core.fields import T, changed
 from stillroom.storage.database import Database
 
 
@@ -16,3 +18,13 @@ class Settings:
 
     def set(self, name: str, value: Any) -> None:
         self._database.run("REPLACE INTO settings (name, value) VALUES (?, ?)", name, json.dumps(value))
+
+    def group(self, name: str, defaults: T) -> T:
+        return changed(defaults, self.get(name, {}))
+
+    def change_group(self, name: str, defaults: T, values: dict[str, Any]) -> T:
+        """Only what differs from the defaults is stored, so that a better default reaches those who never chose."""
+        with self._database.transaction():
+            new, usual = changed(self.group(name, defaults), values), asdict(defaults)
+            self.set(name, {field: value for field, value in asdict(new).items() if value != usual[field]})
+        return new

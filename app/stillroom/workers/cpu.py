@@ -2,16 +2,29 @@
 
 import threading
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
+from pathlib import Path
 
 import psutil
+
+_CGROUPS = Path("/sys/fs/cgroup")
 
 
 def usable_cores() -> int:
     """Physical cores that this process may run on. Two threads on one core slow matrix work down."""
     cores: int = psutil.cpu_count(logical=False) or psutil.cpu_count() or 1
     process = psutil.Process()
-    return min(cores, len(process.cpu_affinity())) if hasattr(process, "cpu_affinity") else cores
+    allowed = len(process.cpu_affinity()) if hasattr(process, "cpu_affinity") else cores
+    return min(cores, allowed, _quota() or cores)
+
+
+def _quota() -> int | None:
+    """A container may see every core of its host, and be given the time of only a few."""
+    for files in (["cpu.max"], ["cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"]):
+        with suppress(OSError, ValueError):
+            share, period = map(int, " ".join((_CGROUPS / name).read_text() for name in files).split())
+            return max(1, share // period) if share > 0 else None
+    return None
 
 
 class Foreground:

@@ -74,6 +74,15 @@ class Worker:
                     raise
             return (yield from self._exchange(self._child, Kind.CALL, (method, arguments), stop, patience, hold))
 
+    def rest(self) -> None:
+        """End the child, unless it is busy. The next call starts a new one."""
+        if self._turn.acquire(blocking=False):
+            try:
+                if self._child:
+                    self._child.kill()
+            finally:
+                self._turn.release()
+
     def close(self) -> None:
         """End the child at once. Calls under way, and later ones, raise `Cancelled`."""
         self._closed = True

@@ -11,9 +11,17 @@ CREATE TABLE turns (
     asked REAL NOT NULL,
     question TEXT NOT NULL,
     answer TEXT NOT NULL,
-    details TEXT NOT NULL       -- JSON: the outcome, citations, passages, tool calls, model and times.
+    source_ids TEXT NOT NULL,   -- A JSON list of the sources that the answer may have drawn on.
+    details TEXT NOT NULL       -- JSON: the outcome, citations, passages, tool calls, reasoning, model and times.
 ) STRICT;
 CREATE INDEX turns_by_conversation ON turns (conversation_id);
+
+-- The files that came with a question, in order.
+CREATE TABLE images (
+    turn_id INTEGER NOT NULL REFERENCES turns ON DELETE CASCADE,
+    data BLOB NOT NULL
+) STRICT;
+CREATE INDEX images_by_turn ON images (turn_id);
 
 -- Where a tool may send without asking: in one chat, or with NULL in every chat.
 CREATE TABLE permissions (

@@ -14,6 +14,7 @@ from stillroom.agent.events import (
     Finished,
     Outcome,
     PassagesFound,
+    Reasoning,
     Text,
     ToolFinished,
     ToolStarted,
@@ -47,7 +48,14 @@ class Asking(QObject):
         def ask(stop: threading.Event) -> Iterator[Started | AgentEvent]:
             approve = partial(self._approve, stop)
             return backend.workspace.chat.ask(
-                backend.user, view.question, chat=chat, sources=sources, replacing=replacing, approve=approve, stop=stop
+                backend.user,
+                view.question,
+                chat=chat,
+                sources=sources,
+                replacing=replacing,
+                images=view.images,
+                approve=approve,
+                stop=stop,
             )
 
         self.stop = backend.tasks.stream(ask, self._handle, lambda: None, self._fail)
@@ -70,11 +78,14 @@ class Asking(QObject):
             case Working():
                 self.view.show_activity(event.activity)
             case PassagesFound():
+                self.view.show_found(event.passages)
                 self.passages_found.emit(event.passages)
             case ToolStarted():
                 self.view.tools.start(event.tool_name)
             case ToolFinished():
                 self.view.tools.add(event.result)
+            case Reasoning():
+                self.view.think(event.text)
             case Text():
                 self.view.append(event.text)
             case Finished():

@@ -1,10 +1,13 @@
 """The box where a question is typed."""
 
-from PySide6.QtCore import QSizeF, Qt, Signal
-from PySide6.QtGui import QInputMethodEvent, QKeyEvent, QTextCursor
+from collections.abc import Sequence
+
+from PySide6.QtCore import QMimeData, QSizeF, Qt, Signal
+from PySide6.QtGui import QImage, QInputMethodEvent, QKeyEvent, QTextCursor
 from PySide6.QtWidgets import QFrame, QPlainTextEdit
 
-from stillroom.desktop.controls import button, column, frame, icon_button, label, row, styled
+from stillroom.desktop.chat.thumbnails import as_png, thumbnails
+from stillroom.desktop.controls import button, clear, column, frame, icon_button, label, row, styled
 from stillroom.desktop.theme import GAP
 
 _MOST_LINES = 8
@@ -15,17 +18,24 @@ class Composer(QFrame):
     stop_wanted = Signal()
     files_wanted = Signal()
     edit_cancelled = Signal()
+    images_changed = Signal()
 
     def __init__(self) -> None:
         super().__init__()
         self.editor = _Editor()
+        self.images: list[bytes] = []
+        self._pictures = row()
+        self._remove = icon_button("x", "Remove the images", lambda: self.set_images(()))
+        self._attached = frame(row(self._pictures, self._remove, None))
         self._send = button("Send", self._submit, "primary")
         self._stop = button("Stop", self.stop_wanted.emit, icon_name="square")
         hint = label("Sending replaces that question, and everything after it.", "muted")
         self._editing = frame(row(hint, icon_button("x", "Cancel editing", self.edit_cancelled.emit)))
         tools = row(icon_button("file-plus", "Add files", self.files_wanted.emit), None, self._send, self._stop)
-        styled(self, "card").setLayout(column(self._editing, self.editor, tools, margin=GAP + 2, gap=4))
+        styled(self, "card").setLayout(column(self._editing, self._attached, self.editor, tools, margin=GAP + 2, gap=4))
         self._editing.hide()
+        self._attached.hide()
+        self.editor.image_pasted.connect(lambda image: self.set_images([*self.images, as_png(image)]))
         self._busy = False
         self.editor.entered.connect(self._submit)
         self.editor.textChanged.connect(self._refresh)
@@ -39,6 +49,14 @@ class Composer(QFrame):
         self.editor.setPlainText(text)
         self.editor.moveCursor(QTextCursor.MoveOperation.End)
         self._editing.setVisible(editing)
+
+    def set_images(self, images: Sequence[bytes]) -> None:
+        self.images = list(images)
+        clear(self._pictures)
+        for view in thumbnails(images):
+            self._pictures.addWidget(view)
+        self._attached.setVisible(bool(images))
+        self.images_changed.emit()
 
     def set_busy(self, busy: bool) -> None:
         self._busy = busy
@@ -59,6 +77,7 @@ class Composer(QFrame):
 
 class _Editor(QPlainTextEdit):
     entered = Signal()
+    image_pasted = Signal(QImage)
 
     def __init__(self) -> None:
         super().__init__(placeholderText="Ask, or drop files here", tabChangesFocus=True)
@@ -67,6 +86,15 @@ class _Editor(QPlainTextEdit):
         self._composing = False
         self.document().documentLayout().documentSizeChanged.connect(self._fit)
         self._fit(QSizeF(0, 1))
+
+    def canInsertFromMimeData(self, source: QMimeData) -> bool:
+        return source.hasImage() or super().canInsertFromMimeData(source)
+
+    def insertFromMimeData(self, source: QMimeData) -> None:
+        if source.hasImage() and not source.text().strip():  # A spreadsheet copies its cells as both.
+            self.image_pasted.emit(source.imageData())
+        else:
+            super().insertFromMimeData(source)
 
     def inputMethodEvent(self, event: QInputMethodEvent) -> None:
         self._composing = bool(event.preeditString())

@@ -7,7 +7,7 @@ from stillroom.desktop.chat.model_menu import ModelMenu
 from stillroom.desktop.controls import button, label, row, show_text, tooltip
 from stillroom.desktop.icons import icon
 from stillroom.desktop.theme import MARGIN, ON_ACCENT
-from stillroom.llm.models import ModelInfo
+from stillroom.llm.shelf import ModelInfo
 
 _HEIGHT = 52
 _WITH_TOOLS = "This model can list, compare, add and delete documents, and use the web."
@@ -31,7 +31,11 @@ class Header(QFrame):
 
     def _show_badge(self, models: list[ModelInfo], current: ModelInfo | None) -> None:
         tools = bool(current and current.uses_tools)
-        show_text(self._badge, None if current is None else "Tools" if tools else "No tools: search only")
+        badges = [
+            *(() if tools else ["No tools: search only"]),
+            *map(str.capitalize, current.badges if current else ()),
+        ]
+        show_text(self._badge, "  ·  ".join(badges) if current else None)
         self._badge.setToolTip(tooltip(_WITH_TOOLS if tools else _WITHOUT_TOOLS))
 
     def _switch(self) -> None:

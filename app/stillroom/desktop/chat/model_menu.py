@@ -4,7 +4,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QListView
 
 from stillroom.desktop.backend import Backend
-from stillroom.llm.models import ModelInfo
+from stillroom.llm.shelf import ModelInfo
 
 
 class ModelMenu(QComboBox):

@@ -1,5 +1,6 @@
 """The chat page: header, transcript and composer, beside the Sources and Citations tabs."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from PySide6.QtCore import QTimer, QUrl, Signal
@@ -127,7 +128,7 @@ class ChatPage(QSplitter):
         view.citation_chosen.connect(self._show_citation)
         view.link_clicked.connect(self._offer_link)
         view.edit_wanted.connect(lambda: self._begin_edit(view))
-        view.regenerate_wanted.connect(lambda: self._ask(view.question, view))
+        view.regenerate_wanted.connect(lambda: self._ask(view.question, view, view.images))
         view.allow_changes(edit=not self.busy, regenerate=False)
 
     def _restore(self, state: dict[str, Any]) -> None:
@@ -165,15 +166,17 @@ class ChatPage(QSplitter):
             return
         replacing, self._editing = self._editing, None
         self.composer.set_text(self._draft if replacing else "")
-        self._ask(question, replacing)
+        images = self.composer.images or (replacing.images if replacing else ())
+        self.composer.set_images(())
+        self._ask(question, replacing, images)
 
-    def _ask(self, question: str, replacing: TurnView | None) -> None:
+    def _ask(self, question: str, replacing: TurnView | None, images: Sequence[bytes]) -> None:
         self._cancel_edit()
         self._backend.notices.withdraw("error")
         turn = replacing.turn if replacing else None
         if replacing:
             self.transcript.remove_from(self.transcript.views.index(replacing))
-        view = TurnView(question)
+        view = TurnView(question, images=images)
         self.transcript.append(view)
         self._asking = Asking(self._backend, view, self.chat_id, self.sources.ticked, turn)
         self._asking.started.connect(self._on_started)
@@ -204,6 +207,7 @@ class ChatPage(QSplitter):
     def _on_refused(self, reason: str) -> None:
         assert self._asking
         question = self._asking.view.question
+        self.composer.set_images(self.composer.images or self._asking.view.images)
         self.open(self.chat_id)
         self._end_turn()
         self.composer.set_text(self.composer.text or question)

@@ -1,16 +1,18 @@
 """One question and its answer."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import Qt, QTimer, QUrl, Signal
 from PySide6.QtWidgets import QApplication, QSizePolicy, QWidget
 
 from stillroom.agent.events import Answer, Outcome
 from stillroom.chat.export import answer_markdown
-from stillroom.core.citation import Citation
+from stillroom.core.citation import Citation, Passage
 from stillroom.core.text import shorten
 from stillroom.desktop.chat.answer_text import AnswerText
 from stillroom.desktop.chat.approval_card import ApprovalCard
+from stillroom.desktop.chat.fold import Fold
+from stillroom.desktop.chat.thumbnails import thumbnails
 from stillroom.desktop.chat.tool_panel import ToolPanel
 from stillroom.desktop.controls import button, column, discard, frame, icon_button, label, row, show_text, tooltip
 from stillroom.desktop.notices import Notice
@@ -18,6 +20,7 @@ from stillroom.desktop.theme import GAP
 from stillroom.tools.approval import Approval, Decision
 
 _REDRAW_MILLISECONDS = 60
+_PREVIEWED = 3
 
 
 class TurnView(QWidget):
@@ -27,20 +30,26 @@ class TurnView(QWidget):
     edit_wanted = Signal()
     regenerate_wanted = Signal()
 
-    def __init__(self, question: str, turn: int | None = None) -> None:
+    def __init__(self, question: str, turn: int | None = None, images: Sequence[bytes] = ()) -> None:
         super().__init__()
         self.question = question
+        self.images = images
         self.turn = turn
         self.answer: Answer | None = None
         self.text = AnswerText()
         self.tools = ToolPanel()
+        self.thinking = Fold("Thinking")
+        self._found = label(role="muted")
+        self._found.hide()
         self._card: ApprovalCard | None = None
         self._draft = ""
         self._redraw = QTimer(self, singleShot=True, interval=_REDRAW_MILLISECONDS)
         self._activity = label(role="muted")
         self._edit = icon_button("pencil", "Edit and resend", self.edit_wanted.emit)
         self._regenerate = icon_button("refresh-cw", "Regenerate", self.regenerate_wanted.emit)
-        self._layout = column(self._question_row(), self.tools, self._activity, self.text, gap=GAP)
+        pictures = [row(None, *thumbnails(images))] if images else []
+        progress = (self.tools, self.thinking, self._activity, self._found)
+        self._layout = column(*pictures, self._question_row(), *progress, self.text, gap=GAP)
         self.setLayout(self._layout)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
 
@@ -55,12 +64,21 @@ class TurnView(QWidget):
     def show_activity(self, activity: str) -> None:
         show_text(self._activity, f"{activity}…")
 
+    def show_found(self, passages: Sequence[Passage]) -> None:
+        """Something to read until the answer begins."""
+        lines = (f"{each.place}: {shorten(each.text[each.lead :], 170)}" for each in passages[:_PREVIEWED])
+        show_text(self._found, "\n\n".join(lines))
+
+    def think(self, text: str) -> None:
+        self.show_activity("Thinking")
+        self.thinking.append(text)
+
     def ask_approval(self, approval: Approval, decide: Callable[[Decision], object]) -> None:
         def answer(decision: Decision) -> None:
             self._drop_card()
             decide(decision)
 
-        self._activity.hide()
+        self._stop_waiting()
         self._card = ApprovalCard(approval, answer)
         self._layout.addWidget(self._card)
 
@@ -69,8 +87,12 @@ class TurnView(QWidget):
             discard(self._card)
             self._card = None
 
-    def append(self, text: str) -> None:
+    def _stop_waiting(self) -> None:
         self._activity.hide()
+        self._found.hide()
+
+    def append(self, text: str) -> None:
+        self._stop_waiting()
         self._draft += text
         if not self._redraw.isActive():
             self._redraw.start()
@@ -80,7 +102,8 @@ class TurnView(QWidget):
         self._redraw.stop()
         self._drop_card()
         self.tools.finish(answer.tools)
-        self._activity.hide()
+        self.thinking.set_text(answer.reasoning)
+        self._stop_waiting()
         self.text.show_markdown(answer.text, [citation.number for citation in answer.citations])
         if not answer.text:
             self.text.hide()
@@ -90,7 +113,11 @@ class TurnView(QWidget):
             self._layout.addLayout(column(*map(self._citation_button, answer.citations), gap=0))
         copy = icon_button("copy", "Copy", lambda: QApplication.clipboard().setText(answer_markdown(answer)))
         summary = label(_summary(answer), "muted", wrap=False)
-        self._layout.addLayout(row(copy, self._regenerate, summary, None, gap=4))
+        timing = label(_timing(answer), "muted", selectable=True)
+        more = icon_button("info", "Where the time went", lambda: timing.setVisible(timing.isHidden()))
+        self._layout.addLayout(row(copy, self._regenerate, more, summary, None, gap=4))
+        self._layout.addWidget(timing)
+        timing.hide()
 
     def allow_changes(self, *, edit: bool, regenerate: bool) -> None:
         self._edit.setEnabled(edit)
@@ -120,6 +147,17 @@ class TurnView(QWidget):
     def _choose(self, number: int) -> None:
         if self.answer:
             self.citation_chosen.emit(self.answer, self.answer.citations[number - 1])
+
+
+def _timing(answer: Answer) -> str:
+    timing = answer.timing
+    lines = ["  ·  ".join(f"{stage} {seconds:.1f} s" for stage, seconds in timing.stages.items())]
+    if timing.tokens_written:
+        lines.append(
+            f"First word after {answer.first_token_seconds:.1f} s. Read {timing.tokens_read:,} tokens and reused "
+            f"{timing.tokens_reused:,}; wrote {timing.tokens_written:,}, at {timing.tokens_per_second:.1f} a second."
+        )
+    return "\n".join(lines)
 
 
 def _summary(answer: Answer) -> str:

@@ -12,7 +12,7 @@ from stillroom.desktop.settings.models import model_facts
 from stillroom.desktop.settings.recovery import RecoveryCard
 from stillroom.desktop.theme import MARGIN
 from stillroom.knowledge.records import Counts
-from stillroom.llm.models import ModelInfo
+from stillroom.llm.shelf import ModelInfo
 
 _RECOVERY_OFFERED = "recovery_offered"
 

@@ -4,16 +4,18 @@ from PySide6.QtWidgets import QFrame, QWidget
 
 from stillroom.core.text import size_in_words
 from stillroom.desktop.backend import Backend
-from stillroom.desktop.controls import button, clear, column, frame, label, row, rule, styled
+from stillroom.desktop.controls import button, clear, column, frame, icon_button, label, row, rule, styled
 from stillroom.desktop.downloads import Downloads, DownloadStatus
+from stillroom.desktop.settings.model_options import ModelOptionsForm
 from stillroom.desktop.theme import MARGIN
-from stillroom.llm.models import ModelInfo
+from stillroom.llm.shelf import ModelInfo
 
 
 def model_facts(model: ModelInfo) -> str:
     fit = "Fits this computer's memory" if model.suits_memory else "Needs more memory than this computer has"
     fit = "Recommended for this computer's memory" if model.recommended else fit
-    return "  ·  ".join(filter(None, (size_in_words(model.size), model.licence, fit)))
+    badges = ", ".join(map(str.capitalize, model.badges))
+    return "  ·  ".join(filter(None, (badges, size_in_words(model.size), model.licence, fit)))
 
 
 class ModelsCard(QFrame):
@@ -27,7 +29,8 @@ class ModelsCard(QFrame):
         about = label("Larger models answer better, and more slowly. Downloads come from huggingface.co.", "muted")
         heading = row(column(label("Chat model", "heading"), about, gap=2), own)
         heading.setStretch(0, 1)
-        styled(self, "card").setLayout(column(heading, DownloadStatus(downloads), self._listing, margin=MARGIN))
+        parts = (heading, DownloadStatus(downloads), self._listing, rule(), ModelOptionsForm(backend))
+        styled(self, "card").setLayout(column(*parts, margin=MARGIN))
         backend.models_changed.connect(self._reload)
         downloads.changed.connect(self._follow_download)
         self._follow_download()
@@ -52,6 +55,15 @@ class ModelsCard(QFrame):
         action.setAccessibleName(f"{verb} {model.name}")
         action.setEnabled(not in_use)
         action.setMinimumWidth(100)
-        layout = row(column(label(model.name), label(model_facts(model), "muted"), gap=0), action)
+        delete = [icon_button("trash-2", f"Delete {model.name}", lambda: self._delete(model))] if model.path else []
+        layout = row(column(label(model.name), label(model_facts(model), "muted"), gap=0), *delete, action)
         layout.setStretch(0, 1)
         return frame(layout)
+
+    def _delete(self, model: ModelInfo) -> None:
+        backend = self._backend
+        backend.notices.confirm(
+            f"Delete {model.name}? A download can be made again. A file of your own stays where it is.",
+            "Delete",
+            lambda: backend.tasks.run(lambda: backend.workspace.models.delete(backend.user, model.id), slow=True),
+        )

@@ -22,6 +22,7 @@ _TRUNK = 5
 """Half of a word's weight goes to any word that starts with the same five letters. This serves as a stemmer for the
 languages that have none here."""
 _PHRASE_MATCHES = 500
+_USUAL_LIBRARY = 2000
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,8 @@ class _Term:
     """For counting it in `Keywords.spelt`."""
     frequency: int
     weight: float
+    telling: float
+    """Its weight if the library were not tiny, where every word that occurs at all would seem common."""
 
 
 def rarity(holders: int, total: int) -> float:
@@ -63,7 +66,8 @@ class Keywords:
 
     def coverage(self, spelt: str) -> float:
         """The share of the query that the text holds, rare words counting more."""
-        return sum(term.weight for term in self._terms if term.pattern in spelt) / (self.full_score or 1)
+        held = sum(term.telling for term in self._terms if term.pattern in spelt)
+        return held and held / sum(term.telling for term in self._terms)
 
     def candidates(self, store: Store, count: int) -> set[int]:
         selection, found = self._scope[store], set[int]()
@@ -112,7 +116,8 @@ class Keywords:
                     yield self._term(expression, pattern, frequency)
 
     def _term(self, expression: str, pattern: str, frequency: int, share: float = 1.0) -> _Term:
-        return _Term(expression, pattern, frequency, share * rarity(frequency, self._total))
+        telling = rarity(max(frequency, 1), max(self._total, _USUAL_LIBRARY))
+        return _Term(expression, pattern, frequency, share * rarity(frequency, self._total), share * telling)
 
     def _frequency(self, token: str, *, prefix: bool = False) -> int:
         stores = self._scope.items()

@@ -27,7 +27,7 @@ _CANDIDATES = 80
 """From each side, and half as many again from the documents that the query names."""
 _RARE = 20
 """A code that more chunks than this hold is the name of a subject, and not a way to one passage."""
-_ALL_WORDS = 0.6
+_ALL_WORDS = 0.65
 """The relevance of a passage that has all of the query's words, however far it is in meaning."""
 _POOR_MATCH = 0.25
 """BM25 has no scale, so it counts relative to the best match, but to no less than this share of a full one."""

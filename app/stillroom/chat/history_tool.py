@@ -1,0 +1,47 @@
+"""The tool that looks through the user's earlier chats."""
+
+from datetime import date
+from typing import Any
+
+from stillroom.builtin.scope import Scope
+from stillroom.chat.conversations import Conversations
+from stillroom.core.text import bullets, counted, shorten
+from stillroom.evidence.attribution import strip_markers
+from stillroom.knowledge.terms import stems
+from stillroom.tools.arguments import parameters, text
+from stillroom.tools.tool import Caller, Effect, Output, Step, Tool
+
+_TURNS_SEARCHED, _TURNS_RETURNED = 5000, 5
+_CHARACTERS = 400
+
+
+def history_tool(scope: Scope, conversations: Conversations) -> Tool:
+    def search_history(caller: Caller, arguments: dict[str, Any]) -> Step:
+        query = arguments["query"]
+
+        def run() -> Output:
+            from rank_bm25 import BM25Plus
+
+            said = conversations.said_within(caller.principal, scope.ids(caller), _TURNS_SEARCHED)
+            wanted, *texts = stems([query, *(f"{each.question} {each.answer}" for each in said)])
+            scores = BM25Plus([words or [""] for words in texts], delta=0).get_scores(wanted) if said else []
+            best = sorted((at for at, score in enumerate(scores) if score > 0), key=lambda at: -scores[at])
+            rows = [
+                {"chat": each.title, "date": date.fromtimestamp(each.asked).isoformat()}
+                | {"question": shorten(each.question, _CHARACTERS)}
+                | {"answer": shorten(strip_markers(each.answer), _CHARACTERS)}
+                for each in map(said.__getitem__, best[:_TURNS_RETURNED])
+            ]
+            summary = f"Found {counted(len(rows), 'earlier answer')} for “{shorten(query, 80)}”."
+            listing = bullets(f"{row['date']}, “{row['question']}”: {row['answer']}" for row in rows)
+            return Output(summary, {"turns": rows}, listing=listing, conclusive=not rows)
+
+        return Step(f"search earlier chats for “{shorten(query, 80)}”", run)
+
+    return Tool(
+        "search_history",
+        "Recall what was said in earlier chats",
+        parameters({"query": text("The topic")}),
+        frozenset({Effect.NONE}),
+        search_history,
+    )

@@ -1,0 +1,42 @@
+"""Keep the chat model ready: when the window opens, when its prompts change, and when a question is being typed."""
+
+import threading
+from collections.abc import Callable
+
+from PySide6.QtCore import QObject, QTimer
+
+from stillroom.desktop.backend import Backend
+
+_AFTER_FIRST_PAINT_MILLISECONDS = 300
+_STILL_WARM_MILLISECONDS = 30_000
+
+
+class Warming(QObject):
+    def __init__(self, backend: Backend, is_answering: Callable[[], bool]) -> None:
+        super().__init__(backend)
+        self._backend = backend
+        self._is_answering = is_answering
+        self._soon = QTimer(self, singleShot=True, interval=_AFTER_FIRST_PAINT_MILLISECONDS)
+        self._recently = QTimer(self, singleShot=True, interval=_STILL_WARM_MILLISECONDS)
+        self._soon.timeout.connect(self._warm)
+        for changed in (backend.models_changed, backend.privacy_changed):
+            changed.connect(lambda: self._soon.start())
+        self._soon.start()
+
+    def expect_a_question(self) -> None:
+        """The model may have left the memory after its idle time."""
+        if not self._recently.isActive():
+            self._soon.start()
+            self._recently.start()
+
+    def _warm(self) -> None:
+        if self._is_answering():  # Opening another model would end that answer.
+            self._soon.start()
+            return
+        backend = self._backend
+
+        def work(stop: threading.Event) -> tuple[()]:
+            backend.workspace.chat.warm(backend.user, stop)
+            return ()
+
+        backend.tasks.stream(work, bool, lambda: None)

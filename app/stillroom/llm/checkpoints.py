@@ -1,0 +1,70 @@
+"""Saved states of the context, so that no part of a prompt is read twice. Used in a child process.
+
+A state is restored whole and then extended, which also suits hybrid models: they cannot forget the end of a prompt.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from stillroom.llm.context import Context
+from stillroom.storage.cache import Cache
+
+MOST_BYTES = 320_000_000
+_ALWAYS_KEPT = 2
+
+_Tokens = tuple[int, ...]
+
+
+@dataclass(frozen=True, order=True)
+class Mark:
+    """A place in a prompt at which the state is worth keeping."""
+
+    tokens: int
+    on_disk: bool
+
+
+class Checkpoints:
+    def __init__(self, context: Context, cache: Cache | None, model_identity: str) -> None:
+        self._context = context
+        self._cache = cache
+        self._identity = model_identity
+        self._states: dict[_Tokens, bytes | bytearray] = {}
+        """The most recently used last."""
+
+    def read(self, prompt: Sequence[int], marks: Sequence[Mark], outputs: int = 1) -> int:
+        """Make `prompt` the content of the context, and return how much of it did not have to be read."""
+        context, known = self._context, tuple(prompt[: len(prompt) - outputs])  # The others are read for their logits.
+        marks = sorted(mark for mark in marks if 0 < mark.tokens <= len(known))
+        self._resume(known, marks)
+        reused = len(context.tokens)
+        for mark in marks:
+            if mark.tokens >= len(context.tokens) and (start := known[: mark.tokens]) not in self._states:
+                context.append(start[len(context.tokens) :], outputs=0)
+                self._remember(start, state := context.save())
+                if mark.on_disk and self._cache:
+                    self._cache.put(self._name(start), state)
+        context.append(prompt[len(context.tokens) :], outputs)
+        return reused
+
+    def _resume(self, known: _Tokens, marks: Sequence[Mark]) -> None:
+        for start in (known[: mark.tokens] for mark in marks if mark.on_disk):
+            if start not in self._states and self._cache and (state := self._cache.get(self._name(start))):
+                self._remember(start, state)
+        best = max((start for start in self._states if known[: len(start)] == start), key=len, default=())
+        if best:
+            self._remember(best, self._states[best])
+        if len(best) > (live := self._context.reusable(known)):
+            self._context.restore(best, self._states[best])
+        else:
+            self._context.keep(live)
+
+    def _remember(self, tokens: _Tokens, state: bytes | bytearray) -> None:
+        self._states.pop(tokens, None)
+        self._states[tokens] = state
+        while len(self._states) > _ALWAYS_KEPT and sum(map(len, self._states.values())) > MOST_BYTES:
+            # One that a newer state extends is the least loss.
+            outgrown = (old for old in self._states if old != tokens and tokens[: len(old)] == old)
+            del self._states[max(outgrown, key=len, default=next(iter(self._states)))]
+
+    def _name(self, tokens: _Tokens) -> bytes:
+        return f"{self._identity} {tokens}".encode()

@@ -1,0 +1,73 @@
+"""The same model as other programs run it: stock llama-cpp-python, llama-server and llama-bench."""
+
+import json
+import socket
+import subprocess
+import time
+from contextlib import closing, contextmanager, suppress
+
+import httpx2
+
+from stillroom.agent.prompt import instructions
+from stillroom.workers.cpu import usable_cores
+
+ANSWER_TOKENS = 150
+
+
+def messages(question, paragraphs):
+    request = "\n\n".join([*paragraphs, f"Using only the text above, answer in one or two sentences: {question}"])
+    return [{"role": "system", "content": instructions("answer")}, {"role": "user", "content": request}]
+
+
+def first_word(chunks):
+    """The seconds until a stream of chat completion chunks has text, and the whole text."""
+    started, first, text = time.monotonic(), None, ""
+    for chunk in chunks:
+        text += "".join(choice["delta"].get("content") or "" for choice in chunk["choices"])
+        first = first or (text and time.monotonic() - started)
+    return first, text
+
+
+@contextmanager
+def stock(path):
+    """With its defaults, except a context that five paragraphs fit in."""
+    from llama_cpp import Llama
+
+    with closing(Llama(str(path), n_ctx=4096, verbose=False)) as llama:
+        yield lambda chat: llama.create_chat_completion(chat, max_tokens=ANSWER_TOKENS, stream=True)
+
+
+@contextmanager
+def llama_server(folder, path):
+    """With every core, one slot and its prompt cache. It writes only the first words."""
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    options = {"-m": path, "-t": usable_cores(), "-c": 4096, "-np": 1, "--host": "127.0.0.1", "--port": port}
+    command = [folder / "llama-server", *(str(word) for pair in options.items() for word in pair)]
+    with (
+        subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as server,
+        httpx2.Client(base_url=f"http://127.0.0.1:{port}", timeout=600, trust_env=False) as client,
+    ):
+
+        def complete(chat):
+            request = {"messages": chat, "max_tokens": 3, "stream": True}
+            with client.stream("POST", "/v1/chat/completions", json=request) as response:
+                yield from (json.loads(line[6:]) for line in response.iter_lines() if line.startswith("data: {"))
+
+        try:
+            while server.poll() is None:
+                with suppress(httpx2.TransportError):
+                    if client.get("/health").is_success:
+                        break
+                time.sleep(0.2)
+            yield complete
+        finally:
+            server.terminate()
+
+
+def llama_bench(folder, path):
+    """Tokens a second: for reading 256, and for writing 64."""
+    command = [folder / "llama-bench", "-m", path, "-t", usable_cores(), "-p", 256, "-n", 64, "-r", 3, "-o", "json"]
+    rows = json.loads(subprocess.run(list(map(str, command)), capture_output=True, check=True).stdout)
+    return [row["avg_ts"] for row in rows]
