@@ -66,7 +66,7 @@ def test_among_many_tools_the_relevant_few_come_after_the_fixed_prompt(library, 
     assert (first == second, "fax" in str(second)) == (True, False)
 
 
-@pytest.mark.parametrize(("likelihood", "full_choices"), [(0.9, 0), (0.1, 1)])
+@pytest.mark.parametrize(("likelihood", "full_choices"), [(0.9, 0), (0.05, 1)])
 def test_the_examples_are_read_only_if_the_model_is_unsure_of_a_plain_question(library, likelihood, full_choices):
     library.put("lease.md", LEASE)
     model = ScriptedModel("1,275.", plans=[["search_knowledge"]])

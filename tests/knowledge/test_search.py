@@ -40,6 +40,8 @@ def test_a_small_source_gets_full_results_beside_a_large_one(library):
     hits = library.search("rent is due", Mode.VECTOR, sources=["small"], top_k=3)
     assert [hit.source for hit in hits] == ["Small"] * 3
     assert library.search("rent", sources=[]) == []
+    library.put("note.txt", "The rent was late.", source="Tiny")
+    assert library.texts("rent", sources=["Tiny"]) == ["The rent was late."]
 
 
 def test_a_source_is_private_to_its_creator_and_admins(library, workspace):

@@ -7,7 +7,7 @@ from stillroom.evidence.excerpts import Sentence
 CHARACTERS_PER_TOKEN = 4.2
 _SECONDS = 1.2
 """What the reading may take when the search is sure."""
-_LEAST_TOKENS = 115
+_LEAST_TOKENS = 140
 """Below this, too many answers go missing, however slow the machine."""
 _SURE, _UNSURE = 0.55, 0.3
 """The best sentence's similarity to the question."""

@@ -25,7 +25,9 @@ from stillroom.tools.tool import Tool
 
 NOTHING = "none"
 _NEAREST = 4
-_SURE = 0.5
+_PLAIN_QUESTION = 0.2
+"""The likelihood of a search alone that is enough. It seems low because the rest is spread over all other words."""
+_ALIKE = 0.35
 _REQUEST_CHARACTERS = 700
 _EARLIER_CHARACTERS = 800
 
@@ -63,18 +65,24 @@ class Planner:
         others = relevant_others(request, offered, self._likeness, stop)
         question = f"Further tools:\n{as_menu(others)}\n\n" if others else ""
         question += "".join([f"Request: {request}\n", *(f"Done: {line}\n" for line in done), "Tools:"])
-        nearest = [] if done else self._nearest(request, names, stop)
-        plain = nearest and nearest[0].tools == (SEARCH,)
-        if plain and model.likelihood(_prompt(offered, question), f" {SEARCH}\n", stop) >= _SURE:
+        nearest = {} if done else self._nearest(request, names, stop)
+        plain = not done and not others and _looks_plain(nearest)
+        if plain and model.likelihood(_prompt(offered, question), f" {SEARCH}\n", stop) >= _PLAIN_QUESTION:
             return [SEARCH]
         options = tuple(tool.name for tool in (*offered[:ALWAYS_LISTED], *others) if among is None or tool in among)
         messages = _prompt(offered, "".join(map(str, reversed(nearest))) + question)
         return model.choose(messages, Choice(options, most, NOTHING), stop) if options else []
 
-    def _nearest(self, request: str, names: set[str], stop: threading.Event) -> list[_Example]:
+    def _nearest(self, request: str, names: set[str], stop: threading.Event) -> dict[_Example, float]:
         pool = [example for example in _examples()[1] if names >= set(example.tools)]
         scores = dict(zip(pool, self._likeness.to(request, [each.request for each in pool], stop), strict=True))
-        return sorted(pool, key=scores.__getitem__, reverse=True)[:_NEAREST]
+        return dict(sorted(scores.items(), key=lambda entry: entry[1], reverse=True)[:_NEAREST])
+
+
+def _looks_plain(nearest: dict[_Example, float]) -> bool:
+    """The nearest example is a plain question too, or is too far off to teach the model anything."""
+    example, likeness = next(iter(nearest.items()))
+    return example.tools == (SEARCH,) or likeness < _ALIKE
 
 
 def _prompt(offered: Sequence[Tool], ending: str) -> list[Message]:

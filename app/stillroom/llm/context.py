@@ -1,7 +1,6 @@
 """llama.cpp's memory of the tokens read so far. Used in a child process."""
 
 import ctypes
-import os
 import threading
 import time
 from collections.abc import Sequence
@@ -27,7 +26,6 @@ class Context:
         options.n_batch = options.n_ubatch = BATCH
         options.n_threads = options.n_threads_batch = usable_cores()
         options.offload_kqv = options.op_offload = weights.on_gpu
-        options.flash_attn_type = int(os.environ.get("FA", -1))
         options.swa_full = True  # Without it, sliding-window models cannot reuse a prefix.
         handle = llama_cpp.llama_init_from_model(weights.handle, options)
         if not handle:

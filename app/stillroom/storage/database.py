@@ -13,6 +13,7 @@ import apsw
 from stillroom.core.errors import StillroomError
 
 _BUSY_MILLISECONDS = 60_000
+_CACHE_KILOBYTES = 24_000
 _FAULTS = (apsw.FullError, apsw.IOError, apsw.CorruptError, apsw.NotADBError, apsw.BusyError)
 _REFUSALS = (apsw.CantOpenError, apsw.ReadOnlyError)
 
@@ -80,6 +81,7 @@ class Database:
         connection.pragma("cipher", "chacha20")
         # The key is random already; `raw:` skips a derivation that costs 0.1 s for each connection.
         connection.pragma("key", f"raw:{self._key.hex()}")
+        connection.pragma("cache_size", -_CACHE_KILOBYTES)  # A page that is not in the cache must be decrypted again.
         connection.pragma("temp_store", "memory")
         connection.pragma("foreign_keys", True)
         connection.pragma("journal_size_limit", 64 << 20)

@@ -8,7 +8,7 @@ from stillroom.storage.database import Database
 from stillroom.storage.settings import Settings
 
 _SELECTED = "substr(?, rowid + 1, 1) = x'01'"
-_SLOW_TO_COUNT = 5000
+_SLOW_TO_COUNT = 1000
 
 
 class Words:

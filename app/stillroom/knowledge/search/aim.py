@@ -18,7 +18,7 @@ _TOO_COMMON: dict[Column, int] = {"name": 3000, "about": 1000, "opening": 300}
 """A word that this many documents have says nothing about which one is meant."""
 _NOTICED, _LIKELY, _SURE = 0.05, 0.25, 2.0
 """Strengths of a naming, where 1 is a word that only one document has in its name."""
-_FAVOURED, _NEARLY_BEST = 8, 0.7
+_FAVOURED, _NEARLY_BEST = 5, 0.7
 
 DocumentKey = tuple[Store, int]
 
@@ -33,7 +33,7 @@ class Aim:
     """The query without that name. A firm's name and a year draw a vector towards the cover page."""
 
     def favoured(self, store: Store) -> list[int]:
-        best = Counter(self.fit).most_common(_FAVOURED)
+        best = Counter(self.fit).most_common(_FAVOURED) if self.sureness > math.sqrt(_LIKELY / _SURE) else []
         return [id for (home, id), fit in best if home is store and fit >= _NEARLY_BEST]
 
 

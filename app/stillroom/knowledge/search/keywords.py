@@ -16,13 +16,15 @@ from stillroom.knowledge.store import Store
 from stillroom.knowledge.terms import indexed, is_lone_character, telling_words, tokens, words
 
 _SATURATION, _LENGTH_EFFECT = 1.2, 0.75
-_MOST_SCORED = 15_000
-"""How many matches FTS5 is asked to score."""
+_MOST_SCORED = 4000
+"""How many matches FTS5 is asked to score, or a fiftieth of the chunks if that is more."""
 _TRUNK = 5
 """Half of a word's weight goes to any word that starts with the same five letters. This serves as a stemmer for the
 languages that have none here."""
 _PHRASE_MATCHES = 500
 _USUAL_LIBRARY = 2000
+_TERMS_WITHIN = 12
+_FEW_DOCUMENTS = 100
 
 
 @dataclass(frozen=True)
@@ -71,6 +73,10 @@ class Keywords:
 
     def candidates(self, store: Store, count: int) -> set[int]:
         selection, found = self._scope[store], set[int]()
+        few = len(selection.documents) <= _FEW_DOCUMENTS and selection.size * _FEW_DOCUMENTS < self._total
+        # To score even one match, FTS5 counts all of them in the whole store.
+        if few and (found := self.candidates_within(store, list(selection.documents.values()), 3 * count)):
+            return found
         for expression in self._stages(selection.size / (self._total or 1)):
             found.update(store.index.words.best(expression, selection, count))
             if len(found) >= count:
@@ -79,16 +85,17 @@ class Keywords:
 
     def candidates_within(self, store: Store, spans: Sequence[range], count: int) -> set[int]:
         weights = Counter[int]()
-        for term in self._terms:
-            if term.frequency and not term.expression.endswith("*"):  # FTS5 would expand it for the whole store.
-                weights.update(dict.fromkeys(store.index.words.within(term.expression, spans), term.weight))
+        # Not the prefixes, which FTS5 would expand for the whole store.
+        for term in [each for each in self._terms if each.frequency and each.expression[-1] != "*"][:_TERMS_WITHIN]:
+            weights.update(dict.fromkeys(store.index.words.within(term.expression, spans), term.weight))
         return {id for id, _ in weights.most_common(count)}
 
     def _stages(self, selected_share: float) -> Iterator[str]:
         """Ever costlier expressions, for as long as too little has been found."""
         terms = [term for term in self._terms if term.frequency]
         costs = itertools.accumulate(term.frequency * selected_share for term in terms)
-        rare = [term.expression for term, cost in zip(terms, costs, strict=True) if cost <= _MOST_SCORED]
+        most = max(_MOST_SCORED, self._total // 50)
+        rare = [term.expression for term, cost in zip(terms, costs, strict=True) if cost <= most]
         common = [term.expression for term in terms[len(rare) :]]
         if rare:
             yield " OR ".join(rare)

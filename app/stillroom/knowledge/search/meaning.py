@@ -1,5 +1,6 @@
 """The vector side of a search. Each space is searched with the query as its own embedder sees it."""
 
+import math
 import threading
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
@@ -11,9 +12,6 @@ from stillroom.encoders.profile import EmbedderChoice, Profile
 from stillroom.knowledge.index.selection import Selection
 from stillroom.knowledge.index.vectors import Space
 from stillroom.knowledge.store import Store
-
-_READ_FOR_EACH = 3
-"""How many whole vectors are read for each that is wanted, since their signs rank them only roughly."""
 
 
 @dataclass(frozen=True)
@@ -32,21 +30,29 @@ class Meaning:
         self._asked: dict[EmbedderChoice, tuple[Profile, list[bytes]]] = {}
         self._spaces = defaultdict[Store, list[Space]](list)
         self._known = defaultdict[Store, dict[int, Nearness]](dict)
+        self._embedders, self._wordings, self._stop = embedders, wordings, stop
+        self._wanted: list[tuple[Store, Space, str]] = []
         for store, selection in scope.items():
+            names = {source.id: source.name for source, _, _ in store.sources()}
             for space in store.index.vectors.spaces():
-                if space.id not in selection.spaces:
-                    continue
-                if problem := self._ask(embedders, space, wordings, stop):
-                    names = (source.name for source, _, _ in store.sources() if source.id in selection.spaces[space.id])
-                    self.notices.append(f"{', '.join(names)} was searched by keywords alone. {problem}")
-                else:
-                    self._spaces[store].append(space)
+                if sources := selection.spaces.get(space.id):
+                    self._wanted.append((store, space, ", ".join(sorted(names[id] for id in sources))))
+
+    def embed_query(self) -> None:
+        """Before anything else. It reads no store, so another thread may do it."""
+        for store, space, names in self._wanted:
+            if problem := self._ask(space):
+                self.notices.append(f"{names} was searched by keywords alone. {problem}")
+            else:
+                self._spaces[store].append(space)
 
     def candidates(self, store: Store, selection: Selection, count: int) -> set[int]:
         known, found = self._known[store], set[int]()
+        # Signs rank vectors only roughly, so more are read than are wanted: 4 for each in 100,000, and 9 in a million.
+        read = round(count * (2 + math.sqrt(selection.size) / 140))
         for space in self._spaces[store]:
             queries = self._asked[space.embedder][1]
-            likely = store.index.vectors.likely_nearest(space.id, queries, selection, _READ_FOR_EACH * count)
+            likely = store.index.vectors.likely_nearest(space.id, queries, selection, read)
             self._measure(store, space, likely)
             found.update(sorted(known.keys() & likely, key=lambda id: known[id].to_all, reverse=True)[:count])
         return found
@@ -69,12 +75,12 @@ class Meaning:
         ):
             known[id] = Nearness(each[0], sum(each) / len(each))
 
-    def _ask(self, embedders: Embedders, space: Space, wordings: Sequence[str], stop: threading.Event) -> str | None:
+    def _ask(self, space: Space) -> str | None:
         """Return why the space cannot be searched, if so."""
         try:
             if space.embedder not in self._asked:
-                embedder = embedders.ready(space.embedder, stop)
-                self._asked[space.embedder] = embedder.profile(stop), embedder.embed_queries(wordings, stop)
+                embedder = self._embedders.ready(space.embedder, stop := self._stop)
+                self._asked[space.embedder] = embedder.profile(stop), embedder.embed_queries(self._wordings, stop)
         except Cancelled:
             raise
         except StillroomError as error:
