@@ -12,7 +12,7 @@ import psutil
 import pytest
 
 from stillroom.core.errors import Cancelled, InvalidInput, StillroomError
-from stillroom.llm import engine, local
+from stillroom.llm import checkpoints, engine, local
 from stillroom.llm.local import LocalModel
 from stillroom.llm.model import Choice, Message, Sampling, Thought
 from stillroom.llm.options import ModelOptions
@@ -64,13 +64,14 @@ def test_a_fixed_prompt_is_read_once_even_across_a_restart_and_is_never_on_disk_
 
 
 @pytest.mark.parametrize("can_forget", [True, False])
-def test_a_follow_up_reads_only_what_is_new_whatever_came_between(small_model, can_forget):
+def test_a_follow_up_reads_only_what_is_new_whatever_came_between(small_model, can_forget, monkeypatch):
     """Without `can_forget`, the model is held to what a hybrid one can do."""
     running = engine.Engine(threading.Event(), small_model, None, 1024, None, False)
     running._weights.can_forget = can_forget
+    monkeypatch.setattr(checkpoints, "MOST_BYTES", 0)
     turns = ["Tell me of lighthouses. " * 12, "They shine.", "And of ships?", "They sail.", "And of gulls?"]
     list(running.reply(briefed(*turns[:3]), Sampling(2)))
-    running.fill(CAPITAL, {"type": "boolean"})
+    running.fill([Message("user", "Is Paris in France? Say so.", fixed=5, settled=19)], {"type": "boolean"})
     *_, end = running.reply(briefed(*turns), Sampling(2))
     assert (end.tokens_reused > 150, end.tokens_read < 40) == (True, True)
 

@@ -11,6 +11,7 @@ from stillroom.storage.cache import Cache
 
 MOST_BYTES = 320_000_000
 _ALWAYS_KEPT = 2
+"""Of the states that are not on disk: the chat's, and that of a side call."""
 
 _Tokens = tuple[int, ...]
 
@@ -30,24 +31,26 @@ class Checkpoints:
         self._identity = model_identity
         self._states: dict[_Tokens, bytes | bytearray] = {}
         """The most recently used last."""
+        self._fixed = set[_Tokens]()
 
     def read(self, prompt: Sequence[int], marks: Sequence[Mark], outputs: int = 1) -> int:
         """Make `prompt` the content of the context, and return how much of it did not have to be read."""
         context, known = self._context, tuple(prompt[: len(prompt) - outputs])  # The others are read for their logits.
         marks = sorted(mark for mark in marks if 0 < mark.tokens <= len(known))
-        self._resume(known, marks)
+        self._resume(known, fixed := [known[: mark.tokens] for mark in marks if mark.on_disk])
         reused = len(context.tokens)
         for mark in marks:
             if mark.tokens >= len(context.tokens) and (start := known[: mark.tokens]) not in self._states:
                 context.append(start[len(context.tokens) :], outputs=0)
                 self._remember(start, state := context.save())
-                if mark.on_disk and self._cache:
+                if start in fixed and self._cache:
                     self._cache.put(self._name(start), state)
         context.append(prompt[len(context.tokens) :], outputs)
         return reused
 
-    def _resume(self, known: _Tokens, marks: Sequence[Mark]) -> None:
-        for start in (known[: mark.tokens] for mark in marks if mark.on_disk):
+    def _resume(self, known: _Tokens, fixed: Sequence[_Tokens]) -> None:
+        self._fixed.update(fixed)
+        for start in fixed:
             if start not in self._states and self._cache and (state := self._cache.get(self._name(start))):
                 self._remember(start, state)
         best = max((start for start in self._states if known[: len(start)] == start), key=len, default=())
@@ -59,12 +62,14 @@ class Checkpoints:
             self._context.keep(live)
 
     def _remember(self, tokens: _Tokens, state: bytes | bytearray) -> None:
-        self._states.pop(tokens, None)
+        outgrown = [old for old in self._states if tokens[: len(old)] == old and old not in self._fixed]
+        for old in (*outgrown, tokens):
+            self._states.pop(old, None)
         self._states[tokens] = state
-        while len(self._states) > _ALWAYS_KEPT and sum(map(len, self._states.values())) > MOST_BYTES:
-            # One that a newer state extends is the least loss.
-            outgrown = (old for old in self._states if old != tokens and tokens[: len(old)] == old)
-            del self._states[max(outgrown, key=len, default=next(iter(self._states)))]
+        needed = [tokens, *[each for each in self._states if each not in self._fixed][-_ALWAYS_KEPT:]]
+        for old in [each for each in self._states if each not in needed]:
+            if sum(map(len, self._states.values())) > MOST_BYTES:
+                del self._states[old]
 
     def _name(self, tokens: _Tokens) -> bytes:
         return f"{self._identity} {tokens}".encode()
