@@ -1,5 +1,6 @@
 """Build Stillroom's parts and close them again. This is the one object that a front end holds."""
 
+import threading
 from contextlib import ExitStack
 from typing import Self
 
@@ -34,6 +35,7 @@ from stillroom.knowledge.sources import Sources
 from stillroom.knowledge.watching.watches import Watches
 from stillroom.knowledge.web_pages import WebPages
 from stillroom.llm.catalogue import read_catalogue
+from stillroom.llm.model import ChatModel
 from stillroom.llm.models import Models
 from stillroom.network.gate import Network
 from stillroom.network.hub import Hub
@@ -63,7 +65,13 @@ class Workspace:
         self.embedder = self.embedders.default
         self.cross_encoder = CrossEncoder(self.folders.models, hub)
         self.models = Models(
-            self.folders, Settings(self.data.library), hub, self.changes, read_catalogue(), self.data.cache
+            self.folders,
+            Settings(self.data.library),
+            hub,
+            self.changes,
+            read_catalogue(),
+            self.data.cache,
+            self._picks_tools,
         )
         self.languages = Languages(self.folders.models, network)
         self.handover = Handover(self.folders.home)
@@ -96,8 +104,8 @@ class Workspace:
 
         self.conversations = Conversations(self.data, self.changes)
         self.toolbox.register(history_tool(scope, self.conversations))
-        agent = Agent(self.toolbox, scope, self.embedders, self._new_job)
-        self.chat = Chat(self.conversations, self.sources, self.models, agent, foreground)
+        self._agent = Agent(self.toolbox, scope, self.embedders, self._new_job)
+        self.chat = Chat(self.conversations, self.sources, self.models, self._agent, foreground)
 
     def sign_in(self, user: str = OWNER) -> Principal:
         return find_principal(self.data.library, user)
@@ -110,6 +118,9 @@ class Workspace:
             children = (self.embedders, self.cross_encoder, self.models)
             for part in (self.data, self.handover, *children, self.ingestion, self.watches):
                 parts.callback(part.close)
+
+    def _picks_tools(self, model: ChatModel, stop: threading.Event) -> bool:
+        return self._agent.picks_tools(model, stop)
 
     def _new_job(self) -> Job:
         return Job(languages=self.languages.folder, scratch=self.handover.folder)

@@ -1,13 +1,11 @@
 """The agent on smollm2-1.7b, which the tests use where it is installed but do not download."""
 
-import threading
 from contextlib import closing
 
 import pytest
 
 from stillroom.core.paths import Folders
 from stillroom.llm.local import LocalModel
-from stillroom.llm.trial import try_out
 from stillroom.tools.approval import Decision
 from tests.support.documents import LEASE, pdf
 
@@ -21,8 +19,10 @@ def path():
     return path
 
 
-def test_the_trial_gives_the_tools_badge_only_to_the_model_that_earns_it(path, small_model):
-    assert [try_out(each, threading.Event()).badges for each in (path, small_model)] == [("tools",), ()]
+def test_the_trial_gives_the_tools_badge_only_to_the_model_that_earns_it(workspace, owner, path, small_model, tmp_path):
+    for name, target, badges in (("large", path, ("tools",)), ("small", small_model, ())):
+        (link := tmp_path / f"{name}.gguf").symlink_to(target)
+        assert workspace.models.add(owner, link).badges == badges
 
 
 def test_everyday_requests(library, web, path):

@@ -63,6 +63,7 @@ def test_a_fixed_prompt_is_read_once_even_across_a_restart_and_is_never_on_disk_
         assert ending(model, question).tokens_read == cold.tokens_read
 
 
+@pytest.mark.filterwarnings("ignore:llama_token_get_attr")  # From llguidance.
 @pytest.mark.parametrize("can_forget", [True, False])
 def test_a_follow_up_reads_only_what_is_new_whatever_came_between(small_model, can_forget, monkeypatch):
     """Without `can_forget`, the model is held to what a hybrid one can do."""

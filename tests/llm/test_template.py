@@ -4,7 +4,7 @@ import pytest
 
 from stillroom.core.errors import StillroomError
 from stillroom.llm.model import Message
-from stillroom.llm.template import ZERO_WIDTH_SPACE, ChatTemplate
+from stillroom.llm.template import IMAGE_MARKER, ZERO_WIDTH_SPACE, ChatTemplate
 
 TURNS = "{% for m in messages %}<|{{ m.role }}|>{{ m.content }}<|end|>{% endfor %}"
 
@@ -24,6 +24,12 @@ def test_special_tokens_in_content_stay_text():
 def test_a_template_without_a_system_role_still_gets_the_instructions():
     strict = "{% if messages[0].role == 'system' %}{{ raise_exception('no') }}{% endif %}" + TURNS
     assert render(strict, Message("system", "Be brief."), Message("user", "Hi")) == "<|user|>Be brief.\n\nHi<|end|>"
+
+
+def test_a_template_that_knows_only_typed_parts_still_gets_the_text_and_the_images():
+    parts = "{% for part in messages[0].content %}{{ part.text }}{% endfor %}"
+    prompt = render(parts, Message("user", f"Hi {IMAGE_MARKER}", images=(b"",)))
+    assert (prompt.startswith(f"{IMAGE_MARKER}Hi"), prompt.count(IMAGE_MARKER)) == (True, 1)
 
 
 def test_a_thought_that_the_template_opens_is_closed():

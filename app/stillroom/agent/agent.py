@@ -13,6 +13,7 @@ from stillroom.agent.planning import Planner
 from stillroom.agent.prompt import answer_messages, fit_prompt, image_messages
 from stillroom.agent.retrieval import interleave, retrieve
 from stillroom.agent.rounds import Rounds
+from stillroom.agent.trial import picks_tools
 from stillroom.agent.turn import Draft, Request
 from stillroom.agent.writing import write_answer
 from stillroom.builtin.research import SEARCH
@@ -49,6 +50,10 @@ class Agent:
         model.prepare(answer_messages("", (), "excerpts", reporting=False), stop)
         if model.uses_tools and self._embedders.default.installed:
             self._planner.warm(model, self._toolbox.offered(principal), stop)
+
+    def picks_tools(self, model: ChatModel, stop: threading.Event) -> bool:
+        self._embedders.ready(EmbedderChoice(), stop)
+        return picks_tools(self._planner, [tool for tool in self._toolbox.tools.values() if tool.listed], model, stop)
 
     def answer(self, request: Request) -> Generator[AgentEvent, None, None]:
         draft = Draft()

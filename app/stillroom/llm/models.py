@@ -18,7 +18,7 @@ from stillroom.llm.install import install
 from stillroom.llm.local import LocalModel
 from stillroom.llm.options import ModelOptions
 from stillroom.llm.shelf import ModelInfo, Shelf, check_magic
-from stillroom.llm.trial import try_out
+from stillroom.llm.trial import ToolTrial, try_out
 from stillroom.network.hub import Hub, HubFile, Unavailable
 from stillroom.storage.cache import Cache
 from stillroom.storage.settings import Settings
@@ -41,12 +41,14 @@ class Models:
         changes: Changes,
         catalogue: Sequence[Listing],
         cache: Cache,
+        picks_tools: ToolTrial,
     ) -> None:
         self._shelf = Shelf(folders, settings, catalogue)
         self._settings = settings
         self._hub = hub
         self._changes = changes
         self._cache = cache
+        self._picks_tools = picks_tools
         self._running: tuple[object, LocalModel] | None = None
         """With everything that it was started from."""
         self._switching = threading.Lock()
@@ -89,7 +91,7 @@ class Models:
         """Try a GGUF that the user already has, and offer it. The file stays where it is."""
         require_admin(principal)
         check_magic(path := path.expanduser().absolute())
-        self._shelf.record_trial(path, try_out(path, stop or threading.Event()))
+        self._shelf.record_trial(path, try_out(path, self._picks_tools, stop or threading.Event()))
         self._shelf.put(path)
         self._changes.publish(Topic.MODELS)
         return self.find(principal, str(path))
