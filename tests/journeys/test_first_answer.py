@@ -29,9 +29,12 @@ def test_a_dropped_pdf_is_cited_on_the_right_page(person, library):
     assert person.sees("Page 3")
     assert "120 days of written notice" in person.chat.citations.text.toPlainText()
 
-    psutil.Process(person.workspace.models.open(person.view.backend.user).pid).kill()
+    model = person.workspace.models.open(person.view.backend.user)
+    psutil.Process(model.pid).kill()
+    person.wait(lambda: model.pid is None)
     person.click("New chat")
-    assert person.ask("How much may a hotel night cost?").answer.citations[0].passage.document == "travel.docx"
+    answer = person.ask("How much may a hotel night cost?").answer
+    assert [citation.passage.document for citation in answer.citations] == ["travel.docx"], answer.notice
 
 
 def test_a_real_filing_is_cited_on_the_right_page(test_data, person):

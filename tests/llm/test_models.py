@@ -1,5 +1,6 @@
 """The catalogue, downloads, and the user's own files."""
 
+import shutil
 import threading
 
 import pytest
@@ -28,6 +29,19 @@ def pull(workspace, owner):
 @pytest.mark.parametrize(("gigabytes", "id"), [(1, "smollm2-360m"), (7.6, "smollm2-1.7b"), (15.4, "qwen3.5-4b")])
 def test_the_recommendation_follows_the_memory(gigabytes, id):
     assert recommend(read_catalogue(), int(gigabytes * 2**30)).id == id
+
+
+def test_a_second_download_of_a_model_waits_for_the_first_and_can_be_cancelled(workspace, owner, hub):
+    stop = threading.Event()
+    first, second, cancelled = (workspace.models.pull(owner, ID, each) for each in (None, None, stop))
+    next(first)
+    assert next(second).activity == next(cancelled).activity == "Waiting for another download of Granite 4.1 3B"
+    stop.set()
+    with pytest.raises(Cancelled):
+        next(cancelled)
+    list(first)
+    assert (list(second), hub.ranges) == ([], [None])
+    assert workspace.models.current(owner).path.read_bytes() == WEIGHTS
 
 
 @pytest.mark.parametrize("honours_ranges", [True, False])
@@ -116,11 +130,14 @@ def test_what_is_not_a_model_is_refused(workspace, owner, tmp_path):
 
 
 @pytest.mark.model
-def test_an_own_gguf_is_added_unless_it_is_cut_short(small_model, workspace, owner, tmp_path):
+def test_an_own_gguf_is_added_unless_it_is_cut_short(small_model, workspace, owner, tmp_path, models_folder):
     with small_model.open("rb") as whole:
         (cut := tmp_path / "cut.gguf").write_bytes(whole.read(20_000_000))
     with pytest.raises(StillroomError, match="incomplete or damaged"):
         workspace.models.add(owner, cut)
+    with pytest.raises(StillroomError, match="search model, which is not installed"):
+        workspace.models.add(owner, small_model)
+    shutil.copytree(models_folder, workspace.folders.models, dirs_exist_ok=True)
     assert workspace.models.add(owner, small_model).path == workspace.models.current(owner).path == small_model
     workspace.models.delete(owner, "smollm2-360m")
     assert (workspace.models.current(owner), small_model.exists()) == (None, True)

@@ -52,7 +52,12 @@ class Agent:
             self._planner.warm(model, self._toolbox.offered(principal), stop)
 
     def picks_tools(self, model: ChatModel, stop: threading.Event) -> bool:
-        self._embedders.ready(EmbedderChoice(), stop)
+        try:
+            self._embedders.ready(EmbedderChoice(), stop)
+        except Cancelled:
+            raise
+        except StillroomError as error:
+            raise StillroomError(f"A model is tried with the search model, which is not installed. {error}") from error
         return picks_tools(self._planner, [tool for tool in self._toolbox.tools.values() if tool.listed], model, stop)
 
     def answer(self, request: Request) -> Generator[AgentEvent, None, None]:

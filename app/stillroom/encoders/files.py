@@ -11,6 +11,7 @@ from stillroom.core.errors import InvalidInput, NotFound
 from stillroom.core.progress import Progress
 from stillroom.encoders.catalogue import Listing
 from stillroom.network.hub import Hub, HubFile, Unavailable
+from stillroom.network.saving import save_once
 from stillroom.workers.worker import Worker
 
 _MODULES = "modules.json"
@@ -24,7 +25,6 @@ class OnnxFiles:
         self._listing = listing
         self._hub = hub
         self._folder = models / listing.id
-        self._installing = threading.Lock()
         self.tokenizer, self.weights = self._folder / "tokenizer.json", self._folder / listing.onnx
 
     @property
@@ -32,14 +32,13 @@ class OnnxFiles:
         return self.tokenizer.exists() and self.weights.exists()
 
     def install(self, stop: threading.Event) -> Iterator[Progress]:
-        with self._installing:
-            yield from self._download(self.tokenizer.name, stop)
-            try:
-                yield from self._download(self._listing.onnx, stop)
-            except Unavailable:
-                if "model.safetensors" not in self._listing.hashes:
-                    raise
-                yield from self._convert(stop)
+        yield from self._download(self.tokenizer.name, stop)
+        try:
+            yield from self._download(self._listing.onnx, stop)
+        except Unavailable:
+            if "model.safetensors" not in self._listing.hashes:
+                raise
+            yield from save_once(self.weights, self._convert(stop), self._listing.label, stop)
 
     def _convert(self, stop: threading.Event) -> Iterator[Progress]:
         for name in ("config.json", "model.safetensors"):
@@ -71,26 +70,28 @@ class TransformersFiles:
             )
         self.folder = models / reference.replace("/", "--") if self._repository else Path(reference)
         self._hub = hub
-        self._installing = threading.Lock()
 
     @property
     def installed(self) -> bool:
         return (self.folder / _MODULES).exists()
 
     def install(self, stop: threading.Event) -> Iterator[Progress]:
-        with self._installing:
-            if self.installed:
-                return
-            if (repository := self._repository) is None:
-                raise NotFound(f"{self.folder} is not a sentence-transformers model: it has no {_MODULES}.")
-            waiting = self.folder / f"{_MODULES}.waiting"  # It gets its name last, as the mark of a whole copy.
-            yield from self._hub.download(HubFile(repository, _MODULES), waiting, repository, stop)
-            yield from self._hub.download(
-                HubFile(repository, "model.safetensors"), self.folder / "model.safetensors", repository, stop
-            )
-            steps = [step["path"] for step in json.loads(waiting.read_bytes()) if re.fullmatch(_NAME, step["path"])]
-            of_steps = [f"{step}/{name}" for step in steps for name in ("config.json", "model.safetensors")]
-            for name in (*_SETTINGS, *_TOKENIZER, *of_steps):
-                with suppress(Unavailable):  # No model has all of them.
-                    yield from self._hub.download(HubFile(repository, name), self.folder / name, repository, stop)
-            waiting.replace(self.folder / _MODULES)
+        if self.installed:
+            return
+        if self._repository is None:
+            raise NotFound(f"{self.folder} is not a sentence-transformers model: it has no {_MODULES}.")
+        yield from save_once(self.folder / _MODULES, self._copy(self._repository, stop), self._repository, stop)
+
+    def _copy(self, repository: str, stop: threading.Event) -> Iterator[Progress]:
+        def download(name: str, saved_as: str = "") -> Iterator[Progress]:
+            return self._hub.download(HubFile(repository, name), self.folder / (saved_as or name), repository, stop)
+
+        waiting = self.folder / f"{_MODULES}.waiting"  # It gets its name last, as the mark of a whole copy.
+        yield from download(_MODULES, waiting.name)
+        yield from download("model.safetensors")
+        steps = [step["path"] for step in json.loads(waiting.read_bytes()) if re.fullmatch(_NAME, step["path"])]
+        of_steps = [f"{step}/{name}" for step in steps for name in ("config.json", "model.safetensors")]
+        for name in (*_SETTINGS, *_TOKENIZER, *of_steps):
+            with suppress(Unavailable):  # No model has all of them.
+                yield from download(name)
+        waiting.replace(self.folder / _MODULES)

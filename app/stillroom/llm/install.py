@@ -6,12 +6,10 @@ from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
-from stillroom.core.errors import StillroomError
 from stillroom.core.progress import Progress
 from stillroom.llm.catalogue import Listing, Recipe
 from stillroom.network.hub import Hub, HubFile, require_space
+from stillroom.network.saving import save_once
 from stillroom.workers.worker import Worker
 
 _SMALL_FILES = ("config.json", "tokenizer.json", "tokenizer_config.json")
@@ -21,16 +19,8 @@ def install(hub: Hub, listing: Listing, target: Path, stop: threading.Event) -> 
     published = HubFile(listing.repository, listing.file)
     if listing.recipe is None or hub.has(published):
         yield from hub.download(published, target, listing.name, stop)
-        return
-    try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(f"{target}.lock", timeout=0, thread_local=False):
-            if not target.exists():
-                yield from _convert(hub, listing, listing.recipe, target, stop)
-    except Timeout:
-        raise StillroomError(f"Another Stillroom process is installing {listing.name}.") from None
-    except OSError as error:
-        raise StillroomError(f"{listing.name} cannot be saved in {target.parent}: {error.strerror}.") from error
+    else:
+        yield from save_once(target, _convert(hub, listing, listing.recipe, target, stop), listing.name, stop)
 
 
 def _convert(hub: Hub, listing: Listing, recipe: Recipe, target: Path, stop: threading.Event) -> Iterator[Progress]:

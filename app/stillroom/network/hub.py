@@ -9,12 +9,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
 from stillroom.core.errors import Cancelled, StillroomError
 from stillroom.core.progress import Progress
 from stillroom.core.text import size_in_words
 from stillroom.network.gate import Network, NetworkError
+from stillroom.network.saving import save_once
 
 _BLOCK = 1 << 20
 _REFUSED = {401, 403, 404, 410, 451}
@@ -46,20 +45,14 @@ class Hub:
 
     def download(self, file: HubFile, target: Path, label: str, stop: threading.Event) -> Iterator[Progress]:
         """`target` comes to exist only when it is whole and checked. Until then the bytes wait in a `.part` file."""
+        return save_once(target, self._download(file, target, label, stop), label, stop)
+
+    def _download(self, file: HubFile, target: Path, label: str, stop: threading.Event) -> Iterator[Progress]:
         part = target.with_name(target.name + ".part")
-        try:
-            target.parent.mkdir(parents=True, exist_ok=True)
-            with FileLock(f"{target}.lock", timeout=0, thread_local=False):
-                if target.exists():
-                    return
-                size, digest = self._describe(file)
-                yield from self._fetch(file, part, size, f"Downloading {label}", stop)
-                yield from _verify(part, size, digest, label, stop)
-                part.replace(target)
-        except Timeout:
-            raise StillroomError(f"Another Stillroom process is downloading {label}.") from None
-        except OSError as error:
-            raise StillroomError(f"{label} cannot be saved in {target.parent}: {error.strerror}.") from error
+        size, digest = self._describe(file)
+        yield from self._fetch(file, part, size, f"Downloading {label}", stop)
+        yield from _verify(part, size, digest, label, stop)
+        part.replace(target)
 
     def _describe(self, file: HubFile) -> tuple[int, str]:
         with self._network.client(url := _url(file)) as client:
