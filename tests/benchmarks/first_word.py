@@ -56,7 +56,7 @@ def warmed(workspace, model):
 
 
 def ours(folders, model, paragraphs, cases):
-    """Return the waits, the writing speed, and the top five paragraphs for each question."""
+    """Return the waits, and the top five paragraphs for each question."""
     with Workspace(folders) as workspace:
         library = Library(workspace, folders.home.parent / "files")
         library.add(*(library.write(name, text) for name, text in paragraphs.items()))
@@ -79,17 +79,14 @@ def ours(folders, model, paragraphs, cases):
     with Workspace(folders) as workspace:
         again = ask(warmed(workspace, model), cases[1][0], model)[2].first_token_seconds
         print(f"  the first question after a restart, against the same one warm: {again / waits[1]:.2f}")
-    return waits, median(answer.timing.tokens_per_second for answer in answers), top_five
+    return waits, top_five
 
 
 def main(data, model, tools, count=40):
     paragraphs, cases = read_cases(Path(data), int(count))
     with tempfile.TemporaryDirectory() as folder:
         folders = replace(Folders.from_environment(), home=Path(folder, "home"), keys=Path(folder, "keys"))
-        waits, speed, top_five = ours(folders, model, paragraphs, cases)
-    reading, writing = peers.llama_bench(Path(tools), model)
-    print(f"llama-bench reads {reading:.1f} tokens a second, and writes {writing:.1f}")
-    print(f"  Stillroom writes {speed:.1f}, or {speed / writing:.0%} of that")
+        waits, top_five = ours(folders, model, paragraphs, cases)
     chats = [peers.messages(question, five) for (question, _), five in zip(cases, top_five, strict=True)]
     with peers.llama_server(Path(tools), model) as complete:
         theirs = median(peers.first_word(complete(chat))[0] for chat in chats[:SERVER_QUESTIONS])

@@ -44,7 +44,7 @@ def llama_server(folder, path):
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
     options = {"-m": path, "-t": usable_cores(), "-c": 4096, "-np": 1, "--host": "127.0.0.1", "--port": port}
-    command = [folder / "llama-server", *(str(word) for pair in options.items() for word in pair)]
+    command = [folder / "llama-server", *_words(options)]
     with (
         subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as server,
         httpx2.Client(base_url=f"http://127.0.0.1:{port}", timeout=600, trust_env=False) as client,
@@ -66,8 +66,12 @@ def llama_server(folder, path):
             server.terminate()
 
 
-def llama_bench(folder, path):
-    """Tokens a second: for reading 256, and for writing 64."""
-    command = [folder / "llama-bench", "-m", path, "-t", usable_cores(), "-p", 256, "-n", 64, "-r", 3, "-o", "json"]
-    rows = json.loads(subprocess.run(list(map(str, command)), capture_output=True, check=True).stdout)
-    return [row["avg_ts"] for row in rows]
+def llama_bench(folder, path, tokens, depths):
+    """Tokens written a second, after a prompt of each of these lengths. Flash attention would slow it."""
+    options = {"-m": path, "-t": usable_cores(), "-p": 0, "-n": tokens, "-d": ",".join(map(str, depths)), "-r": 1}
+    command = [folder / "llama-bench", "-o", "json", "-fa", "off", *_words(options)]
+    return [row["avg_ts"] for row in json.loads(subprocess.run(command, capture_output=True, check=True).stdout)]
+
+
+def _words(options):
+    return [str(word) for pair in options.items() for word in pair]

@@ -26,6 +26,8 @@ class Context:
         options.n_batch = options.n_ubatch = BATCH
         options.n_threads = options.n_threads_batch = usable_cores()
         options.offload_kqv = options.op_offload = weights.on_gpu
+        if not weights.on_gpu:  # A CPU writes faster without it: by half, after 900 tokens.
+            options.flash_attn_type = llama_cpp.LLAMA_FLASH_ATTN_TYPE_DISABLED
         options.swa_full = True  # Without it, sliding-window models cannot reuse a prefix.
         handle = llama_cpp.llama_init_from_model(weights.handle, options)
         if not handle:
