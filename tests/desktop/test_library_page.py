@@ -139,6 +139,7 @@ def test_the_retrieval_test_shows_hits_that_expand_and_follows_its_settings(libr
     page.retrieval.mode.setCurrentText("Full text")
     person.wait_to_see("1 passage in Documents")
     person.wait_to_see("agreement.pdf, page 3")
+    assert (person.sees("5. Term and termination"), person.sees("termination This")) == (True, False)
     assert not person.sees("erases its copies")
     person.click("The whole chunk")
     assert person.sees("erases its copies")

@@ -35,6 +35,8 @@ def test_a_source_in_another_language_is_offered_the_multilingual_model(person, 
     person.click("Source settings")
     page.form.embedder.model.setCurrentIndex(2)
     assert page.form.embedder.other.isVisible()
+    person.qtbot.wait(50)
+    assert person.window.minimumSizeHint().height() < 700
     page.form.embedder.other.setText("not a model")
     person.click("Save")
     person.wait_to_see("is no embedder")

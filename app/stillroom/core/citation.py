@@ -38,6 +38,13 @@ class Passage:
         return f"{self.document}\n{self.heading}\n{self.text}"
 
     @property
+    def body(self) -> str:
+        """For a preview: without the lead, and without the heading if the passage opens its section."""
+        text = self.text[self.lead :].strip()
+        first, _, rest = text.partition("\n")
+        return rest.strip() if rest and first.strip() == self.heading.rpartition(" > ")[2] else text
+
+    @property
     def place(self) -> str:
         if self.url:
             return f"Web: {self.document} ({urlsplit(self.url).hostname})"

@@ -66,7 +66,7 @@ class TurnView(QWidget):
 
     def show_found(self, passages: Sequence[Passage]) -> None:
         """Something to read until the answer begins."""
-        lines = (f"{each.place}: {shorten(each.text[each.lead :], 170)}" for each in passages[:_PREVIEWED])
+        lines = (f"{each.place}: {shorten(each.body, 170)}" for each in passages[:_PREVIEWED])
         show_text(self._found, "\n\n".join(lines))
 
     def think(self, text: str) -> None:

@@ -27,4 +27,4 @@ class HitCard(QFrame):
     def _show_text(self) -> None:
         whole, hit = self._toggle.isChecked(), self._hit
         self._toggle.setIcon(icon("chevron-down" if whole else "chevron-right"))
-        self._text.setText(hit.text if whole else shorten(hit.text[hit.lead :], _OPENING))
+        self._text.setText(hit.text if whole else shorten(hit.body, _OPENING))

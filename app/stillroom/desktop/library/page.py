@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeySequence, QShowEvent
-from PySide6.QtWidgets import QListWidget, QSplitter, QTabWidget, QWidget
+from PySide6.QtWidgets import QListWidget, QSizePolicy, QSplitter, QTabWidget, QWidget
 
 from stillroom.core.text import counted, fold
 from stillroom.desktop.adding import choose_folder
@@ -104,6 +104,8 @@ class LibraryPage(QWidget):
         for name, layout in (("Documents", documents), ("Retrieval test", column(self.retrieval))):
             layout.setContentsMargins(0, MARGIN - 4, 0, 0)
             self.tabs.addTab(frame(layout), name)
+        # Or the open form would make the window taller than a laptop's screen.
+        self.tabs.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
         content = column(self.form, self._header, ProgressLine(self._backend), self.tabs)
         content.setStretchFactor(self.tabs, 1)
         self.setLayout(row(sources, content, margin=MARGIN + 8, gap=MARGIN + 8))
