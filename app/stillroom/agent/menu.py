@@ -4,7 +4,7 @@ import threading
 from collections.abc import Sequence
 
 from stillroom.encoders.embedder import Embedder
-from stillroom.knowledge.terms import stems
+from stillroom.knowledge.terms import keyword_scores
 from stillroom.tools.tool import Tool
 
 ALWAYS_LISTED = 20
@@ -32,11 +32,8 @@ def relevant_others(request: str, offered: Sequence[Tool], likeness: Likeness, s
     """The few that suit the request, of those that are not always listed."""
     if not (others := offered[ALWAYS_LISTED:]):
         return []
-    from rank_bm25 import BM25Plus
-
     texts = [f"{tool.name.replace('_', ' ')}: {tool.description}" for tool in others]
-    wanted, *described = stems([request, *texts])
-    matches = BM25Plus([words or [""] for words in described], delta=0).get_scores(wanted)
+    (matches,) = keyword_scores([request], texts)
     scores = likeness.to(request, texts, stop) + 0.2 * matches / (matches.max() or 1)
     return [others[at] for at in (-scores).argsort()[:_RELEVANT] if scores[at] >= _LEAST_SCORE]
 

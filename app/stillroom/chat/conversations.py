@@ -14,6 +14,7 @@ from stillroom.core.errors import NotFound
 from stillroom.core.principal import Principal
 from stillroom.core.text import checked_name, one_line, shorten
 from stillroom.storage.data_folder import DataFolder
+from stillroom.storage.database import IN_LIST
 from stillroom.tools.tool import ToolResult, ToolStatus
 
 _TITLE_CHARACTERS = 60
@@ -81,7 +82,7 @@ class Conversations:
         rows = self._data.personal(principal).run(
             "SELECT title, asked, question, answer FROM turns JOIN conversations ON conversations.id = conversation_id"
             " WHERE answer != '' AND conversation_id NOT IN (SELECT conversation_id FROM turns, json_each(source_ids)"
-            " WHERE value NOT IN (SELECT value FROM json_each(?))) ORDER BY turns.id DESC LIMIT ?",
+            f" WHERE value NOT {IN_LIST}) ORDER BY turns.id DESC LIMIT ?",
             *(json.dumps(source_ids), most),
         )
         return [Said(*row) for row in rows]

@@ -7,7 +7,7 @@ from stillroom.builtin.scope import Scope
 from stillroom.chat.conversations import Conversations
 from stillroom.core.text import bullets, counted, shorten
 from stillroom.evidence.attribution import strip_markers
-from stillroom.knowledge.terms import stems
+from stillroom.knowledge.terms import keyword_scores
 from stillroom.tools.arguments import parameters, text
 from stillroom.tools.tool import Caller, Effect, Output, Step, Tool
 
@@ -20,11 +20,9 @@ def history_tool(scope: Scope, conversations: Conversations) -> Tool:
         query = arguments["query"]
 
         def run() -> Output:
-            from rank_bm25 import BM25Plus
-
             said = conversations.said_within(caller.principal, scope.ids(caller), _TURNS_SEARCHED)
-            wanted, *texts = stems([query, *(f"{each.question} {each.answer}" for each in said)])
-            scores = BM25Plus([words or [""] for words in texts], delta=0).get_scores(wanted) if said else []
+            texts = [f"{each.question} {each.answer}" for each in said]
+            scores = keyword_scores([query], texts)[0] if said else []
             best = sorted((at for at, score in enumerate(scores) if score > 0), key=lambda at: -scores[at])
             rows = [
                 {"chat": each.title, "date": date.fromtimestamp(each.asked).isoformat()}

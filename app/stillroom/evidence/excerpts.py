@@ -9,7 +9,7 @@ from stillroom.core.sentences import sentence_spans
 from stillroom.encoders.embedder import Embedder
 from stillroom.extract.tables import CELL_SEPARATOR
 from stillroom.knowledge.chunking import HEADING_SEPARATOR
-from stillroom.knowledge.terms import stems
+from stillroom.knowledge.terms import keyword_scores, stems
 
 MIN_SIMILARITY = 0.3
 MIN_SHARED_WORDS = 0.5
@@ -60,19 +60,14 @@ def rank_sentences(
     queries: Sequence[str], passages: Sequence[Passage], embedder: Embedder, stop: threading.Event
 ) -> list[Sentence]:
     """The most useful first, each of the best followed by what it needs in order to make sense."""
-    from rank_bm25 import BM25Plus
-
     sentences = [sentence for passage in passages for sentence in sentences_of(passage)]
     texts = [sentence.text for sentence in sentences]
     if not texts:
         return []
-    # Plain BM25 gives a negative weight to a word that most of so few sentences share.
-    keywords = BM25Plus([words or [""] for words in stems(texts)], delta=0)
     table = embedder.similarities(queries, texts, stop)
     sentences = [replace(each, similarity=max(cosines)) for each, *cosines in zip(sentences, *table, strict=True)]
     scores = {sentence: sentence.passage.score * len(queries) for sentence in sentences}
-    for words, cosines in zip(stems(list(queries)), table, strict=True):
-        matches = keywords.get_scores(words)
+    for matches, cosines in zip(keyword_scores(queries, texts), table, strict=True):
         best = matches.max() or 1
         for sentence, cosine, match in zip(sentences, cosines, matches, strict=True):
             scores[sentence] += cosine + 0.5 * match / best

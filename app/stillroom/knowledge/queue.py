@@ -10,11 +10,11 @@ from stillroom.knowledge.chunking import Chunk, embedding_text
 from stillroom.knowledge.reader import Extracted
 from stillroom.knowledge.records import Chunking, Document, Status
 from stillroom.knowledge.store import Store
+from stillroom.storage.database import IN_LIST
 
 _NEW, _REBUILDING = "status IN ('queued', 'extracting', 'chunking', 'embedding')", "rebuild IS NOT NULL"
 _UNSETTLED = f"({_NEW} OR {_REBUILDING})"
 _UNREAD = "(status IN ('queued', 'extracting', 'chunking') OR rebuild IN ('queued', 'extracting'))"
-_IN_LIST = "IN (SELECT value FROM json_each(?))"
 _BEING_READ = "(status IN ('extracting', 'chunking') OR (status = 'ready' AND rebuild = 'extracting'))"
 
 
@@ -55,14 +55,14 @@ class Queue:
             return Load()
         ((documents, unread, size),) = self._database.run(
             f"SELECT count(*), total({_UNREAD}), total(size * {_UNREAD}) FROM documents"
-            f" WHERE {_UNSETTLED} AND source_id {_IN_LIST}",
+            f" WHERE {_UNSETTLED} AND source_id {IN_LIST}",
             json.dumps(source_ids),
         )
         chunks = self._database.value("SELECT count(*) FROM staged_vectors WHERE vector IS NULL") if documents else 0
         return Load(documents, int(unread), int(size), chunks)
 
     def unsettled(self, ids: Sequence[str]) -> int:
-        sql = f"SELECT count(*) FROM documents WHERE id {_IN_LIST} AND {_UNSETTLED}"
+        sql = f"SELECT count(*) FROM documents WHERE id {IN_LIST} AND {_UNSETTLED}"
         return int(self._database.value(sql, json.dumps(ids)))
 
     def take_next_to_read(self) -> tuple[Document, Chunking] | None:
@@ -156,7 +156,7 @@ class Queue:
 
     def cancel(self, source_ids: Sequence[str]) -> int:
         with self._database.transaction():
-            sql = f"SELECT id, status FROM documents WHERE {_UNSETTLED} AND source_id {_IN_LIST}"
+            sql = f"SELECT id, status FROM documents WHERE {_UNSETTLED} AND source_id {IN_LIST}"
             for id, status in (rows := self._database.run(sql, json.dumps(source_ids))):
                 if status == Status.READY:
                     self._stop_rebuilding(id, None)

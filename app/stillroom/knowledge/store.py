@@ -13,7 +13,7 @@ from stillroom.extract.ocr.scan import Scan
 from stillroom.extract.sniffing import HEAD_BYTES, guess
 from stillroom.knowledge.index.index import Index
 from stillroom.knowledge.records import Chunking, Counts, Document, Method, Source, Status, new_id
-from stillroom.storage.database import Database
+from stillroom.storage.database import IN_LIST, Database
 
 _PART_BYTES = 1 << 20
 _COLUMNS = (
@@ -84,7 +84,7 @@ class Store:
         return self.database.run("SELECT id, name FROM documents WHERE source_id = ? AND replaces IS NULL", source_id)
 
     def with_ids(self, ids: Sequence[str]) -> list[Document]:
-        return self._select("id IN (SELECT value FROM json_each(?))", json.dumps(ids))
+        return self._select(f"id {IN_LIST}", json.dumps(ids))
 
     def named(self, source_id: str, name: str) -> list[Document]:
         return self._select("source_id = ? AND folded_name = ?", source_id, fold(name))

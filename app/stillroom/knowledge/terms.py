@@ -3,7 +3,7 @@
 import functools
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import apsw
@@ -43,6 +43,15 @@ def is_lone_character(word: str) -> bool:
 def stems(texts: list[str]) -> list[list[str]]:
     """For each text, its telling words, without endings or accents."""
     return tokens(" ".join(telling_words(text)) for text in texts)
+
+
+def keyword_scores(queries: Sequence[str], texts: Sequence[str]) -> list[Any]:
+    """For each query, an array of its BM25 score in each text. It is for a few texts, but at least one."""
+    from rank_bm25 import BM25Plus
+
+    # Plain BM25 gives a negative weight to a word that most of so few texts share.
+    index = BM25Plus([each or [""] for each in stems(list(texts))], delta=0)
+    return [index.get_scores(wanted) for wanted in stems(list(queries))]
 
 
 def tokens(texts: Iterable[str], *, stemming: bool = True) -> list[list[str]]:

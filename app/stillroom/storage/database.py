@@ -12,6 +12,8 @@ import apsw
 
 from stillroom.core.errors import StillroomError
 
+IN_LIST = "IN (SELECT value FROM json_each(?))"
+"""SQL for a list of any length, which is bound as one JSON value."""
 _BUSY_MILLISECONDS = 60_000
 _CACHE_KILOBYTES = 24_000
 _FAULTS = (apsw.FullError, apsw.IOError, apsw.CorruptError, apsw.NotADBError, apsw.BusyError)

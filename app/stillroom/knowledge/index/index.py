@@ -11,9 +11,7 @@ from stillroom.knowledge.index.labels import Labels
 from stillroom.knowledge.index.selection import Selections
 from stillroom.knowledge.index.vectors import Vectors
 from stillroom.knowledge.index.words import Words
-from stillroom.storage.database import Database
-
-_IN_LIST = "IN (SELECT value FROM json_each(?))"
+from stillroom.storage.database import IN_LIST, Database
 
 
 @dataclass(frozen=True)
@@ -99,7 +97,7 @@ class Index:
 
     def searchable_documents(self, source_ids: Sequence[str]) -> list[str]:
         sql = "SELECT document_id FROM documents JOIN published ON document_id = documents.id"
-        rows = self._database.run(f"{sql} WHERE source_id {_IN_LIST} ORDER BY folded_name", json.dumps(source_ids))
+        rows = self._database.run(f"{sql} WHERE source_id {IN_LIST} ORDER BY folded_name", json.dumps(source_ids))
         return [id for (id,) in rows]
 
     def sample_texts(self, source_id: str, count: int) -> list[str]:
@@ -132,7 +130,7 @@ class Index:
         rows = self._database.run(
             "SELECT chunks.id, lead, part, page_label, document_id, documents.name, source_id, sources.name, page,"
             " heading, text, start FROM chunks CROSS JOIN documents ON documents.id = document_id"
-            f" CROSS JOIN sources ON sources.id = source_id WHERE chunks.id {_IN_LIST} ORDER BY chunks.id",
+            f" CROSS JOIN sources ON sources.id = source_id WHERE chunks.id {IN_LIST} ORDER BY chunks.id",
             json.dumps(list(chunk_ids)),
         )
         unscored = (0.0, None, None)

@@ -8,9 +8,8 @@ from dataclasses import dataclass
 
 from stillroom.core.text import fold, printable
 from stillroom.knowledge.filters import Filters
-from stillroom.storage.database import Database
+from stillroom.storage.database import IN_LIST, Database
 
-_IN_LIST = "IN (SELECT value FROM json_each(?))"
 _DAY = "coalesce(documents.date, date(added, 'unixepoch', 'localtime'))"
 _REMEMBERED = 4
 
@@ -62,9 +61,9 @@ class Selections:
 
     def _read(self, source_ids: tuple[str, ...], filters: Filters) -> Selection:
         clauses = {
-            f"source_id {_IN_LIST}": json.dumps(source_ids),
+            f"source_id {IN_LIST}": json.dumps(source_ids),
             "instr(folded_name, ?)": fold(printable(filters.name)),
-            f"lower(kind) {_IN_LIST}": json.dumps(filters.kinds).lower() if filters.kinds else "",
+            f"lower(kind) {IN_LIST}": json.dumps(filters.kinds).lower() if filters.kinds else "",
             f"{_DAY} >= ?": filters.since.isoformat() if filters.since else "",
             f"{_DAY} <= ?": filters.until.isoformat() if filters.until else "",
         }
