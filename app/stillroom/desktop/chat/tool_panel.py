@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QLabel, QWidget
 
 from stillroom.agent.events import changes_in_words
 from stillroom.core.text import counted
-from stillroom.desktop.controls import button, caption, column, frame, icon_button, label, row
+from stillroom.desktop.chat.fold import Fold
+from stillroom.desktop.controls import caption, column, frame, icon_button, label, row
 from stillroom.desktop.icons import icon
 from stillroom.desktop.notices import Notice
 from stillroom.desktop.theme import GAP, WARNING
@@ -17,19 +18,13 @@ from stillroom.tools.tool import ToolResult, ToolStatus
 _DETAIL_CHARACTERS = 2500
 
 
-class ToolPanel(QWidget):
+class ToolPanel(Fold):
     def __init__(self) -> None:
-        super().__init__()
+        super().__init__("Tool Use", rows := column(margin=GAP + 2))
+        self._rows = rows
         self._results: list[ToolResult] = []
         self._running: str | None = None
         self._finished = False
-        self._toggle = button("Tool Use", self._flip, "quiet", "chevron-right")
-        self._rows = column(margin=GAP + 2)
-        self._body = frame(self._rows, "card")
-        self._layout = column(row(self._toggle, None), self._body, gap=4)
-        self.setLayout(self._layout)
-        self._body.hide()
-        self.hide()
 
     @property
     def headline(self) -> str:
@@ -50,11 +45,6 @@ class ToolPanel(QWidget):
         self._finished, self._running = True, None
         for result in results[len(self._results) :]:
             self.add(result)
-        self._refresh()
-
-    def _flip(self) -> None:
-        self._body.setVisible(self._body.isHidden())
-        self._toggle.setIcon(icon("chevron-right" if self._body.isHidden() else "chevron-down"))
         self._refresh()
 
     def _refresh(self) -> None:

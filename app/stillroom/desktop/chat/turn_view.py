@@ -11,7 +11,7 @@ from stillroom.core.citation import Citation, Passage
 from stillroom.core.text import shorten
 from stillroom.desktop.chat.answer_text import AnswerText
 from stillroom.desktop.chat.approval_card import ApprovalCard
-from stillroom.desktop.chat.fold import Fold
+from stillroom.desktop.chat.fold import TextFold
 from stillroom.desktop.chat.thumbnails import thumbnails
 from stillroom.desktop.chat.tool_panel import ToolPanel
 from stillroom.desktop.controls import button, column, discard, frame, icon_button, label, row, show_text, tooltip
@@ -38,7 +38,7 @@ class TurnView(QWidget):
         self.answer: Answer | None = None
         self.text = AnswerText()
         self.tools = ToolPanel()
-        self.thinking = Fold("Thinking")
+        self.thinking = TextFold("Thinking")
         self._found = label(role="muted")
         self._found.hide()
         self._card: ApprovalCard | None = None

@@ -1,10 +1,11 @@
 """A source's name, description, chunking and search model, edited in place."""
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QComboBox, QFrame, QSpinBox
+from PySide6.QtWidgets import QFrame, QSpinBox
 
 from stillroom.desktop.backend import Backend
 from stillroom.desktop.controls import button, column, field, label, row, shortcut, show_text, styled
+from stillroom.desktop.forms import Choice
 from stillroom.desktop.library.embedder import EmbedderFields
 from stillroom.desktop.tasks import describe
 from stillroom.desktop.theme import MARGIN
@@ -24,9 +25,7 @@ class SourceForm(QFrame):
         self._title = label(role="heading")
         self.name = field("Name")
         self.description = field("What it holds (optional)")
-        self.method = QComboBox()
-        self.method.setAccessibleName("Chunking")
-        self.method.addItems([method.capitalize() for method in Method])
+        self.method = Choice("Chunking", {method: method.capitalize() for method in Method})
         self.chunk_size = _characters("Chunk size", CHUNK_SIZES[0])
         self.overlap = _characters("Overlap", 0)
         self.embedder = EmbedderFields()
@@ -38,7 +37,7 @@ class SourceForm(QFrame):
         buttons = row(button("Save", self._save, "primary"), button("Cancel", self.hide), None)
         parts = (self._title, self.name, self.description, chunking, self.embedder, hint, self._problem, buttons)
         styled(self, "card").setLayout(column(*parts, margin=MARGIN))
-        self.method.activated.connect(lambda number: self._show_chunking(Chunking.usual(list(Method)[number])))
+        self.method.activated.connect(lambda _: self._show_chunking(Chunking.usual(self.method.get())))
         for entry in (self.name, self.description):
             entry.returnPressed.connect(self._save)
         shortcut(self, "Esc", self.hide, local=True)
@@ -57,14 +56,14 @@ class SourceForm(QFrame):
         self.name.setFocus()
 
     def _show_chunking(self, chunking: Chunking) -> None:
-        self.method.setCurrentIndex(list(Method).index(chunking.method))
+        self.method.put(chunking.method)
         self.chunk_size.setValue(chunking.size)
         self.overlap.setValue(chunking.overlap)
 
     def _save(self) -> None:
         workspace, user = self._backend.workspace, self._backend.user
         source, name, description = self._source, self.name.text(), self.description.text()
-        settings = list(Method)[self.method.currentIndex()], self.chunk_size.value(), self.overlap.value()
+        settings = self.method.get(), self.chunk_size.value(), self.overlap.value()
 
         def save() -> str:
             chunking = Chunking(*settings)
