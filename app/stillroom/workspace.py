@@ -91,6 +91,7 @@ class Workspace:
         self.permissions = Permissions(self.data, self.changes)
         self.toolbox = Toolbox(network, self.permissions, self.audit)
         self.finder = Finder(self.search, self.preferences, self.cross_encoder, self.models, self.toolbox)
+        self.conversations = Conversations(self.data, self.changes)
         scope = Scope(self.sources, self.documents)
         self.toolbox.register(
             *research_tools(scope, self.finder, self.embedder),
@@ -100,10 +101,9 @@ class Workspace:
             ocr_tool(scope, self._new_job),
             *web_tools(network, self.switches),
             cohere_tool(network, self.preferences),
+            history_tool(scope, self.conversations),
         )
 
-        self.conversations = Conversations(self.data, self.changes)
-        self.toolbox.register(history_tool(scope, self.conversations))
         self._agent = Agent(self.toolbox, scope, self.embedders, self._new_job)
         self.chat = Chat(self.conversations, self.sources, self.models, self._agent, foreground)
 

@@ -1,7 +1,6 @@
 """Turn a BERT model's safetensors into an int8 ONNX graph, without PyTorch. Runs in a child process."""
 
 import json
-import os
 import threading
 from pathlib import Path
 from typing import Any
@@ -23,8 +22,7 @@ class Converter:
         """The graph takes one text, unpadded. It gives a classifier's logits, or else a vector for each token."""
         tensors = {name.removeprefix("bert."): data for name, data in load_file(folder / "model.safetensors").items()}
         graph = _Graph(json.loads((folder / "config.json").read_bytes()), tensors)
-        target.parent.mkdir(parents=True, exist_ok=True)
-        unfinished = target.with_suffix(f".{os.getpid()}.part")
+        unfinished = target.with_suffix(".unfinished")
         unfinished.write_bytes(graph.model().SerializeToString())
         unfinished.replace(target)
 

@@ -65,7 +65,7 @@ class Embedder:
         """For each query, its similarity to each text."""
         from stillroom.encoders.closeness import similarities
 
-        profile, vectors = self.profile(stop), self._call(texts, self.choice.passage_prefix, False, stop)
+        profile, vectors = self.profile(stop), self.embed(texts, stop)
         return [similarities(query, vectors, profile) for query in self.embed_queries(queries, stop)]
 
     def close(self) -> None:

@@ -94,9 +94,18 @@ class Toolbox:
         call.started = time.monotonic()
         output = step.run()
         result = capped(output.result, MAX_RESULT_CHARACTERS)
-        done = ToolResult(tool.name, ToolStatus.OK, output.summary, result, output.passages, call.arguments)
-        told = replace(done, listing=output.listing, conclusive=output.conclusive, notices=output.notices)
-        return replace(told, changed=tool.changes_data)
+        return ToolResult(
+            tool.name,
+            ToolStatus.OK,
+            output.summary,
+            result,
+            output.passages,
+            call.arguments,
+            changed=tool.changes_data,
+            listing=output.listing,
+            conclusive=output.conclusive,
+            notices=output.notices,
+        )
 
     def _require_allowed(self, principal: Principal, tool: Tool) -> None:
         if tool.role is Role.ADMIN:
