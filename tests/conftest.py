@@ -1,5 +1,6 @@
 """Fixtures that every test may use. No test touches the user's library or keyring."""
 
+import contextlib
 import dataclasses
 import os
 import shutil
@@ -7,6 +8,7 @@ import threading
 from pathlib import Path
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Or each of several hundred child processes compiles its modules.
 os.environ["PYTHON_KEYRING_BACKEND"] = "keyring.backends.fail.Keyring"
 os.environ["NO_PROXY"] = ",".join(filter(None, [os.environ.get("NO_PROXY"), "127.0.0.1"]))
 os.environ["QT_QPA_PLATFORM"] = os.environ.get("STILLROOM_TEST_PLATFORM", "offscreen")
@@ -15,6 +17,7 @@ import hypothesis
 import pytest
 
 from stillroom.core.paths import Folders
+from stillroom.core.principal import Role
 from stillroom.encoders.catalogue import ENGLISH
 from stillroom.encoders.files import OnnxFiles
 from stillroom.llm.catalogue import read_catalogue
@@ -22,15 +25,20 @@ from stillroom.llm.install import install
 from stillroom.network import cohere, duckduckgo
 from stillroom.network.gate import Network
 from stillroom.network.hub import Hub
+from stillroom.storage import sealing
+from stillroom.storage.unlocking import Credentials
 from stillroom.workspace import Workspace
 from tests.support.hub import LoopbackHub
-from tests.support.library import Library
+from tests.support.library import FIRST_PASSWORD, Library, password_of
 from tests.support.web import LoopbackWeb
 
 pytest_plugins = ["tests.support.window"]
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
 hypothesis.settings.load_profile("seeded")
+
+# The costs are stored with each password. The command line's tests use the real ones.
+sealing.COST.update(iterations=1, lanes=1, memory_cost=8)
 
 INSTALLED_MODELS = Folders.from_environment().models
 
@@ -60,6 +68,13 @@ def folders(tmp_path, models_folder):
 
 
 @pytest.fixture
+def environment(folders):
+    """For another process that is to open the same library, and may import the tests' helpers."""
+    places = {"STILLROOM_HOME": folders.home, "STILLROOM_MODELS": folders.models, "STILLROOM_KEYS": folders.keys}
+    return os.environ | {name: str(path) for name, path in (places | {"PYTHONPATH": Path(__file__).parents[1]}).items()}
+
+
+@pytest.fixture
 def bare_folders(folders, tmp_path):
     """With no models at all."""
     return dataclasses.replace(folders, models=tmp_path / "models")
@@ -73,12 +88,25 @@ def workspace(folders):
 
 @pytest.fixture
 def owner(workspace):
-    return workspace.sign_in()
+    return workspace.user
 
 
 @pytest.fixture
 def library(workspace, tmp_path):
     return Library(workspace, tmp_path / "files")
+
+
+@pytest.fixture
+def join(library, tmp_path):
+    """Add a user, and give them a `Library` of their own, signed in."""
+    with contextlib.ExitStack() as opened:
+
+        def join(name, role=Role.MEMBER, organisation=None):
+            library.colleague(name, role, organisation)
+            given = Credentials(name, FIRST_PASSWORD, new_password=password_of(name))
+            return Library(opened.enter_context(Workspace(library.workspace.folders, given)), tmp_path / name)
+
+        yield join
 
 
 @pytest.fixture

@@ -4,8 +4,12 @@ import threading
 from contextlib import ExitStack
 from typing import Self
 
-from stillroom.access.users import find_principal
+from stillroom.access.rules import Rules
+from stillroom.accounts.backups import Backups
+from stillroom.accounts.own_account import OwnAccount
+from stillroom.accounts.users import Users
 from stillroom.agent.agent import Agent
+from stillroom.audit.audit import Audit
 from stillroom.audit.log import AuditLog
 from stillroom.builtin.browsing import browsing_tools
 from stillroom.builtin.catalog import catalog_tools
@@ -18,7 +22,8 @@ from stillroom.builtin.web import web_tools
 from stillroom.chat.chat import Chat
 from stillroom.chat.conversations import Conversations
 from stillroom.chat.history_tool import history_tool
-from stillroom.core.changes import Changes
+from stillroom.core.changes import Changes, Topic
+from stillroom.core.errors import AccessDenied
 from stillroom.core.paths import Folders
 from stillroom.core.principal import Principal
 from stillroom.encoders.cross_encoder import CrossEncoder
@@ -27,38 +32,60 @@ from stillroom.evidence.finder import Finder
 from stillroom.extract.job import Job
 from stillroom.extract.ocr.languages import Languages
 from stillroom.knowledge.documents import Documents
+from stillroom.knowledge.exports import Exports
 from stillroom.knowledge.indexing import Indexing
 from stillroom.knowledge.ingestion import Ingestion
 from stillroom.knowledge.intake import Intake
+from stillroom.knowledge.journal import Journal
 from stillroom.knowledge.search.search import Search
+from stillroom.knowledge.sharing import Sharing
 from stillroom.knowledge.sources import Sources
 from stillroom.knowledge.watching.watches import Watches
 from stillroom.knowledge.web_pages import WebPages
 from stillroom.llm.catalogue import read_catalogue
 from stillroom.llm.model import ChatModel
 from stillroom.llm.models import Models
-from stillroom.network.gate import Network
+from stillroom.network.contacts import Contacts
+from stillroom.network.gate import Keeper, Network
 from stillroom.network.hub import Hub
 from stillroom.network.switches import Switches
-from stillroom.storage.data_folder import OWNER, DataFolder
+from stillroom.storage.data_folder import DataFolder
 from stillroom.storage.handover import Handover
 from stillroom.storage.preferences import Preferences
 from stillroom.storage.settings import Settings
+from stillroom.storage.unlocking import Credentials
 from stillroom.tools.approval import Permissions
 from stillroom.tools.toolbox import Toolbox
 from stillroom.workers.cpu import Foreground
 
 
 class Workspace:
-    """Opens the data folder, creating it if need be. Its parts may be called from any thread."""
+    """Opens the data folder for one user, creating it if need be. Its parts may be called from any thread."""
 
-    def __init__(self, folders: Folders | None = None, *, recovery_key: str | None = None) -> None:
+    def __init__(self, folders: Folders | None = None, credentials: Credentials | None = None) -> None:
         self.folders = folders or Folders.from_environment()
-        self.data = DataFolder(self.folders, recovery_key)
-        self.changes = Changes()
-        self.audit = AuditLog(self.data.library, self.data.audit_key)
-        self.switches = Switches(Settings(self.data.library), self.changes)
-        network = Network(self.switches)
+        self.data = DataFolder(self.folders, credentials or Credentials())
+        try:
+            self._build()
+            self.account.log_sign_in(self.user)
+        except BaseException:
+            self.data.close()
+            raise
+
+    def _build(self) -> None:
+        library, rules, self.changes = self.data.library, Rules(self.data.library), Changes()
+        if (user := rules.principal(self.data.user)) is None:
+            raise AccessDenied
+        self.user = user
+        self.log = AuditLog(library, self.data.keys.library)
+        self.audit = Audit(self.log, rules)
+        self.account = OwnAccount(self.data, rules, self.log, self.changes)
+        self.users = Users(self.data, rules, self.log, self.changes)
+        self.backups = Backups(self.data, rules, self.log)
+
+        self.switches = Switches(library, rules, self.log, self.changes)
+        self.contacts = Contacts(library, rules, self.changes)
+        network = Network(Keeper(user, self.switches, self.contacts, self.log))
         foreground, hub = Foreground(), Hub(network)
 
         self.embedders = Embedders(self.folders.models, hub)
@@ -66,32 +93,37 @@ class Workspace:
         self.cross_encoder = CrossEncoder(self.folders.models, hub)
         self.models = Models(
             self.folders,
-            Settings(self.data.library),
+            Settings(library, user.organisation),
+            rules,
+            self.log,
             hub,
             self.changes,
             read_catalogue(),
             self.data.cache,
             self._picks_tools,
         )
+        self.changes.subscribe(lambda topic: self.models.forget() if topic is Topic.DELETIONS else None)
         self.languages = Languages(self.folders.models, network)
         self.handover = Handover(self.folders.home)
 
-        self.sources = Sources(self.data, self.changes)
+        self.sources = Sources(self.data, rules, Journal(self.log), self.changes)
+        self.sharing = Sharing(self.sources, self.changes)
         queue_lock = self.folders.home / "queue.lock"
         self.ingestion = Ingestion(
             self.sources.stores, self.embedders, self._new_job, foreground, self.changes, queue_lock
         )
         self.indexing = Indexing(self.sources, self.ingestion, self.embedders, self.changes)
         self.intake = Intake(self.sources, self.ingestion, self.changes)
-        self.web_pages = WebPages(self.sources, self.intake, network, self.audit)
+        self.web_pages = WebPages(self.sources, self.intake, network, self.log)
         self.watches = Watches(self.sources, self.ingestion, self.changes, self.folders.home)
         self.documents = Documents(self.sources, self.ingestion, self.changes)
+        self.exports = Exports(self.sources, self.documents)
         self.search = Search(self.sources, self.embedders, foreground)
 
         self.permissions = Permissions(self.data, self.changes)
-        self.toolbox = Toolbox(network, self.permissions, self.audit)
+        self.toolbox = Toolbox(rules, self.switches, self.permissions, self.log, self._vault_of)
         self.finder = Finder(self.search, self.preferences, self.cross_encoder, self.models, self.toolbox)
-        self.conversations = Conversations(self.data, self.changes)
+        self.conversations = Conversations(self.data, self.documents, self.changes)
         scope = Scope(self.sources, self.documents)
         self.toolbox.register(
             *research_tools(scope, self.finder, self.embedder),
@@ -107,11 +139,12 @@ class Workspace:
         self._agent = Agent(self.toolbox, scope, self.embedders, self._new_job)
         self.chat = Chat(self.conversations, self.sources, self.models, self._agent, foreground)
 
-    def sign_in(self, user: str = OWNER) -> Principal:
-        return find_principal(self.data.library, user)
-
     def preferences(self, principal: Principal) -> Preferences:
         return Preferences(self.data, principal)
+
+    def is_like(self, other: "Workspace") -> bool:
+        """Whether both are open for the same user, in the same role, with the same personal store."""
+        return (self.user, self.data.store) == (other.user, other.data.store)
 
     def close(self) -> None:
         with ExitStack() as parts:
@@ -119,11 +152,14 @@ class Workspace:
             for part in (self.data, self.handover, *children, self.ingestion, self.watches):
                 parts.callback(part.close)
 
+    def _vault_of(self, principal: Principal) -> str | None:
+        return next((source.id for source in self.sources.all(principal) if source.personal), None)
+
     def _picks_tools(self, model: ChatModel, stop: threading.Event) -> bool:
         return self._agent.picks_tools(model, stop)
 
     def _new_job(self) -> Job:
-        return Job(languages=self.languages.folder, scratch=self.handover.folder)
+        return Job(languages=self.languages.folder, scratch=self.handover.hold())
 
     def __enter__(self) -> Self:
         return self

@@ -48,7 +48,7 @@ def ingest(paths):
         folders = replace(Folders.from_environment(), home=Path(folder, "home"), keys=Path(folder, "keys"))
         with Workspace(folders) as workspace:
             threading.Thread(target=watch_memory, daemon=True).start()
-            owner, started = workspace.sign_in(), time.monotonic()
+            owner, started = workspace.user, time.monotonic()
             list(workspace.intake.add(owner, paths))
             while (backlog := workspace.indexing.backlog(owner)).documents:
                 if not (backlog.unread or run.by_keyword):

@@ -41,7 +41,7 @@ class LargeLibrary:
     """The chunk with the id n is made of the sentences `picks[n - 1]`."""
 
     def __init__(self, workspace, sentences):
-        self.workspace, self.owner, self.sentences = workspace, workspace.sign_in(), sentences
+        self.workspace, self.owner, self.sentences = workspace, workspace.user, sentences
         self.picks = np.random.default_rng(0).integers(len(sentences), size=(MOST_CHUNKS, 5))
         saved = workspace.folders.home / "sentences.npy"
         if not saved.exists():

@@ -47,7 +47,7 @@ def show(name, times):
 def ours(folders, questions):
     """Runs in a new process, so that its memory is that of searching alone."""
     with Workspace(folders) as workspace:
-        owner, find = workspace.sign_in(), workspace.search.find
+        owner, find = workspace.user, workspace.search.find
         (first,) = timed(lambda question: find(owner, question), ["the first search"])
         times = timed(lambda question: find(owner, question), questions)
         small = timed(lambda question: find(owner, question, [SMALL_SOURCE]), questions)

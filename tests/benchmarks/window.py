@@ -61,7 +61,7 @@ def time_the_library(view):
             store.insert_document(source.id, f"file-{number:05}.txt", None, b"", "", None)
         store.database.run("UPDATE documents SET status = 'ready'")
     started, page = time.monotonic(), view.show_library()
-    longest_stall(lambda: page.table.rows.documents)
+    longest_stall(lambda: page.table.rows.items)
     opened = time.monotonic()
     page.filter.setText("0999")
     page.table.repaint()

@@ -3,7 +3,7 @@
 import pymupdf
 import pytest
 
-from stillroom.core.principal import Principal, Role
+from stillroom.core.principal import Role
 from stillroom.tools.approval import Decision
 from stillroom.tools.tool import Caller
 from tests.support.documents import LEASE, pdf
@@ -84,12 +84,12 @@ def test_notes_go_to_the_personal_store_and_never_overwrite_each_other(call, lib
         ("My vault", "Lock (2).txt"),
     }
     assert workspace.data.library.value("SELECT count(*) FROM documents") == 2
-    admin = Caller(Principal("boss", "default", Role.ADMIN))
+    admin = Caller(library.colleague("boss", Role.ADMIN))
     assert "bicycle" not in str(call("search_knowledge", admin, query="lock").result)
 
 
-def test_a_source_that_the_user_may_not_use_is_access_denied(call):
-    result = call("list_documents", Caller(Principal("member", "default", Role.MEMBER)), sourceId="Home")
+def test_a_source_that_the_user_may_not_use_is_access_denied(library, call):
+    result = call("list_documents", Caller(library.colleague("member")), sourceId="Home")
     assert (result.status, result.result["error"]) == ("denied", "Access denied")
 
 

@@ -1,7 +1,6 @@
 """Run the command line as a script would."""
 
 import json
-import os
 import subprocess
 import sys
 
@@ -9,13 +8,11 @@ import pytest
 
 
 @pytest.fixture
-def stillroom(folders):
-    places = {"STILLROOM_HOME": folders.home, "STILLROOM_MODELS": folders.models, "STILLROOM_KEYS": folders.keys}
-
+def stillroom(environment):
     def run(*words, status=0, input="", **variables):
-        environment = os.environ | {name: str(value) for name, value in (places | variables).items()}
+        given = environment | {name: str(value) for name, value in variables.items()}
         command = [sys.executable, "-m", "stillroom", *map(str, words)]
-        done = subprocess.run(command, env=environment, input=input, capture_output=True, encoding="utf-8")
+        done = subprocess.run(command, env=given, input=input, capture_output=True, encoding="utf-8")
         assert (done.returncode, "Traceback" in done.stderr) == (status, False), done.stderr
         done.rows = [json.loads(line) for line in done.stdout.splitlines()] if "--json" in words else None
         return done

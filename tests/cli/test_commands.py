@@ -131,7 +131,10 @@ def test_tools_vault_mode_and_the_audit_log(stillroom):
     assert stillroom("vault", "on", "--json").rows == [{"vault_mode": True}]
     assert [row for row in stillroom("tool", "list", "--json").rows if "network" in row["effects"]] == []
     assert [(row["action"], row["status"]) for row in stillroom("audit", "list", "--json").rows] == [
+        ("document added", "ok"),
         ("save_to_vault", "ok"),
         ("delete_document", "denied"),
+        ("document deleted", "ok"),
         ("delete_document", "ok"),
+        ("Vault Mode", "ok"),
     ]

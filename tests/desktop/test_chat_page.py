@@ -122,8 +122,9 @@ def test_closing_mid_answer_saves_it(person, workspace, owner):
     person.script(ScriptedModel([ANSWER, WAIT_FOR_STOP]))
     person.send(RENT)
     person.wait(lambda: shown(person) == [(RENT, ANSWER)])
+    chat = person.chat.chat_id
     person.window.close()
-    assert workspace.conversations.turns(owner, person.chat.chat_id)[0].answer.citations
+    assert workspace.conversations.turns(owner, chat)[0].answer.citations
 
 
 def test_enter_does_not_send_in_the_middle_of_a_composition(open_window, qtbot):

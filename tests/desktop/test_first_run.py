@@ -3,7 +3,7 @@
 import dataclasses
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication, QLineEdit
+from PySide6.QtWidgets import QApplication
 
 from stillroom.llm import shelf
 
@@ -31,7 +31,7 @@ def test_the_offered_recovery_key_opens_the_library_elsewhere(open_window, folde
 
     abroad = open_window(dataclasses.replace(folders, keys=tmp_path / "other"), wait=False)
     abroad.wait_to_see("Your library is locked")
-    entry = abroad.window.findChild(QLineEdit)
+    entry = abroad.window.opening.key
     qtbot.keyClicks(entry, "wrong")
     abroad.click("Unlock")
     abroad.wait_to_see("typing mistakes")

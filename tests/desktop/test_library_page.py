@@ -8,11 +8,12 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QFileDialog
 
 from stillroom.desktop.library import document_table
+from stillroom.desktop.table import Column
 from tests.support.documents import LEASE, pdf
 
 
 def names(page):
-    return [document.name for document in page.table.rows.documents]
+    return [document.name for document in page.table.rows.items]
 
 
 def test_a_namesake_is_kept_or_replaced_as_the_user_says(library, open_window):
@@ -109,7 +110,7 @@ def test_new_settings_show_progress_that_can_be_paused_and_resumed(library, open
     person.wait_to_see("Fixed chunks of 512 characters, overlap 50")
     person.wait_to_see("Paused. Reading 1 of 1")
     person.click("Resume indexing")
-    person.wait(lambda: page.table.rows.documents[0].chunks == 1 and not person.buttons("Pause indexing"))
+    person.wait(lambda: page.table.rows.items[0].chunks == 1 and not person.buttons("Pause indexing"))
 
 
 def test_a_folder_is_followed_and_a_mass_deletion_is_asked_about(person, library, monkeypatch):
@@ -167,8 +168,9 @@ def test_ten_thousand_documents_cost_only_the_rows_in_view(workspace, owner, ope
         for number in range(10_000):
             store.insert_document(source.id, f"file-{number:05}.txt", None, b"", "", None)
         store.database.run("UPDATE documents SET status = 'ready'")
-    drawn, cell = set(), document_table._cell
-    monkeypatch.setattr(document_table, "_cell", lambda document, column: drawn.add(document) or cell(document, column))
+    drawn = set()
+    spy = Column("Name", lambda document: drawn.add(document) or document.name)
+    monkeypatch.setattr(document_table, "_COLUMNS", (spy,))
     person = open_window()
     page = person.view.show_library()
     person.wait(lambda: len(names(page)) == 10_000 and drawn)

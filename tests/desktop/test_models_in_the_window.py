@@ -22,6 +22,7 @@ def test_passages_show_while_the_model_reads_and_thinking_and_timing_wait_to_be_
     view = person.ask("How much is the rent?")
     assert ("Let me see" in view.answer.text, person.sees("Let me see."), person.sees("12.5")) == (False,) * 3
     person.click("Thinking")
+    person.wait(lambda: view.isAncestorOf(person.buttons("Where the time went")[-1]))
     person.click("Where the time went")
     assert (person.sees("Let me see."), person.sees("wrote 8, at 12.5 a second")) == (True, True)
 

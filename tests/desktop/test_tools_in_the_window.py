@@ -47,7 +47,7 @@ def test_the_card_shows_what_goes_where_and_settings_can_take_it_back(person, we
     person.wait(lambda: not workspace.permissions.all(owner))
     switch = person.window.findChild(WebCard).switch
     person.qtbot.keyClick(switch, Qt.Key.Key_Space)
-    person.wait(lambda: not workspace.switches.web_tools)
+    person.wait(lambda: not workspace.switches.web_tools(owner))
 
 
 def test_the_panel_is_collapsed_says_that_nothing_was_saved_and_opens_on_demand(person):
@@ -65,6 +65,6 @@ def test_the_panel_is_collapsed_says_that_nothing_was_saved_and_opens_on_demand(
 def test_vault_mode_is_switched_in_the_header_and_follows_other_processes(person, workspace, owner):
     person.click("Vault Mode")
     person.wait_to_see("Vault Mode is on")
-    assert (workspace.switches.vault_mode, person.chat.header.vault.isChecked()) == (True, True)
+    assert (workspace.switches.vault_mode(owner), person.chat.header.vault.isChecked()) == (True, True)
     workspace.switches.set_vault_mode(owner, False)
     person.wait(lambda: not person.sees("Vault Mode is on"))

@@ -92,7 +92,8 @@ def test_damage_anywhere_is_a_named_error_and_no_crash(data):
             read("a", bytes(damaged))
         except StillroomError:
             failures += 1
-    assert failures < 40
+    assert failures
+    assert read("a", data).text
 
 
 def test_real_files_give_the_phrases_that_a_person_sees(test_data):

@@ -84,7 +84,7 @@ from pathlib import Path
 from stillroom.core.paths import Folders
 from stillroom.workspace import Workspace
 workspace = Workspace(Folders(*map(Path, {[str(folders.home), str(folders.models), str(folders.keys)]!r})))
-owner, wake, workspace.ingestion.wake = workspace.sign_in(), workspace.ingestion.wake, lambda: None
+owner, wake, workspace.ingestion.wake = workspace.user, workspace.ingestion.wake, lambda: None
 list(workspace.intake.add(owner, [Path({str(files)!r})]))
 workspace.changes.subscribe(lambda _: next(iter(workspace.sources.counts(owner).values())).ready >= 40 and os._exit(9))
 wake()

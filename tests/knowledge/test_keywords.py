@@ -11,7 +11,6 @@ from hypothesis import strategies as st
 
 from stillroom.core.errors import InvalidInput
 from stillroom.knowledge.filters import Filters
-from stillroom.knowledge.search.hit_list import export_hits
 from stillroom.knowledge.search.operators import with_operators
 from stillroom.knowledge.search.options import Mode
 from stillroom.knowledge.search.query import any_word, exact_parts
@@ -110,7 +109,8 @@ def test_filters_apply_before_the_top_k_in_every_mode(library):
 def test_every_match_is_exported_as_text_and_never_as_a_formula(library, workspace, owner, tmp_path):
     library.put("lease.md", LEASE)
     library.put("=sum.txt", "=HYPERLINK(1) rent")
-    assert export_hits(workspace.search.every_match(owner, "rent OR cats NOT dogs"), tmp_path / "hits.csv") == 2
+    matches = workspace.search.every_match(owner, "rent OR cats NOT dogs")
+    assert workspace.exports.hits(owner, matches, tmp_path / "hits.csv") == 2
     with (tmp_path / "hits.csv").open(encoding="utf-8-sig", newline="") as file:
         rows = {row["document"]: row["text"] for row in csv.DictReader(file)}
     assert (rows["'=sum.txt"], "1,275" in rows["lease.md"]) == ("'=HYPERLINK(1) rent", True)

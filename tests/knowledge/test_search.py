@@ -5,7 +5,7 @@ from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
 from stillroom.core.errors import AccessDenied, InvalidInput, NotFound
-from stillroom.core.principal import Principal, Role
+from stillroom.core.principal import Role
 from stillroom.knowledge.search.options import Mode
 from tests.support.documents import LEASE, pdf
 
@@ -46,14 +46,14 @@ def test_a_small_source_gets_full_results_beside_a_large_one(library):
 
 def test_a_source_is_private_to_its_creator_and_admins(library, workspace):
     document = library.put("lease.md", LEASE)
-    member, outsider = Principal("member", "default", Role.MEMBER), Principal("owner", "elsewhere", Role.ADMIN)
+    member, outsider = library.colleague("member"), library.colleague("outsider", Role.ADMIN, "elsewhere")
     for user, refusal in ((member, AccessDenied), (outsider, NotFound)):
         assert workspace.search.find(user, "rent").passages == workspace.sources.all(user) == []
         with pytest.raises(refusal):
             workspace.search.find(user, "rent", ["Documents"])
         with pytest.raises(NotFound):
             workspace.documents.text(user, document.id)
-    assert workspace.search.find(Principal("boss", "default", Role.ADMIN), "rent").passages
+    assert workspace.search.find(library.colleague("boss", Role.ADMIN), "rent").passages
 
 
 def test_source_names_are_checked(workspace, owner):

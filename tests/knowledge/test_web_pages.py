@@ -1,5 +1,6 @@
 """Adding a web page to a source."""
 
+from stillroom.audit.entries import AuditFilter
 from stillroom.knowledge.intake import Admission
 from tests.support.documents import pdf
 
@@ -21,9 +22,9 @@ def test_a_page_is_stored_by_its_address_and_replaced_when_it_changes(library, w
     add(library, f"{web.url}/legal/terms")
     assert [document.path for document in library.documents()] == [f"{web.url}/legal/terms"]
     assert library.texts("notice срок") == ["Notice: 60"]
-    assert {(e.action, e.status, e.details["host"]) for e in workspace.audit.entries(owner)} == {
-        ("add_url", "ok", "127.0.0.1")
-    }
+    assert {
+        (e.action, e.status, e.details["host"]) for e in workspace.audit.entries(owner, AuditFilter(action="add_url"))
+    } == {("add_url", "ok", "127.0.0.1")}
 
 
 def test_a_pdf_at_an_address_stays_a_pdf(library, web):
@@ -36,5 +37,8 @@ def test_vault_mode_and_a_missing_page_add_nothing_and_say_why(library, workspac
     assert "HTTP 404" in add(library, f"{web.url}/missing").error
     workspace.switches.set_vault_mode(owner, True)
     assert "Vault Mode is on" in add(library, f"{web.url}/other").error
-    assert [entry.status for entry in workspace.audit.entries(owner)] == ["failed", "denied"]
+    assert [entry.status for entry in workspace.audit.entries(owner, AuditFilter(action="add_url"))] == [
+        "failed",
+        "denied",
+    ]
     assert (len(web.requests), workspace.sources.all(owner)) == (1, [])

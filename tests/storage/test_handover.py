@@ -9,8 +9,8 @@ from stillroom.storage.handover import Handover
 def test_it_is_private_left_alone_by_another_process_and_emptied_at_exit(tmp_path):
     handover = Handover(tmp_path)
     path = handover.write("../a:b.txt", b"words")
-    assert path.parents[1] == handover.folder
-    assert sys.platform == "win32" or handover.folder.stat().st_mode & 0o077 == 0
+    assert path.parents[1] == handover.hold()
+    assert sys.platform == "win32" or handover.hold().stat().st_mode & 0o077 == 0
     Handover(tmp_path).close()
     assert path.read_bytes() == b"words"
     handover.close()

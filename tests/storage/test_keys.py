@@ -11,10 +11,10 @@ import keyring.backends.null
 import pytest
 
 from stillroom.core.errors import AccessDenied
-from stillroom.core.principal import Principal, Role
+from stillroom.core.principal import Role
 from stillroom.storage import os_keyring
 from stillroom.storage.database import StorageError
-from stillroom.storage.keys import Locked
+from stillroom.storage.unlocking import Credentials, Locked
 from stillroom.workspace import Workspace
 
 
@@ -49,14 +49,14 @@ def ring():
 
 def create(folders):
     with Workspace(folders) as workspace:
-        owner = workspace.sign_in()
+        owner = workspace.user
         workspace.sources.create(owner, "Matters")
-        return workspace.data.new_recovery_key(owner), workspace.data.key_status(owner)
+        return workspace.account.new_recovery_key(owner), workspace.account.key_status(owner)
 
 
 def source_names(folders, recovery_key=None):
-    with Workspace(folders, recovery_key=recovery_key) as workspace:
-        return [source.name for source in workspace.sources.all(workspace.sign_in())]
+    with Workspace(folders, Credentials(recovery_key=recovery_key)) as workspace:
+        return [source.name for source in workspace.sources.all(workspace.user)]
 
 
 def test_a_services_key_goes_in_the_keyring_until_it_is_removed(ring, workspace, owner):
@@ -120,16 +120,16 @@ def test_recovering_a_copy_does_not_lock_the_original(folders, tmp_path):
 def test_a_wrong_recovery_key_changes_nothing(folders, wrong):
     create(folders)
     with pytest.raises(Locked, match="typing mistakes"):
-        Workspace(folders, recovery_key=wrong)
+        Workspace(folders, Credentials(recovery_key=wrong))
     assert source_names(folders) == ["Matters"]
 
 
 def test_a_new_recovery_key_cancels_the_old_one(folders):
     old, _ = create(folders)
     with Workspace(folders) as workspace:
-        workspace.data.new_recovery_key(workspace.sign_in())
+        workspace.account.new_recovery_key(workspace.user)
     with pytest.raises(Locked):
-        Workspace(folders, recovery_key=old)
+        Workspace(folders, Credentials(recovery_key=old))
 
 
 def test_a_lost_key_file_is_never_replaced_by_a_new_one(folders):
@@ -140,8 +140,8 @@ def test_a_lost_key_file_is_never_replaced_by_a_new_one(folders):
     assert not (folders.home / "keys.json").exists()
 
 
-def test_not_even_an_admin_gets_at_the_owners_keys_or_chats(workspace):
-    admin = Principal("someone", "default", Role.ADMIN)
-    for attempt in (workspace.data.new_recovery_key, workspace.conversations.all, workspace.preferences):
+def test_not_even_an_admin_gets_at_the_owners_keys_or_chats(workspace, library):
+    admin = library.colleague("someone", Role.ADMIN)
+    for attempt in (workspace.account.new_recovery_key, workspace.conversations.all, workspace.preferences):
         with pytest.raises(AccessDenied):
             attempt(admin)

@@ -2,16 +2,28 @@
 
 import time
 
+from stillroom.audit.entries import AuditFilter
+from stillroom.core.principal import Role
 from stillroom.knowledge.intake import Admission, OnClash
 from stillroom.knowledge.search.options import Mode, SearchOptions
 from stillroom.tools.tool import Caller
+
+FIRST_PASSWORD = "given by the admin"
+
+
+def password_of(name):
+    return f"only {name} knows"
 
 
 class Library:
     def __init__(self, workspace, folder):
         self.workspace = workspace
-        self.owner = workspace.sign_in()
+        self.owner = workspace.user
         self.folder = folder
+
+    def colleague(self, name, role=Role.MEMBER, organisation=None):
+        """One who has not signed in, and so has no personal store."""
+        return self.workspace.users.add(self.owner, name, FIRST_PASSWORD, organisation, role)
 
     def write(self, name, content):
         path = self.folder / name
@@ -42,6 +54,10 @@ class Library:
 
     def texts(self, query, mode=Mode.FULLTEXT, **options):
         return [passage.text for passage in self.search(query, mode, **options)]
+
+    def logged(self, **wanted):
+        """Each entry's user, action and status."""
+        return [(e.user, e.action, e.status) for e in self.workspace.audit.entries(self.owner, AuditFilter(**wanted))]
 
     def ask(self, question, **options):
         """Return the chat's id and the answer."""

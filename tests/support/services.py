@@ -1,6 +1,8 @@
 """Services for child processes that misbehave on request."""
 
 import os
+import subprocess
+import sys
 import time
 
 from stillroom.core.errors import InvalidInput
@@ -27,6 +29,9 @@ class Toy:
 
     def crash(self):
         os.abort()
+
+    def run_python(self, code):
+        return subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stderr
 
     def hang(self):
         time.sleep(600)

@@ -5,7 +5,7 @@ import os
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel
+from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QLineEdit
 
 from stillroom.desktop.app import prepare
 from stillroom.desktop.window import Window
@@ -49,6 +49,16 @@ class Person:
     def click(self, name):
         self.wait(lambda: (found := self.buttons(name)) and found[-1].height())  # None until it is laid out.
         self.qtbot.mouseClick(self.buttons(name)[-1], Qt.MouseButton.LeftButton)
+
+    def fill(self, texts):
+        """By the name of each field."""
+
+        def fields():
+            return {each.accessibleName(): each for each in self.window.findChildren(QLineEdit) if each.isVisible()}
+
+        self.wait(lambda: texts.keys() <= fields().keys())
+        for name, text in texts.items():
+            fields()[name].setText(text)
 
     def drop(self, *paths):
         data = QMimeData()

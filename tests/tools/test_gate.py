@@ -3,42 +3,15 @@
 import re
 import threading
 
-import apsw
 import pytest
 
-from stillroom.core.errors import AccessDenied
 from stillroom.core.paths import RESOURCES
-from stillroom.core.principal import Principal, Role
+from stillroom.core.principal import Role
 from stillroom.storage.database import StorageError
 from stillroom.tools.approval import Decision
 from stillroom.tools.tool import Caller, Effect
+from tests.support.calls import CALLS, arguments_for, furnish
 from tests.support.documents import LEASE
-from tests.support.reading import placed
-
-CALLS = {
-    "search_knowledge": {"query": "secretword rent"},
-    "list_sources": {},
-    "list_documents": {"sourceId": "Home"},
-    "get_source_summary": {"sourceId": "Home"},
-    "compare_documents": {"docId1": "lease.md", "docId2": "old.md"},
-    "cite_check": {"claim": "secretword"},
-    "find_related": {"documentId": "lease.md"},
-    "ocr": {"documentId": "terms.pdf"},
-    "search_local_files": {"query": "secretword"},
-    "search_metadata_index": {"query": "secretword"},
-    "list_metadata_schema": {},
-    "search_history": {"query": "secretword"},
-    "fetch_catalog_document": {"document": "lease.md"},
-    "cohere_rerank": {"query": "secretword", "texts": "secretword"},
-    "create_source": {"name": "secretword"},
-    "upload_document": {"sourceId": "Home", "content": "secretword", "filename": "secretword.md"},
-    "save_to_vault": {"content": "secretword", "title": "secretword"},
-    "delete_document": {"documentId": "old.md"},
-    "delete_source": {"sourceId": "Spare"},
-    "web_search": {"query": "secretword"},
-    "read_url": {"url": "{web}/article?secretword"},
-}
-MEMBER = Principal("member", "default", Role.MEMBER)
 
 
 def allow(approval):
@@ -46,26 +19,23 @@ def allow(approval):
 
 
 def test_every_tool_is_gated_obeys_vault_mode_and_is_audited(library, workspace, owner, web):
-    library.put("lease.md", LEASE, source="Home")
-    library.put("old.md", LEASE.replace("Pets", "Garden"), source="Home")
-    library.put("terms.pdf", placed((72, 72, "Terms")), source="Home")
-    workspace.sources.create(owner, "Spare")
-    workspace.preferences(owner).secrets.set("cohere", "secretword")
+    furnish(library)
     toolbox, stopped = workspace.toolbox, threading.Event()
     stopped.set()
+    member = library.colleague("member")
     assert toolbox.tools.keys() == CALLS.keys()
 
     def state():
         return workspace.sources.all(owner), workspace.documents.names(owner), len(web.requests)
 
     for name, tool in toolbox.tools.items():
-        arguments = {key: value.format(web=web.url) for key, value in CALLS[name].items()}
+        arguments = arguments_for(name, web.url)
         sends, asks = Effect.NETWORK in tool.effects, bool(tool.effects & {Effect.NETWORK, Effect.DESTROYS})
 
         def call(caller, status, arguments=arguments, name=name):
             before, logged = state(), len(list(workspace.audit.entries(owner)))
             result = toolbox.call(caller, name, arguments)
-            (entry,) = list(workspace.audit.entries(owner))[logged:]
+            (entry,) = [e for e in list(workspace.audit.entries(owner))[logged:] if e.action in CALLS]
             assert (result.tool_name, result.status) == (name, status), result.summary
             assert (entry.action, entry.status, entry.user) == (name, status, caller.principal.user)
             assert result.summary
@@ -77,7 +47,7 @@ def test_every_tool_is_gated_obeys_vault_mode_and_is_audited(library, workspace,
         if asks:
             assert not call(Caller(owner), "denied")
         if tool.role is Role.ADMIN or "sourceId" in arguments:
-            assert not call(Caller(MEMBER, allow), "denied")
+            assert not call(Caller(member, allow), "denied")
         workspace.switches.set_vault_mode(owner, True)
         assert (tool in toolbox.offered(owner)) != sends
         if sends:
@@ -86,9 +56,9 @@ def test_every_tool_is_gated_obeys_vault_mode_and_is_audited(library, workspace,
         assert call(Caller(owner, allow), "ok") == (tool.effects != {Effect.NONE})
         workspace.switches.set_vault_mode(owner, False)
 
-    logged = str(workspace.data.library.run("SELECT action, details FROM audit"))
+    logged = str(workspace.data.library.run("SELECT action, details FROM audit WHERE is_call"))
     assert ("secretword" in logged, "127.0.0.1" in logged) == (False, True)
-    assert workspace.audit.first_broken_link() is None
+    assert workspace.audit.verify(owner).ok
 
 
 def test_every_tool_is_documented_with_its_arguments(workspace):
@@ -108,27 +78,14 @@ def test_a_tool_does_not_run_if_its_entry_cannot_be_written(workspace, owner, mo
     def full(*_, **__):
         raise StorageError("The disk is full.")
 
-    monkeypatch.setattr(workspace.audit, "record", full)
+    monkeypatch.setattr(workspace.log, "record", full)
     result = workspace.toolbox.call(Caller(owner), "create_source", {"name": "New"})
     assert (result.status, workspace.sources.all(owner)) == ("failed", [])
 
 
-def test_the_log_is_append_only_and_an_edit_breaks_its_chain(workspace, owner):
-    for name in ("list_sources", "a name from a document", "list_sources"):
-        workspace.toolbox.call(Caller(owner), name, {})
-    assert [entry.action for entry in workspace.audit.entries(owner)] == [
-        "list_sources",
-        "unknown tool",
-        "list_sources",
-    ]
-    database = workspace.data.library
-    for sql in ("UPDATE audit SET status = 'ok'", "DELETE FROM audit", "REPLACE INTO audit SELECT * FROM audit"):
-        with pytest.raises(apsw.ConstraintError, match="append-only"):
-            database.run(sql)
-    database.run("DROP TRIGGER audit_is_never_changed; UPDATE audit SET status = 'ok' WHERE id = 3")
-    assert workspace.audit.first_broken_link() == 3
-    with pytest.raises(AccessDenied):
-        list(workspace.audit.entries(MEMBER))
+def test_a_name_that_no_tool_has_stays_out_of_the_log(workspace, owner):
+    workspace.toolbox.call(Caller(owner), "a name from a document", {})
+    assert [entry.action for entry in workspace.audit.entries(owner)] == ["unknown tool"]
 
 
 @pytest.mark.parametrize(

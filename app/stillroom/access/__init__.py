@@ -1,1 +1,1 @@
-"""Users, and what each may do."""
+"""Who may do what."""

@@ -1,37 +1,47 @@
-"""An append-only, hash-chained log. Admins read it, so it never holds arguments, questions, names or document text."""
+"""Write the log. Admins read it, so it never holds arguments, questions, document text or names from a vault."""
 
 import hmac
 import json
 import time
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from typing import Any
 
-from stillroom.core.errors import AccessDenied, Cancelled
-from stillroom.core.principal import Principal, Role
+from stillroom.core.errors import AccessDenied, Cancelled, StillroomError, VaultModeOn
+from stillroom.core.principal import Principal
+from stillroom.storage.data_folder import audit_head
 from stillroom.storage.database import Database
 
 STARTED = "started"
-_PAGE = 1000
+HEAD_LOST = "audit head lost"
+
+Details = Mapping[str, str | int]
 
 
-@dataclass(frozen=True)
-class Entry:
-    id: int
-    time: float
-    user: str
-    action: str
-    status: str
-    """`started` if the action is still running, or its process died."""
-    seconds: float
-    details: dict[str, Any]
+def status_of(error: BaseException) -> str:
+    cancelled = isinstance(error, Cancelled) or not isinstance(error, Exception)
+    return "cancelled" if cancelled else "denied" if isinstance(error, AccessDenied) else "failed"
+
+
+def cause_of(error: BaseException) -> Details:
+    """Not its message, which may quote what was asked for."""
+    return {"refused_by": "Vault Mode"} if isinstance(error, VaultModeOn) else {}
 
 
 class AuditLog:
-    def __init__(self, library: Database, key: bytes) -> None:
-        self._database = library
-        self._key = key
+    """Each row carries a keyed hash of the one before. The last hash is also kept in a file, the head.
+
+    The head is written after the commit. A crash can leave it behind the log, which proves nothing, but never ahead.
+    """
+
+    def __init__(self, library: Database, library_key: bytes) -> None:
+        self.database = library
+        self.head = audit_head(library.path.parent, library_key)
+        self._key = hmac.digest(library_key, b"stillroom audit chain", "sha256")
+
+    def note(self, principal: Principal, action: str, /, **details: str | int) -> None:
+        """Something has been done. Within a transaction of the library, the two stand or fall together."""
+        self.record(principal, action, "ok", details=details)
 
     def record(
         self,
@@ -39,57 +49,60 @@ class AuditLog:
         action: str,
         status: str,
         seconds: float = 0.0,
-        details: Mapping[str, str | int] | None = None,
+        details: Details | None = None,
         ends: int | None = None,
+        *,
+        is_call: bool = False,
     ) -> int:
-        """Return the row's id, which a later row that tells the outcome gives as `ends`."""
-        with self._database.transaction():
-            last = self._database.run("SELECT id, hash FROM audit ORDER BY id DESC LIMIT 1")
-            id, previous = (last[0][0] + 1, last[0][1]) if last else (1, b"")
-            who = (principal.organisation, principal.user)
-            row = (id, time.time(), *who, action, str(status), float(seconds), ends, json.dumps(details or {}))
-            self._database.run(
-                "INSERT INTO audit VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", *row, self._link(previous, row)
-            )
-        return int(id)
+        """Return the row's number, which a later row that tells the outcome gives as `ends`."""
+        with self.database.transaction():
+            self.database.after_commit(self._advance_head)
+            if (heads := self.head.read()) is None:
+                self._record_the_loss()
+            values = (action, int(is_call), str(status), float(seconds), ends, json.dumps(details or {}))
+            return self._append(principal.organisation, heads or {}, principal.user, *values)
 
     @contextmanager
-    def recording(self, principal: Principal, action: str) -> Iterator[dict[str, str | int]]:
+    def recording(self, principal: Principal, action: str, /, **known: str | int) -> Iterator[dict[str, str | int]]:
         """Log an action that is not a tool call, before it runs and after. It may add to the details as it goes."""
-        details: dict[str, str | int] = {}
-        entry, started, status = self.record(principal, action, STARTED), time.monotonic(), "failed"
+        details = dict(known)
+        entry, started = self.record(principal, action, STARTED, details=details), time.monotonic()
         try:
             yield details
-            status = "ok"
-        except (AccessDenied, Cancelled) as error:
-            status = "denied" if isinstance(error, AccessDenied) else "cancelled"
+        except BaseException as error:
+            with suppress(StillroomError):  # The first error is the one to tell.
+                seconds = time.monotonic() - started
+                self.record(principal, action, status_of(error), seconds, {**details, **cause_of(error)}, entry)
             raise
-        finally:
-            self.record(principal, action, status, time.monotonic() - started, details, entry)
+        self.record(principal, action, "ok", time.monotonic() - started, details, entry)
 
-    def entries(self, principal: Principal) -> Iterator[Entry]:
-        """One for each action in the admin's organisation, oldest first."""
-        if principal.role is not Role.ADMIN:
-            raise AccessDenied("Access denied: only an admin can read the audit log.")
-        condition = "organisation = ? AND NOT EXISTS (SELECT 1 FROM audit AS later WHERE later.ends = audit.id)"
-        for id, when, _, user, action, status, seconds, _, details, _ in self._rows(condition, principal.organisation):
-            yield Entry(id, when, user, action, status, seconds, json.loads(details))
-
-    def first_broken_link(self) -> int | None:
-        """The id of the first row that does not follow from the one before it."""
-        previous = b""
-        for *row, stored in self._rows("1"):
-            if stored != self._link(previous, tuple(row)):
-                return int(row[0])
-            previous = stored
-        return None
-
-    def _link(self, previous: bytes, row: tuple[Any, ...]) -> bytes:
+    def link(self, previous: bytes, row: Sequence[Any]) -> bytes:
         return hmac.digest(self._key, previous + json.dumps(row).encode(), "sha256")
 
-    def _rows(self, condition: str, *values: Any) -> Iterator[Any]:
-        after = 0
-        sql = f"SELECT * FROM audit WHERE {condition} AND id > ? ORDER BY id LIMIT {_PAGE}"
-        while rows := self._database.run(sql, *values, after):
-            yield from rows
-            after = rows[-1][0]
+    def _append(self, organisation: str, heads: Mapping[str, Any], *values: Any) -> int:
+        # After a cut-off end, the log goes on from the head, and so keeps the gap for good.
+        known, hash = heads.get(organisation, (0, ""))
+        number, previous = max((known, bytes.fromhex(hash)), self._last(organisation), key=lambda link: link[0])
+        row = (organisation, number + 1, time.time(), *values)
+        self.database.run(f"INSERT INTO audit VALUES ({', '.join('?' * 11)})", *row, self.link(previous, row))
+        return int(number + 1)
+
+    def _record_the_loss(self) -> None:
+        """Or a new head would hide that the end may have been cut off."""
+        for organisation in self._organisations():
+            self._append(organisation, {}, "", HEAD_LOST, 0, "failed", 0.0, None, "{}")
+
+    def _advance_head(self) -> None:
+        with suppress(OSError, StillroomError), self.head.lock:  # The next entry catches up.
+            heads = self.head.read() or {}
+            for organisation in self._organisations():
+                if (last := self._last(organisation))[0] > heads.get(organisation, (0,))[0]:
+                    heads[organisation] = last[0], last[1].hex()
+            self.head.write(heads)
+
+    def _last(self, organisation: str) -> tuple[int, bytes]:
+        sql = "SELECT number, hash FROM audit WHERE organisation = ? ORDER BY number DESC LIMIT 1"
+        return next(iter(self.database.run(sql, organisation)), (0, b""))
+
+    def _organisations(self) -> list[str]:
+        return [name for (name,) in self.database.run("SELECT DISTINCT organisation FROM users")]

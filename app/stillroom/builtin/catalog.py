@@ -35,7 +35,8 @@ def catalog_tools(scope: Scope) -> list[Tool]:
                 summary += f" Time ran out after {found.searched:,} of {counted(found.documents, 'document')}."
             listing = bullets(f"{p.place}: {' '.join([*n.before, n.text, *n.after])}" for n, p in found.first)
             result = {"total": found.total, "complete": found.searched == found.documents, "matches": rows}
-            return Output(summary, result, listing=listing, conclusive=True)
+            quoted = tuple(dict.fromkeys(passage.document_id for _, passage in found.first))
+            return Output(summary, result, listing=listing, conclusive=True, documents=quoted)
 
         return Step(f"look for lines with “{shorten(query.text, 80)}”", run)
 

@@ -4,6 +4,7 @@ import re
 from pathlib import PurePath
 from typing import Any
 
+from stillroom.access.rules import Level, require_level
 from stillroom.builtin.scope import DOCUMENT, SOURCE, Scope
 from stillroom.core.errors import InvalidInput, NotFound
 from stillroom.core.principal import Role
@@ -15,6 +16,7 @@ from stillroom.tools.tool import Caller, Effect, Output, Step, Tool
 
 _TEXT_SUFFIXES = (".md", ".markdown", ".txt", ".text", ".html", ".htm")
 _LISTED = 200
+WHAT_REMAINS = "Backups keep what was deleted, and so do quotes in old chats. The Privacy page removes your quotes."
 
 
 def editing_tools(scope: Scope, intake: Intake) -> list[Tool]:
@@ -32,6 +34,7 @@ def editing_tools(scope: Scope, intake: Intake) -> list[Tool]:
 
     def upload_document(caller: Caller, arguments: dict[str, Any]) -> Step:
         source = scope.source(caller, arguments["sourceId"], ticked_only=False)
+        require_level(source.level, Level.WRITE)
         name, content = _file_name(arguments["filename"]), _not_blank(arguments["content"])
         try:
             old = documents.find(caller.principal, name, [source.id])
@@ -65,11 +68,14 @@ def editing_tools(scope: Scope, intake: Intake) -> list[Tool]:
 
     def delete_document(caller: Caller, arguments: dict[str, Any]) -> Step:
         document = scope.document(caller, arguments["documentId"])
-        what = f"{document.name} from {scope.source_of(caller, document).name}"
+        require_level((source := scope.source_of(caller, document)).level, Level.WRITE)
+        what = f"{document.name} from {source.name}"
 
         def run() -> Output:
             documents.delete(caller.principal, document.id)
-            return Output(f"Deleted {what}.", {"documentId": document.id, "name": document.name})
+            return Output(
+                f"Deleted {what}.", {"documentId": document.id, "name": document.name}, notices=(WHAT_REMAINS,)
+            )
 
         origin = f", added from {document.path}" if document.path else ""
         return Step(f"delete {what}", run, f"{document.name}{origin}, with its {counted(document.chunks, 'chunk')}")
@@ -83,7 +89,8 @@ def editing_tools(scope: Scope, intake: Intake) -> list[Tool]:
             if documents.names(caller.principal, [source.id]).keys() - held.keys():
                 raise InvalidInput("Documents have been added to it since this was approved.")
             sources.delete(caller.principal, source.id)
-            return Output(f"Deleted {what}.", {"sourceId": source.id, "name": source.name, "documents": len(held)})
+            result = {"sourceId": source.id, "name": source.name, "documents": len(held)}
+            return Output(f"Deleted {what}.", result, notices=(WHAT_REMAINS,))
 
         rest = [f"and {len(held) - _LISTED:,} more"] if len(held) > _LISTED else []
         return Step(f"delete {what}", run, "\n".join([*sorted(held.values())[:_LISTED], *rest]))

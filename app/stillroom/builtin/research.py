@@ -94,7 +94,8 @@ def research_tools(scope: Scope, finder: Finder, embedder: Embedder) -> list[Too
                 ),
             ]
             more = [f"and {len(lines) - _LINES:,} more differences"] if len(lines) > _LINES else []
-            return Output(summary, result, listing=bullets([*lines[:_LINES], *more]), conclusive=True)
+            listing = bullets([*lines[:_LINES], *more])
+            return Output(summary, result, listing=listing, conclusive=True, documents=(first.id, second.id))
 
         return Step(f"compare {first.name} with {second.name}", run)
 
@@ -130,6 +131,7 @@ def research_tools(scope: Scope, finder: Finder, embedder: Embedder) -> list[Too
             reads,
             search_knowledge,
             hints=scope.source_hints,
+            shows_only_passages=True,
             aliases=("search_vectorstore_hybrid",),
         ),
         Tool(

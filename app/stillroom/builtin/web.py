@@ -38,7 +38,7 @@ def web_tools(network: Network, switches: Switches) -> list[Tool]:
         hosts = [check_address(network, url)]
 
         def run() -> Output:
-            page = fetch(network, url, caller.stop, hosts.append)
+            page = fetch(network, url, "read_url", caller.stop, hosts.append)
             with closing(Worker("The page's reader", "stillroom.extract.web_page:PageReader")) as reader:
                 given = (page.data, page.media_type, page.charset, MAX_TEXT)
                 title, whole = reader.call("read", *given, stop=caller.stop, patience=_PATIENCE_SECONDS)
@@ -52,7 +52,7 @@ def web_tools(network: Network, switches: Switches) -> list[Tool]:
 
     def tool(name: str, description: str, argument: dict[str, Any], prepare: Any) -> Tool:
         sends = frozenset({Effect.NETWORK})
-        return Tool(name, description, parameters(argument), sends, prepare, enabled=lambda: switches.web_tools)
+        return Tool(name, description, parameters(argument), sends, prepare, enabled=switches.web_tools)
 
     return [
         tool(

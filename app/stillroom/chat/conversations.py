@@ -4,15 +4,17 @@ import json
 import secrets
 import time
 from collections.abc import Collection, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from stillroom.agent.events import Answer, Outcome, Timing
+from stillroom.chat.quotes import REMOVED, WITHHELD, quoted_documents, without
 from stillroom.core.changes import Changes, Topic
 from stillroom.core.citation import Citation, Passage
 from stillroom.core.errors import NotFound
 from stillroom.core.principal import Principal
 from stillroom.core.text import checked_name, one_line, shorten
+from stillroom.knowledge.documents import Documents
 from stillroom.storage.data_folder import DataFolder
 from stillroom.storage.database import IN_LIST
 from stillroom.tools.tool import ToolResult, ToolStatus
@@ -47,11 +49,13 @@ class Said:
     asked: float
     question: str
     answer: str
+    document_ids: list[str]
 
 
 class Conversations:
-    def __init__(self, data: DataFolder, changes: Changes) -> None:
+    def __init__(self, data: DataFolder, documents: Documents, changes: Changes) -> None:
         self._data = data
+        self._documents = documents
         self._changes = changes
 
     def all(self, principal: Principal, containing: str = "") -> list[Conversation]:
@@ -70,22 +74,40 @@ class Conversations:
         raise NotFound(f"There is no chat “{shorten(id, 80)}”.")
 
     def turns(self, principal: Principal, id: str) -> list[Turn]:
+        """Without the quotes of documents that the user may no longer read."""
         sql = "SELECT id, asked, question, answer, details FROM turns WHERE conversation_id = ? ORDER BY id"
         database, turns = self._data.personal(principal), []
         for turn, asked, question, text, details in database.run(sql, self.get(principal, id).id):
             images = database.run("SELECT data FROM images WHERE turn_id = ? ORDER BY rowid", turn)
             turns.append(Turn(turn, asked, question, _decode(text, details), tuple(data for (data,) in images)))
-        return turns
+        _, withheld = self._documents.standing(principal, {id for t in turns for id in quoted_documents(t.answer)})
+        return [replace(turn, answer=without(turn.answer, withheld, WITHHELD)) for turn in turns]
+
+    def quoting_deleted(self, principal: Principal) -> int:
+        """How many saved answers hold words of documents that have been deleted or replaced."""
+        return len(self._quoting(principal, self._deleted(principal)))
+
+    def remove_quotes(self, principal: Principal) -> int:
+        """Of such documents, for good. Return from how many answers."""
+        with (database := self._data.personal(principal)).transaction():
+            database.after_commit(database.scrub)
+            for turn in (turns := self._quoting(principal, deleted := self._deleted(principal))):
+                answer = _decode(*database.run("SELECT answer, details FROM turns WHERE id = ?", turn)[0])
+                sql = "UPDATE turns SET answer = ?, document_ids = ?, details = ? WHERE id = ?"
+                database.run(sql, *_encode(without(answer, deleted, REMOVED)), turn)
+        self._changes.publish(Topic.CHATS, Topic.DELETIONS)
+        return len(turns)
 
     def said_within(self, principal: Principal, source_ids: Sequence[str], most: int) -> list[Said]:
         """The latest answered turns, of the chats that have used no other source."""
         rows = self._data.personal(principal).run(
-            "SELECT title, asked, question, answer FROM turns JOIN conversations ON conversations.id = conversation_id"
+            "SELECT title, asked, question, answer, document_ids"
+            " FROM turns JOIN conversations ON conversations.id = conversation_id"
             " WHERE answer != '' AND conversation_id NOT IN (SELECT conversation_id FROM turns, json_each(source_ids)"
             f" WHERE value NOT {IN_LIST}) ORDER BY turns.id DESC LIMIT ?",
             *(json.dumps(source_ids), most),
         )
-        return [Said(*row) for row in rows]
+        return [Said(title, asked, question, answer, json.loads(ids)) for title, asked, question, answer, ids in rows]
 
     def create(self, principal: Principal, first_question: str) -> Conversation:
         conversation = Conversation(secrets.token_hex(6), shorten(first_question, _TITLE_CHARACTERS), None, time.time())
@@ -103,6 +125,7 @@ class Conversations:
 
     def delete(self, principal: Principal, id: str) -> None:
         self._write(principal, "DELETE FROM conversations WHERE id = ?", self.get(principal, id).id)
+        self._data.personal(principal).scrub()
 
     def begin_turn(
         self, principal: Principal, id: str, question: str, replacing: int | None = None, images: Sequence[bytes] = ()
@@ -113,15 +136,23 @@ class Conversations:
             self.get(principal, id)
             database.run("DELETE FROM turns WHERE conversation_id = ? AND id >= ?", id, replacing)
             database.run("UPDATE conversations SET updated = ? WHERE id = ?", now, id)
-            sql = "INSERT INTO turns VALUES (NULL, ?, ?, ?, ?, '[]', ?) RETURNING id"
+            sql = "INSERT INTO turns VALUES (NULL, ?, ?, ?, ?, '[]', ?, ?) RETURNING id"
             turn: int = database.value(sql, id, now, question, *_encode(_UNFINISHED))
             database.run_many("INSERT INTO images VALUES (?, ?)", [(turn, image) for image in images])
         self._changes.publish(Topic.CHATS)
         return turn
 
     def finish_turn(self, principal: Principal, turn: int, answer: Answer, source_ids: Collection[str]) -> None:
-        sql = "UPDATE turns SET answer = ?, details = ?, source_ids = ? WHERE id = ?"
+        sql = "UPDATE turns SET answer = ?, document_ids = ?, details = ?, source_ids = ? WHERE id = ?"
         self._write(principal, sql, *_encode(answer), json.dumps(sorted(source_ids)), turn)
+
+    def _deleted(self, principal: Principal) -> set[str]:
+        rows = self._data.personal(principal).run("SELECT DISTINCT value FROM turns, json_each(document_ids)")
+        return self._documents.standing(principal, [id for (id,) in rows])[0]
+
+    def _quoting(self, principal: Principal, document_ids: set[str]) -> list[int]:
+        sql = f"SELECT DISTINCT turns.id FROM turns, json_each(document_ids) WHERE value {IN_LIST}"
+        return [id for (id,) in self._data.personal(principal).run(sql, json.dumps(list(document_ids)))]
 
     def _select(self, principal: Principal, condition: str, *values: Any) -> list[Conversation]:
         sql = f"SELECT id, title, source_ids, updated FROM conversations WHERE {condition}"
@@ -135,9 +166,9 @@ class Conversations:
         self._changes.publish(Topic.CHATS)
 
 
-def _encode(answer: Answer) -> tuple[str, str]:
+def _encode(answer: Answer) -> tuple[str, str, str]:
     details = asdict(answer)
-    return details.pop("text"), json.dumps(details)
+    return details.pop("text"), json.dumps(sorted(quoted_documents(answer))), json.dumps(details)
 
 
 def _decode(text: str, stored: str) -> Answer:
@@ -153,6 +184,7 @@ def _decode(text: str, stored: str) -> Answer:
 
 
 def _decode_call(call: dict[str, Any]) -> ToolResult:
-    call["status"], call["notices"] = ToolStatus(call["status"]), tuple(call["notices"])
+    call["status"] = ToolStatus(call["status"])
+    call["notices"], call["documents"] = tuple(call["notices"]), tuple(call["documents"])
     call["citations"] = tuple(Passage(**passage) for passage in call["citations"])
     return ToolResult(**call)

@@ -24,15 +24,17 @@ def history_tool(scope: Scope, conversations: Conversations) -> Tool:
             texts = [f"{each.question} {each.answer}" for each in said]
             scores = keyword_scores([query], texts)[0] if said else []
             best = sorted((at for at, score in enumerate(scores) if score > 0), key=lambda at: -scores[at])
+            found = [said[at] for at in best[:_TURNS_RETURNED]]
             rows = [
                 {"chat": each.title, "date": date.fromtimestamp(each.asked).isoformat()}
                 | {"question": shorten(each.question, _CHARACTERS)}
                 | {"answer": shorten(strip_markers(each.answer), _CHARACTERS)}
-                for each in map(said.__getitem__, best[:_TURNS_RETURNED])
+                for each in found
             ]
             summary = f"Found {counted(len(rows), 'earlier answer')} for “{shorten(query, 80)}”."
             listing = bullets(f"{row['date']}, “{row['question']}”: {row['answer']}" for row in rows)
-            return Output(summary, {"turns": rows}, listing=listing, conclusive=not rows)
+            quoted = tuple({id for each in found for id in each.document_ids})
+            return Output(summary, {"turns": rows}, listing=listing, conclusive=not rows, documents=quoted)
 
         return Step(f"search earlier chats for “{shorten(query, 80)}”", run)
 

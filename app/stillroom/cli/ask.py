@@ -23,9 +23,10 @@ from stillroom.agent.events import (
 )
 from stillroom.cli.approval import Yes, approver
 from stillroom.cli.models import pull_model
-from stillroom.cli.options import Batch, Json, SourceFilter, inputs, install_embedder, signed_in
+from stillroom.cli.options import Batch, Json, SourceFilter, inputs, install_embedder
 from stillroom.cli.output import emit, say, warn
 from stillroom.cli.search import hit
+from stillroom.cli.signing_in import signed_in
 from stillroom.cli.tools import wait_until_indexed
 from stillroom.core.errors import InvalidInput
 from stillroom.core.text import one_line, shorten

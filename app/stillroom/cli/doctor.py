@@ -13,10 +13,11 @@ from typing import TYPE_CHECKING, Literal
 
 import typer
 
-from stillroom.cli.options import Json, signed_in
+from stillroom.cli.options import Json
 from stillroom.cli.output import report
+from stillroom.cli.signing_in import signed_in
 from stillroom.core.errors import StillroomError
-from stillroom.core.principal import Principal
+from stillroom.core.principal import Principal, Role
 from stillroom.core.text import counted, size_in_words
 
 if TYPE_CHECKING:
@@ -37,6 +38,7 @@ def doctor(as_json: Json = False) -> None:
 
 def _findings() -> Iterator[tuple[str, Finding]]:
     yield from (("machine", _machine()), ("window", _window()), ("llama.cpp", _attempt(_llama)))
+    yield "isolation", _attempt(_isolation)
     checks = {
         "library": _library,
         "key": _key,
@@ -85,32 +87,43 @@ def _llama() -> Finding:
         return "ok", f"{inspector.call('build')}."
 
 
+def _isolation() -> Finding:
+    from stillroom.network.probe import children_are_denied
+
+    denied, detail = children_are_denied()
+    return "ok" if denied else "warning", detail
+
+
 def _library(workspace: "Workspace", user: Principal) -> Finding:
     from stillroom.storage.migrations import format_version
 
     for database in workspace.data.readable_by(user):
         if (fault := database.value("PRAGMA quick_check(1)")) != "ok":
-            return "failed", f"{database.path} is damaged ({fault}). Put back a copy of the data folder."
+            return "failed", f"{database.path} is damaged ({fault}). Keep it, and restore a backup."
     free = shutil.disk_usage(workspace.folders.home).free
     detail = f"{workspace.folders.home}: encrypted, format {format_version(workspace.data.library)}"
     return "warning" if free < _LOW_SPACE else "ok", f"{detail}; {size_in_words(free)} free."
 
 
 def _key(workspace: "Workspace", user: Principal) -> Finding:
-    status = workspace.data.key_status(user)
+    status = workspace.account.key_status(user)
     return "warning" if status.file else "ok", status.description
 
 
 def _recovery_key(workspace: "Workspace", user: Principal) -> Finding:
-    if workspace.data.key_status(user).has_recovery_key:
+    if workspace.account.key_status(user).has_recovery_key:
         return "ok", "One has been made."
-    return "warning", "There is none, so losing this computer's key loses the data. Run: stillroom recovery new"
+    return (
+        "warning",
+        "There is none, so losing your key or password loses the data. Run: stillroom recovery new",
+    )
 
 
 def _audit_log(workspace: "Workspace", user: Principal) -> Finding:
-    if (broken := workspace.audit.first_broken_link()) is not None:
-        return "failed", f"Row {broken:,} does not follow from the one before it: the log has been altered."
-    return "ok", "Each row follows from the one before it."
+    if user.role is not Role.ADMIN:
+        return "ok", "It is for an admin to verify."
+    found = workspace.audit.verify(user)
+    return "ok" if found.ok else "failed", found.description
 
 
 def _documents(workspace: "Workspace", user: Principal) -> Finding:

@@ -6,8 +6,9 @@ from typing import Annotated
 
 import typer
 
-from stillroom.cli.options import Json, signed_in
+from stillroom.cli.options import Json
 from stillroom.cli.output import report
+from stillroom.cli.signing_in import signed_in
 from stillroom.core.errors import InvalidInput
 
 Reference = Annotated[str, typer.Argument(help="Its file name or id.")]
@@ -23,10 +24,7 @@ def show(document: Reference, as_json: Json = False) -> None:
 
 def original(document: Reference, file: Annotated[Path, typer.Argument(help="Must not exist yet.")]) -> None:
     """Save a document's file as it was added."""
+    if file.exists():
+        raise InvalidInput(f"{file} cannot be written: File exists.")
     with signed_in() as (workspace, user):
-        data = workspace.documents.original(user, document)
-    try:
-        with file.open("xb") as output:
-            output.write(data)
-    except OSError as error:
-        raise InvalidInput(f"{file} cannot be written: {error.strerror}.") from error
+        workspace.exports.original(user, document, file)

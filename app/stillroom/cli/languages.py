@@ -4,8 +4,9 @@ from typing import Annotated
 
 import typer
 
-from stillroom.cli.options import Json, signed_in
+from stillroom.cli.options import Json
 from stillroom.cli.output import report, say
+from stillroom.cli.signing_in import signed_in
 
 app = typer.Typer(help="Further languages for OCR.", no_args_is_help=True)
 Name = Annotated[str, typer.Argument(help="Its name or code.")]

@@ -8,7 +8,22 @@ from typing import Annotated
 
 import typer
 
-from stillroom.cli import adding, ask, doctor, documents, languages, models, privacy, recovery, search, sources, tools
+from stillroom.cli import (
+    adding,
+    ask,
+    audit,
+    backup,
+    doctor,
+    documents,
+    languages,
+    models,
+    privacy,
+    recovery,
+    search,
+    sources,
+    tools,
+    users,
+)
 from stillroom.cli.output import warn
 from stillroom.cli.settings import settings
 from stillroom.core.errors import StillroomError
@@ -21,13 +36,15 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 _COMMANDS = (adding.add, documents.show, documents.original, search.search, ask.ask, settings, privacy.vault)
-for command in (*_COMMANDS, doctor.doctor):
+for command in (*_COMMANDS, backup.backup, backup.restore, doctor.doctor):
     app.command()(command)
 app.add_typer(models.app, name="model")
 app.add_typer(sources.app, name="source")
 app.add_typer(languages.app, name="language")
 app.add_typer(tools.app, name="tool")
-app.add_typer(privacy.audit, name="audit")
+app.add_typer(users.app, name="user")
+app.add_typer(audit.app, name="audit")
+app.add_typer(privacy.app, name="privacy")
 app.add_typer(recovery.app, name="recovery")
 
 

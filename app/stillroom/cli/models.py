@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from stillroom.cli.options import Json, install_embedder, signed_in
+from stillroom.cli.options import Json, install_embedder
 from stillroom.cli.output import report, show_progress
+from stillroom.cli.signing_in import signed_in
 from stillroom.core.errors import StillroomError
 from stillroom.core.principal import Principal
 from stillroom.core.text import size_in_words

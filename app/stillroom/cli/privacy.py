@@ -1,32 +1,54 @@
-"""`vault` and `audit list`."""
+"""`vault`, `privacy hosts` and `privacy quotes`."""
 
-from datetime import UTC, datetime
-from typing import Literal
+from dataclasses import asdict
+from typing import Annotated, Literal
 
 import typer
 
-from stillroom.cli.options import Json, signed_in
-from stillroom.cli.output import report
+from stillroom.audit.entries import utc
+from stillroom.cli.options import Json
+from stillroom.cli.output import report, warn
+from stillroom.cli.signing_in import signed_in
+from stillroom.core.text import counted, on_or_off, size_in_words
 
-audit = typer.Typer(help="The record of every tool call.", no_args_is_help=True)
+app = typer.Typer(help="What has left this computer, and what remains of deleted documents.", no_args_is_help=True)
 
 
-def vault(switch: Literal["on", "off", "status"], as_json: Json = False) -> None:
+def vault(
+    switch: Literal["on", "off", "status"],
+    force: Annotated[bool, typer.Option("--force", help="For admins: for the whole organisation.")] = False,
+    as_json: Json = False,
+) -> None:
     """Vault Mode, in which nothing uses the network."""
     with signed_in() as (workspace, user):
+        switches = workspace.switches
         if switch != "status":
-            workspace.switches.set_vault_mode(user, switch == "on")
-        on = workspace.switches.vault_mode
-        report(as_json, {"vault_mode": on}, f"Vault Mode is {'on' if on else 'off'}.")
+            (switches.force_vault_mode if force else switches.set_vault_mode)(user, switch == "on")
+        on = switches.vault_mode(user)
+        why = ", forced for the whole organisation" if switches.forced(user) else ""
+        report(as_json, {"vault_mode": on} | ({"forced": True} if why else {}), f"Vault Mode is {on_or_off(on)}{why}.")
 
 
-@audit.command("list")
-def list_entries(as_json: Json = False) -> None:
-    """List the entries, oldest first."""
+@app.command()
+def hosts(as_json: Json = False) -> None:
+    """List every host that was contacted, the latest first."""
     with signed_in() as (workspace, user):
-        for entry in workspace.audit.entries(user):
-            time = datetime.fromtimestamp(entry.time, UTC).isoformat(timespec="milliseconds")
-            record = {"time": time, "user": entry.user, "action": entry.action, "status": entry.status}
-            text = f"{time}  {entry.user}  {entry.action:<19} {entry.status:<9} {entry.seconds:6.2f} s"
-            host = entry.details.get("host", "")
-            report(as_json, record | {"seconds": round(entry.seconds, 3), **entry.details}, f"{text}  {host}".rstrip())
+        for each in (contacts := workspace.contacts.all(user)):
+            amount = f"{size_in_words(each.sent_bytes)} in {counted(each.requests, 'request')}"
+            text = f"{utc(each.time)}  {each.user}  {each.host}  {each.purpose}  {amount}"
+            report(as_json, asdict(each) | {"time": utc(each.time)}, text)
+        if not contacts:
+            warn("No host has been contacted.")
+
+
+@app.command()
+def quotes(
+    remove: Annotated[bool, typer.Option("--remove", help="With the answers that rest on them.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Count your saved answers that quote a deleted document, or remove those quotes."""
+    with signed_in() as (workspace, user):
+        count = (workspace.conversations.remove_quotes if remove else workspace.conversations.quoting_deleted)(user)
+    verb = "were removed from" if remove else "are in"
+    text = f"Quotes of deleted documents {verb} {counted(count, 'answer')}."
+    report(as_json, {"answers": count, "removed": remove}, text)

@@ -10,8 +10,9 @@ from typing import Annotated, Any
 import typer
 
 from stillroom.cli.approval import Yes, approver
-from stillroom.cli.options import Batch, Json, SourceFilter, inputs, install_embedder, signed_in
+from stillroom.cli.options import Batch, Json, SourceFilter, inputs, install_embedder
 from stillroom.cli.output import report, warn
+from stillroom.cli.signing_in import signed_in
 from stillroom.core.citation import Passage
 from stillroom.core.fields import changed
 from stillroom.core.text import counted, one_line, shorten
@@ -48,7 +49,6 @@ def search(
 ) -> None:
     """Find the passages that best match a query. What is not given here comes from `stillroom settings`."""
     from stillroom.knowledge.filters import Filters
-    from stillroom.knowledge.search.hit_list import export_hits
     from stillroom.tools.tool import Caller
 
     queries = inputs(query, batch, "query")
@@ -72,7 +72,8 @@ def search(
             return found.passages
 
         if export:
-            warn(f"Wrote {counted(export_hits(find(queries[0]), export), 'hit')} to {export}, which is not encrypted.")
+            count = workspace.exports.hits(user, find(queries[0]), export)
+            warn(f"Wrote {counted(count, 'hit')} to {export}, which is not encrypted.")
             return
         for text in queries:
             started = time.monotonic()

@@ -7,11 +7,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from stillroom.cli.options import Json, signed_in
+from stillroom.cli.options import Json
 from stillroom.cli.output import report
+from stillroom.cli.signing_in import signed_in
 from stillroom.core.errors import InvalidInput, NotFound
 from stillroom.core.fields import converted
 from stillroom.core.principal import Principal
+from stillroom.core.text import on_or_off
 
 if TYPE_CHECKING:
     from stillroom.workspace import Workspace
@@ -30,7 +32,7 @@ def settings(
             _change(workspace, user, name.replace("-", "_"), value)
         for each, now in _values(workspace, user).items():
             if name in (None, each):
-                shown = ("on" if now else "off") if isinstance(now, bool) else now
+                shown = on_or_off(now) if isinstance(now, bool) else now
                 report(as_json, {"name": each, "value": now}, f"{each:<16} {shown}")
 
 
@@ -40,6 +42,7 @@ def _values(workspace: "Workspace", user: Principal) -> dict[str, Any]:
     values = asdict(workspace.models.options(user)) | asdict(workspace.finder.options(user))
     values |= {
         "stemming": workspace.indexing.stemming(user),
+        "lock_minutes": workspace.account.lock_minutes(user),
         "cohere_key": workspace.preferences(user).secrets.has(COHERE_KEY),
     }
     return {name.replace("_", "-"): value for name, value in values.items()}
@@ -50,6 +53,8 @@ def _change(workspace: "Workspace", user: Principal, name: str, value: str) -> N
 
     if name == "stemming":
         workspace.indexing.set_stemming(user, converted(name, bool, value))
+    elif name == "lock_minutes":
+        workspace.account.set_lock_minutes(user, converted(name, int, value))
     elif name == "cohere_key":
         workspace.preferences(user).secrets.set(COHERE_KEY, "" if value == "off" else _secret(value))
     elif hasattr(workspace.models.options(user), name):

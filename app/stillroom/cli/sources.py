@@ -7,9 +7,11 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from stillroom.cli import sharing
 from stillroom.cli.adding import Account
-from stillroom.cli.options import Json, install_embedder, signed_in
+from stillroom.cli.options import Json, SourceName, install_embedder
 from stillroom.cli.output import report, show_progress, warn
+from stillroom.cli.signing_in import signed_in
 from stillroom.core.principal import Principal
 from stillroom.core.text import counted
 from stillroom.encoders.profile import Distance, EmbedderChoice
@@ -18,7 +20,8 @@ if TYPE_CHECKING:
     from stillroom.workspace import Workspace
 
 app = typer.Typer(help="Sources: named collections of documents.", no_args_is_help=True)
-Name = Annotated[str, typer.Argument(help="Its name or id.")]
+app.command()(sharing.share)
+app.command()(sharing.export)
 
 
 @app.command("list")
@@ -29,7 +32,7 @@ def list_sources(as_json: Json = False) -> None:
         for source, counts in workspace.sources.counts(user).items():
             folder = str(watches[source].folder) if source in watches else None
             more = {"kinds": workspace.documents.kinds(user, source.id), "folder": folder}
-            text = f"{source.id}  {source.name} ({counted(counts.total, 'document')})  {source.description}"
+            text = f"{source.id}  {source.label(user)} ({counted(counts.total, 'document')})  {source.description}"
             report(as_json, asdict(source) | asdict(counts) | more, text.rstrip())
 
 
@@ -44,7 +47,7 @@ def create(
 
 
 @app.command()
-def documents(source: Name, as_json: Json = False) -> None:
+def documents(source: SourceName, as_json: Json = False) -> None:
     """List a source's documents, with their status."""
     with signed_in() as (workspace, user):
         for document in workspace.documents.in_source(user, source):
@@ -54,7 +57,7 @@ def documents(source: Name, as_json: Json = False) -> None:
 
 @app.command()
 def chunking(
-    source: Name,
+    source: SourceName,
     method: Annotated[Literal["structural", "fixed"] | None, typer.Option(help="Brings its usual sizes.")] = None,
     size: Annotated[int | None, typer.Option(help="In characters.")] = None,
     overlap: Annotated[int | None, typer.Option(help="In characters.")] = None,
@@ -74,7 +77,7 @@ def chunking(
 
 @app.command()
 def embedder(
-    source: Name,
+    source: SourceName,
     model: Annotated[
         str | None, typer.Argument(help="english, multilingual, or a sentence-transformers model's name or folder.")
     ] = None,
@@ -97,7 +100,7 @@ def embedder(
 
 
 @app.command()
-def rebuild(source: Name, as_json: Json = False) -> None:
+def rebuild(source: SourceName, as_json: Json = False) -> None:
     """Read and index a source's documents again."""
     with signed_in() as (workspace, user):
         workspace.indexing.rebuild(user, source)
@@ -106,7 +109,7 @@ def rebuild(source: Name, as_json: Json = False) -> None:
 
 @app.command()
 def watch(
-    source: Name,
+    source: SourceName,
     folder: Annotated[Path | None, typer.Argument(help="Without one, catch up with the present folder.")] = None,
     gone: Annotated[Literal["keep", "delete"] | None, typer.Option(help="If many files have gone at once.")] = None,
     as_json: Json = False,
@@ -126,7 +129,7 @@ def watch(
 
 
 @app.command()
-def unwatch(source: Name) -> None:
+def unwatch(source: SourceName) -> None:
     """Stop following the folder. The documents stay."""
     with signed_in() as (workspace, user):
         workspace.watches.unfollow(user, source)

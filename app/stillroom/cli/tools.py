@@ -1,4 +1,4 @@
-"""`tool list`, `run`, `web` and `private-hosts`."""
+"""`tool list`, `run`, `switch`, `web` and `private-hosts`."""
 
 import json
 from collections.abc import Iterable
@@ -7,10 +7,12 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from stillroom.cli.approval import Yes, approver
-from stillroom.cli.options import Batch, Json, inputs, signed_in
+from stillroom.cli.options import Batch, Json, inputs
 from stillroom.cli.output import report, warn
+from stillroom.cli.signing_in import signed_in
 from stillroom.core.errors import StillroomError
 from stillroom.core.principal import Principal
+from stillroom.core.text import on_or_off
 from stillroom.tools.tool import Caller, ToolResult, ToolStatus
 
 if TYPE_CHECKING:
@@ -55,7 +57,16 @@ def run(
                 else f"\n{json.dumps(result.result, indent=2, ensure_ascii=False)}"
             )
             report(as_json, record, f"{result.status}: {result.summary}{detail}")
+            for notice in result.notices if result.changed else ():
+                warn(notice)
     raise typer.Exit(int(failed))
+
+
+@app.command("switch")
+def switch_tool(name: str, switch: Literal["on", "off"]) -> None:
+    """Switch one tool on or off for your organisation. For admins."""
+    with signed_in() as (workspace, user):
+        workspace.toolbox.switch(user, name, switch == "on")
 
 
 @app.command()
@@ -64,8 +75,8 @@ def web(switch: Literal["on", "off", "status"], as_json: Json = False) -> None:
     with signed_in() as (workspace, user):
         if switch != "status":
             workspace.switches.set_web_tools(user, switch == "on")
-        on = workspace.switches.web_tools
-        report(as_json, {"web_tools": on}, f"The web tools are {'on' if on else 'off'}.")
+        on = workspace.switches.web_tools(user)
+        report(as_json, {"web_tools": on}, f"The web tools are {on_or_off(on)}.")
 
 
 @app.command("private-hosts")
@@ -77,9 +88,9 @@ def private_hosts(
     """List or change the hosts on private addresses that read_url may open."""
     with signed_in() as (workspace, user):
         if allow or remove:
-            hosts = {*workspace.switches.private_hosts, *(allow or ())} - {host.lower() for host in remove or ()}
+            hosts = {*workspace.switches.private_hosts(user), *(allow or ())} - {host.lower() for host in remove or ()}
             workspace.switches.set_private_hosts(user, hosts)
-        for host in workspace.switches.private_hosts:
+        for host in workspace.switches.private_hosts(user):
             report(as_json, {"host": host}, host)
 
 

@@ -9,6 +9,9 @@ class Topic(Enum):
     CHATS = auto()
     MODELS = auto()
     PRIVACY = auto()
+    CONTACTS = auto()
+    DELETIONS = auto()
+    """Of documents."""
 
 
 class Changes:
@@ -22,6 +25,7 @@ class Changes:
         self._listeners.append(listener)
         return lambda: self._listeners.remove(listener)
 
-    def publish(self, topic: Topic) -> None:
+    def publish(self, *topics: Topic) -> None:
         for listener in tuple(self._listeners):
-            listener(topic)
+            for topic in topics:
+                listener(topic)

@@ -22,6 +22,11 @@ class AccessDenied(StillroomError):
         super().__init__(message)
 
 
+class VaultModeOn(AccessDenied):
+    def __init__(self, message: str = "Vault Mode is on, so nothing may use the network.") -> None:
+        super().__init__(message)
+
+
 class Cancelled(StillroomError):
     def __init__(self, message: str = "Cancelled") -> None:
         super().__init__(message)

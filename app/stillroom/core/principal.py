@@ -3,6 +3,9 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+OWNER = "owner"
+"""The first user, who set the library up."""
+
 
 class Role(StrEnum):
     MEMBER = "member"

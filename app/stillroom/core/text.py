@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from datetime import date
 
 from stillroom.core.errors import InvalidInput
 
@@ -60,6 +61,22 @@ def bullets(lines: Iterable[str]) -> str:
     return "\n".join(f"- {as_markdown(line)}" for line in lines)
 
 
+def as_cell(text: str) -> str:
+    """A spreadsheet would run a cell that starts like a formula."""
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+
+
+def on_or_off(on: bool) -> str:
+    return "on" if on else "off"
+
+
+def parsed_day(text: str) -> date | None:
+    try:
+        return date.fromisoformat(text.strip()) if text.strip() else None
+    except ValueError:
+        raise InvalidInput(f"“{shorten(text, 40)}” is not a date such as 2024-03-01.") from None
+
+
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
@@ -74,4 +91,6 @@ def time_in_words(seconds: float) -> str:
 
 
 def size_in_words(size: float) -> str:
+    if size < 1e6:
+        return counted(int(size), "byte") if size < 1e4 else f"{size / 1e3:.0f} kB"
     return f"{size / 1e9:.1f} GB" if size >= 1e9 else f"{size / 1e6:.0f} MB"

@@ -1,6 +1,8 @@
 """What every page is given: the workspace, who is using it, and word of what has changed."""
 
+import threading
 from collections.abc import Callable
+from pathlib import Path
 from typing import TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -14,7 +16,7 @@ from stillroom.knowledge.records import Document
 from stillroom.workspace import Workspace
 
 T = TypeVar("T")
-_GATHER_MILLISECONDS = {Topic.LIBRARY: 250, Topic.CHATS: 20, Topic.MODELS: 0, Topic.PRIVACY: 0}
+_GATHER_MILLISECONDS = {Topic.LIBRARY: 250, Topic.CHATS: 20, Topic.MODELS: 0, Topic.PRIVACY: 0, Topic.CONTACTS: 250}
 
 
 class Backend(QObject):
@@ -23,9 +25,13 @@ class Backend(QObject):
     library_changed = Signal()
     chats_changed = Signal()
     models_changed = Signal()
-    keys_changed = Signal()
     privacy_changed = Signal()
-    vault_mode_known = Signal(bool)
+    contacts_changed = Signal()
+    quotes_removed = Signal()
+    locking_wanted = Signal()
+    restoring_wanted = Signal(Path)
+    vault_mode_known = Signal(bool, bool)
+    """Whether it is on, and whether an admin has forced it."""
     added = Signal(Document)
     """The first of a batch that has become ready."""
     backlog_known = Signal(Backlog, int)
@@ -43,6 +49,7 @@ class Backend(QObject):
             Topic.CHATS: self.chats_changed,
             Topic.MODELS: self.models_changed,
             Topic.PRIVACY: self.privacy_changed,
+            Topic.CONTACTS: self.contacts_changed,
         }
         self._timers = {
             topic: QTimer(self, singleShot=True, interval=interval) for topic, interval in _GATHER_MILLISECONDS.items()
@@ -59,7 +66,15 @@ class Backend(QObject):
         self.tasks.run(lambda: self.workspace.indexing.backlog(self.user), self._on_backlog)
 
     def read_vault_mode(self) -> None:
-        self.tasks.run(lambda: self.workspace.switches.vault_mode, self.vault_mode_known.emit)
+        switches, user = self.workspace.switches, self.user
+        self.tasks.run(
+            lambda: (switches.vault_mode(user), switches.forced(user)), lambda f: self.vault_mode_known.emit(*f)
+        )
+
+    def wait_for(self, activity: str, work: Callable[[threading.Event], T], then: Callable[[T], object]) -> None:
+        """Meanwhile, a notice says what is happening, and offers to cancel it."""
+        stop = self.tasks.stream(lambda stop: [work(stop)], then, lambda: self.notices.withdraw(activity))
+        self.notices.post(activity, f"{activity}…", {"Cancel": stop.set})
 
     def remember(self, name: str, value: object) -> None:
         self.tasks.run(lambda: self.workspace.preferences(self.user).set(name, value))
@@ -74,5 +89,5 @@ class Backend(QObject):
 
     def _gather(self, topic: Topic) -> None:
         """Ingestion writes hundreds of times a second, which a view need not follow."""
-        if not self._timers[topic].isActive():
+        if topic in self._timers and not self._timers[topic].isActive():
             self._timers[topic].start()

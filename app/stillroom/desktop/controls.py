@@ -127,6 +127,19 @@ def frame(layout: QLayout, role: str = "") -> QFrame:
     return widget
 
 
+def card_layout(title: str, *parts: Part) -> QVBoxLayout:
+    return column(*([label(title, "heading")] if title else []), *parts, margin=MARGIN)
+
+
+def card(title: str, *parts: Part) -> QFrame:
+    return frame(card_layout(title, *parts), "card")
+
+
+def page_of_cards(title: str, *cards: QWidget) -> QVBoxLayout:
+    content = column(label(title, "title"), *cards, None, gap=MARGIN - 4)
+    return column(scrolling(centred(frame(content), margin=MARGIN + 8)))
+
+
 def rule() -> QFrame:
     return styled(QFrame(), "rule")
 

@@ -7,7 +7,7 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QGridLayout, QWidget
 
-from stillroom.desktop.controls import label
+from stillroom.desktop.controls import caption, label
 from stillroom.desktop.theme import GAP
 
 _WIDTH = 280
@@ -16,11 +16,20 @@ _WIDTH = 280
 class Choice(QComboBox):
     def __init__(self, name: str, options: Mapping[Any, str]) -> None:
         super().__init__()
-        self._values = list(options)
+        self._values: list[Any] = []
         self.setAccessibleName(name)
-        self.addItems(list(options.values()))
+        self.offer(options)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.edited = self.currentIndexChanged
+
+    def offer(self, options: Mapping[Any, str]) -> None:
+        """What is chosen stays so, if it is among them."""
+        if list(options) != self._values:
+            chosen, self._values = self.get() if self._values else None, list(options)
+            with QSignalBlocker(self):
+                self.clear()
+                self.addItems(list(options.values()))
+                self.setCurrentIndex(self._values.index(chosen) if chosen in options else 0)
 
     def get(self) -> Any:
         return self._values[self.currentIndex()]
@@ -57,7 +66,7 @@ class Number(QDoubleSpinBox):
 
 class Switch(QCheckBox):
     def __init__(self, name: str, text: str) -> None:
-        super().__init__(text)
+        super().__init__(caption(text))
         self.setAccessibleName(name)
         self.edited = self.clicked
 
@@ -71,7 +80,7 @@ class Switch(QCheckBox):
 class Form(QWidget):
     """A row for each field of a dataclass of settings. `change` is called with the field's name and its new value."""
 
-    def __init__(self, change: Callable[[str, Any], None], **controls: Choice | Number | Switch) -> None:
+    def __init__(self, change: Callable[[str, Any], None], /, **controls: Choice | Number | Switch) -> None:
         super().__init__()
         self.controls = controls
         grid = QGridLayout(self)

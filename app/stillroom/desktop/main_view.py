@@ -14,8 +14,7 @@ from stillroom.desktop.controls import column, frame, label, shortcut
 from stillroom.desktop.downloads import Downloads
 from stillroom.desktop.library.page import LibraryPage
 from stillroom.desktop.library.watching import WatchNotices
-from stillroom.desktop.settings.page import SettingsPage
-from stillroom.desktop.sidebar import Sidebar
+from stillroom.desktop.sidebar import AUDIT, LIBRARY, SETTINGS, Sidebar
 from stillroom.desktop.warming import Warming
 from stillroom.knowledge.records import Source
 from stillroom.knowledge.sources import DEFAULT_SOURCE
@@ -30,7 +29,7 @@ class MainView(QSplitter):
         self._adder = Adder(backend)
         self._downloads = Downloads(backend)
         self._library: LibraryPage | None = None
-        self._settings: SettingsPage | None = None
+        self._built: dict[str, QWidget] = {}
         self.sidebar = Sidebar(backend)
         self.chat = ChatPage(backend, self._downloads)
         self._vault_band = label("Vault Mode is on. Nothing uses the network.", "vault band")
@@ -46,12 +45,12 @@ class MainView(QSplitter):
         self.setSizes([_SIDEBAR_WIDTH, 4 * _SIDEBAR_WIDTH])
         backend.recall("sidebar_sizes", list[int](), lambda sizes: self.setSizes(sizes) if sizes else None)
 
-        backend.vault_mode_known.connect(self._vault_band.setVisible)
+        backend.vault_mode_known.connect(lambda on, _: self._vault_band.setVisible(on))
         backend.read_vault_mode()
         self.sidebar.chat_chosen.connect(self.show_chat)
         self.sidebar.chat_deleted.connect(self.chat.forget)
-        self.sidebar.library_chosen.connect(self.show_library)
-        self.sidebar.settings_chosen.connect(self.show_settings)
+        self.sidebar.page_chosen.connect(self.show_page)
+        backend.quotes_removed.connect(lambda: self.chat.open(self.chat.chat_id))
         self.chat.opened.connect(self._mark_place)
         self.chat.files_wanted.connect(self._ask_for_files)
         self.chat.models_wanted.connect(self.show_settings)
@@ -72,19 +71,19 @@ class MainView(QSplitter):
         self._show(self.chat)
         self.chat.composer.focus()
 
+    def show_page(self, name: str) -> QWidget:
+        if name not in self._built:
+            self._built[name] = self._build(name)
+        self._show(self._built[name])
+        return self._built[name]
+
     def show_library(self) -> LibraryPage:
-        if self._library is None:  # Built when first needed, so that the window opens sooner.
-            self._library = LibraryPage(self.backend)
-            self._library.files_wanted.connect(self._ask_for_files)
-            self._library.folder_wanted.connect(lambda: self.add(choose_folder(self)))
-            self._library.web_page_given.connect(lambda url: self._adder.add_web_page(url, self._drop_target_id()))
-        self._show(self._library)
+        self.show_page(LIBRARY)
+        assert self._library
         return self._library
 
-    def show_settings(self) -> SettingsPage:
-        self._settings = self._settings or SettingsPage(self.backend, self._downloads)
-        self._show(self._settings)
-        return self._settings
+    def show_settings(self) -> QWidget:
+        return self.show_page(SETTINGS)
 
     def drop_hint(self, paths: Sequence[Path]) -> str:
         if self._would_attach(paths):
@@ -117,6 +116,22 @@ class MainView(QSplitter):
         self.backend.remember("sidebar_sizes", self.sizes())
         self.chat.save_state()
 
+    def _build(self, name: str) -> QWidget:
+        """Each page is loaded when it is first needed, so that the window opens sooner."""
+        if name == LIBRARY:
+            library = self._library = LibraryPage(self.backend)
+            library.files_wanted.connect(self._ask_for_files)
+            library.folder_wanted.connect(lambda: self.add(choose_folder(self)))
+            library.web_page_given.connect(lambda url: self._adder.add_web_page(url, self._drop_target_id()))
+            return library
+        from stillroom.desktop.audit.page import AuditPage
+        from stillroom.desktop.privacy.page import PrivacyPage
+        from stillroom.desktop.settings.page import SettingsPage
+
+        if name == SETTINGS:
+            return SettingsPage(self.backend, self._downloads)
+        return AuditPage(self.backend) if name == AUDIT else PrivacyPage(self.backend)
+
     def _would_attach(self, paths: Sequence[Path]) -> bool:
         few = len(paths) + len(self.chat.composer.images) <= MAX_IMAGES
         return few and self._pages.currentWidget() is self.chat and all(p.suffix.lower() in SUFFIXES for p in paths)
@@ -125,10 +140,11 @@ class MainView(QSplitter):
         return target.id if (target := self._drop_target()) else DEFAULT_SOURCE
 
     def _drop_target(self) -> Source | None:
-        """The source that is open in the library, or the only one that the chat uses."""
+        """The source that is open in the library, or the only one that the chat uses, if that is the user's own."""
         if self._library and self._pages.currentWidget() is self._library:
             return self._library.source
-        return self.chat.sources.only_ticked()
+        only = self.chat.sources.only_ticked()
+        return only if only and only.creator == self.backend.user.user else None
 
     def _ask_for_files(self) -> None:
         self.add(choose_files(self))
@@ -146,4 +162,4 @@ class MainView(QSplitter):
     def _mark_place(self) -> None:
         page = self._pages.currentWidget()
         chat = self.chat.chat_id if page is self.chat else None
-        self.sidebar.mark(chat, library=page is self._library, settings=page is self._settings)
+        self.sidebar.mark(chat, next((name for name, built in self._built.items() if built is page), None))

@@ -1,23 +1,29 @@
 """The left column: new chat, saved chats, and the other pages."""
 
+from functools import partial
+
 from PySide6.QtCore import QModelIndex, QPoint, Qt, QTimer, Signal
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QFrame, QListView, QMenu
 
 from stillroom.chat.conversations import Conversation
+from stillroom.core.principal import Role
+from stillroom.core.text import shorten
 from stillroom.desktop.backend import Backend
 from stillroom.desktop.chat.export import export_chat
 from stillroom.desktop.chat_list import ChatListModel
 from stillroom.desktop.controls import button, column, label, rule, search_field, shortcut, show_text, styled
 from stillroom.desktop.theme import GAP
 
+LIBRARY, PRIVACY, AUDIT, SETTINGS = "Library", "Privacy", "Audit", "Settings"
+_PAGES = {LIBRARY: "library-big", PRIVACY: "shield-check", AUDIT: "scroll-text", SETTINGS: "settings"}
+
 
 class Sidebar(QFrame):
     chat_chosen = Signal(object)
     """A chat's id, or None for a new one."""
     chat_deleted = Signal(str)
-    library_chosen = Signal()
-    settings_chosen = Signal()
+    page_chosen = Signal(str)
 
     def __init__(self, backend: Backend) -> None:
         super().__init__()
@@ -33,12 +39,17 @@ class Sidebar(QFrame):
         self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self._empty = label(role="muted")
         self._empty.setMargin(GAP)
-        self._library = button("Library", self.library_chosen.emit, "flat", "library-big")
-        self._settings = button("Settings", self.settings_chosen.emit, "flat", "settings")
-        for page in (self._library, self._settings):
+        self._pages = {
+            name: button(name, partial(self.page_chosen.emit, name), "flat", icon_name)
+            for name, icon_name in _PAGES.items()
+            if name != AUDIT or backend.user.role is Role.ADMIN
+        }
+        for page in self._pages.values():
             page.setCheckable(True)
+        self._lock = button(f"Lock ({shorten(backend.user.user, 16)})", backend.locking_wanted.emit, "flat", "lock")
+        self._lock.setShortcut("Ctrl+Shift+L")
         new = button("New chat", lambda: self.chat_chosen.emit(None), icon_name="plus")
-        pages = column(self._library, self._settings, gap=2)
+        pages = column(*self._pages.values(), self._lock, gap=2)
         styled(self, "panel").setLayout(column(new, self.search, self._empty, self.list, rule(), pages, margin=GAP + 2))
         self.setMinimumWidth(180)
 
@@ -51,14 +62,21 @@ class Sidebar(QFrame):
         self.list.customContextMenuRequested.connect(self._show_menu)
         self.model.renamed.connect(self._rename)
         shortcut(self.list, QKeySequence.StandardKey.Delete, lambda: self._delete(self.list.currentIndex()), local=True)
+        backend.privacy_changed.connect(self._offer_lock)
+        self._lock.hide()
+        self._offer_lock()
         self._reload()
 
-    def mark(self, chat: str | None, *, library: bool, settings: bool) -> None:
+    def mark(self, chat: str | None, page: str | None) -> None:
         """Show where the user is."""
         self._open_chat = chat
-        self._library.setChecked(library)
-        self._settings.setChecked(settings)
+        for name, each in self._pages.items():
+            each.setChecked(name == page)
         self.list.setCurrentIndex(self.model.index_of(chat))
+
+    def _offer_lock(self) -> None:
+        backend = self._backend
+        backend.tasks.run(lambda: backend.workspace.account.can_lock(backend.user), self._lock.setVisible)
 
     def _reload(self) -> None:
         words, backend = self.search.text(), self._backend

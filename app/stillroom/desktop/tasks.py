@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 from typing import Any, TypeVar
 
@@ -28,8 +28,14 @@ class Tasks(QObject):
         self._quick = ThreadPoolExecutor(1, "stillroom-quick")
         self._long = ThreadPoolExecutor(8, "stillroom-long")
         self._stops: set[threading.Event] = set()
+        self._slow: set[Future[None]] = set()
         self._closed = False
         self._posted.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+
+    @property
+    def busy(self) -> bool:
+        """With slow work."""
+        return bool(self._slow)
 
     def run(
         self,
@@ -51,7 +57,10 @@ class Tasks(QObject):
                     self.post(partial(then, result))
 
         if not self._closed:
-            (self._long if slow else self._quick).submit(task)
+            future = (self._long if slow else self._quick).submit(task)
+            if slow:
+                self._slow.add(future)
+                future.add_done_callback(self._slow.discard)
 
     def stream(
         self,

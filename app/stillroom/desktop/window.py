@@ -1,35 +1,47 @@
-"""The top-level window: it opens the workspace, takes drops, and closes everything."""
+"""The top-level window: it opens and locks the workspace, and takes drops."""
 
 import importlib
-from collections.abc import Sequence
+import threading
+from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QMimeData, QSettings, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDragLeaveEvent, QDropEvent, QKeySequence
-from PySide6.QtWidgets import QMainWindow
+from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget
 
+from stillroom.accounts.backups import restore
 from stillroom.core.paths import Folders
-from stillroom.core.principal import Principal
-from stillroom.desktop.backend import Backend
+from stillroom.core.progress import Progress
 from stillroom.desktop.controls import label, shortcut
 from stillroom.desktop.main_view import MainView
 from stillroom.desktop.opening import OpeningPage
+from stillroom.desktop.session import Session
 from stillroom.desktop.tasks import Tasks
 from stillroom.desktop.theme import MARGIN
+from stillroom.storage.unlocking import Credentials
 from stillroom.workspace import Workspace
+
+_WINDING_DOWN = "What was under way is being finished. After that, the keys leave the memory."
 
 
 class Window(QMainWindow):
     def __init__(self, folders: Folders, files: Sequence[Path] = ()) -> None:
         super().__init__()
         self.view: MainView | None = None
+        """None while the window is locked."""
+        self.session: Session | None = None
         self._folders = folders
         self._early_files = list(files)
-        self._workspace: Workspace | None = None
+        self._just_opened: Workspace | None = None
+        self._stop_restoring = threading.Event()
+        self._news = ""
         self._tasks = Tasks(self)
         # Not in the personal store, because the window needs its size before that is unlocked.
         self._geometry = QSettings(str(folders.home / "window.ini"), QSettings.Format.IniFormat)
-        self._opening = OpeningPage(self._open)
+        self.opening = OpeningPage()
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self.opening)
         self._veil = label(role="veil")
         self._veil.setParent(self)
         self._veil.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -37,13 +49,27 @@ class Window(QMainWindow):
 
         self.setWindowTitle("Stillroom")
         self.setAcceptDrops(True)
-        self.setCentralWidget(self._opening)
+        self.setCentralWidget(self._pages)
         self.resize(1280, 800)
         if isinstance(saved := self._geometry.value("geometry"), QByteArray):
             self.restoreGeometry(saved)
         shortcut(self, QKeySequence.StandardKey.Close, self.close)
         shortcut(self, "Ctrl+Q", self.close)
-        self._open(None)
+        self.opening.opening_wanted.connect(self._open)
+        self.opening.restoring_wanted.connect(self._restore)
+        self.opening.stop_wanted.connect(lambda: self._stop_restoring.set())
+        self.opening.open_with(Credentials.from_environment())
+
+    def lock(self) -> None:
+        """The screen is locked at once. An answer, a download or indexing is finished before the workspace closes."""
+        if self.session and self.view:
+            for find in (QApplication.activePopupWidget, QApplication.activeModalWidget):
+                if above := find():
+                    above.close()
+            self.view = None
+            self._pages.setCurrentWidget(self.opening)
+            self.opening.ask_to_sign_in(_WINDING_DOWN)
+            self.session.winding_down.start()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if self.view and _local_files(event.mimeData()):
@@ -65,34 +91,77 @@ class Window(QMainWindow):
             self.view.drop(_local_files(event.mimeData()))
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self.view:
-            self.view.save_state()
+        if self.session:
             self._geometry.setValue("geometry", self.saveGeometry())
             self._geometry.sync()
         self.hide()
         self._tasks.close()
-        if self._workspace:
-            self._workspace.close()
+        self._end_session()
+        if self._just_opened:
+            self._just_opened.close()
 
-    def _open(self, recovery_key: str | None) -> None:
-        def work() -> tuple[Workspace, Principal]:
+    def _open(self, credentials: Credentials) -> None:
+        def work() -> Workspace:
             # Loading a native library holds every thread up, so do it before there is anything to interact with.
             for library in ("numpy", "jsonschema"):
                 importlib.import_module(library)
-            workspace = self._workspace = Workspace(self._folders, recovery_key=recovery_key)
-            workspace.ingestion.wake()
-            workspace.watches.start()
-            return workspace, workspace.sign_in()
+            self._just_opened = Workspace(self._folders, credentials)
+            return self._just_opened
 
-        self._opening.show_waiting()
-        self._tasks.run(work, lambda opened: self._show(*opened), self._opening.show_error)
+        self._tasks.run(work, self._show, self.opening.show_error)
 
-    def _show(self, workspace: Workspace, user: Principal) -> None:
-        self.view = MainView(Backend(self, workspace, user, self._tasks))
-        self.setCentralWidget(self.view)
+    def _show(self, workspace: Workspace) -> None:
+        self._just_opened = None
+        self.opening.forget_secrets()
+        if self.session and self.session.workspace.is_like(workspace):
+            workspace.close()
+            self.session.winding_down.stop()
+            self.session.watch_for_idleness()
+        else:
+            self._end_session()
+            self.session = self._begin_session(workspace)
+        self.view = self.session.view
+        self._pages.setCurrentWidget(self.view)
         self.view.chat.composer.focus()
-        if self._early_files:
-            self.view.add(self._early_files)
+        if self._news:
+            self.view.backend.notices.post("restored", self._news)
+        self.view.add(self._early_files)
+        self._early_files, self._news = [], ""
+
+    def _begin_session(self, workspace: Workspace) -> Session:
+        session = Session(self, workspace)
+        self._pages.addWidget(session.view)
+        session.idle.connect(self.lock)
+        session.finished.connect(self._end_session)
+        session.view.backend.locking_wanted.connect(self.lock)
+        session.view.backend.restoring_wanted.connect(self._ask_for_passphrase)
+        return session
+
+    def _end_session(self) -> None:
+        session, self.session, self.view = self.session, None, None
+        if session:
+            session.close()
+            self._pages.removeWidget(session.view)
+            session.view.deleteLater()
+            session.deleteLater()
+            self.opening.show_about("")
+
+    def _ask_for_passphrase(self, backup: Path) -> None:
+        self._end_session()
+        self.opening.ask_for_passphrase(backup)
+
+    def _restore(self, backup: Path, passphrase: str) -> None:
+        def work(stop: threading.Event) -> Iterator[Progress]:
+            try:
+                aside = yield from restore(self._folders, backup, passphrase, replace=True, stop=stop)
+            except Exception as error:
+                self._tasks.post(partial(self.opening.ask_for_passphrase, backup, error))
+            else:
+                self._news = "The backup is restored." + (f" The library that was here is in {aside}" if aside else "")
+                self._tasks.post(lambda: self.opening.open_with(Credentials()))
+
+        self._end_session()
+        self._stop_restoring = self._tasks.stream(work, self.opening.show_progress, bool)
 
 
 def _local_files(data: QMimeData) -> list[Path]:

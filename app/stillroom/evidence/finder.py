@@ -42,7 +42,9 @@ class Finder:
         return self._preferences(principal).group(_GROUP, SearchOptions())
 
     def change_options(self, principal: Principal, **values: Any) -> SearchOptions:
-        return self._preferences(principal).change_group(_GROUP, SearchOptions(), values)
+        options = self._preferences(principal).change_group(_GROUP, SearchOptions(), values)
+        self._search.sources.journal.log.note(principal, "setting", **{name: str(v) for name, v in values.items()})
+        return options
 
     def find(
         self,

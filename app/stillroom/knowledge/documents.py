@@ -3,8 +3,9 @@
 import itertools
 import re
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
+from stillroom.access.rules import Level
 from stillroom.core.changes import Changes, Topic
 from stillroom.core.citation import Passage
 from stillroom.core.errors import Ambiguous, Cancelled, NotFound, StillroomError
@@ -13,6 +14,7 @@ from stillroom.core.text import one_line, shorten
 from stillroom.extract.job import PageKey
 from stillroom.extract.ocr.scan import Scan
 from stillroom.knowledge.ingestion import Ingestion
+from stillroom.knowledge.journal import DELETED
 from stillroom.knowledge.queue import Queue
 from stillroom.knowledge.records import Document, Source, Status
 from stillroom.knowledge.sources import Sources
@@ -94,17 +96,29 @@ class Documents:
         groups = itertools.groupby(store.index.headed_texts(document.id), lambda chunk: chunk[0])
         return [(heading, "\n\n".join(text for _, text in chunks)) for heading, chunks in groups]
 
-    def delete(self, principal: Principal, reference: str) -> None:
-        """With any newer version that is waiting to replace it."""
-        store, document = self._locate(principal, reference)
-        with store.database.transaction():
-            for version in filter(None, (store.successor(document.id), document)):
-                store.delete_document(version.id)
-        self._changes.publish(Topic.LIBRARY)
+    def standing(self, principal: Principal, ids: Collection[str]) -> tuple[set[str], set[str]]:
+        """Of documents that the user once saw: those that have been deleted, and those that they may no longer read."""
+        readable = {source.id for source in self._sources.all(principal)}
+        found = [document for store in self._sources.stores for document in store.with_ids(list(ids))]
+        return set(ids) - {each.id for each in found}, {each.id for each in found if each.source_id not in readable}
+
+    def delete(self, principal: Principal, *references: str) -> None:
+        """All or none of each source, with any newer version that is waiting to replace one."""
+        chosen: dict[str, list[Document]] = {}
+        for reference in references:
+            chosen.setdefault((document := self.find(principal, reference)).source_id, []).append(document)
+        for source in [self._sources.find(principal, id, Level.WRITE) for id in chosen]:
+            with (store := self._sources.store_of(source)).database.transaction():
+                successors = filter(None, (store.successor(document.id) for document in chosen[source.id]))
+                store.delete_documents([*successors, *chosen[source.id]])
+                for document in chosen[source.id]:
+                    self._sources.journal.note(principal, DELETED, source, document=document.name)
+        self._changes.publish(Topic.LIBRARY, Topic.DELETIONS)
 
     def retry(self, principal: Principal, reference: str, password: str | None = None) -> None:
         """Read again what failed, or was read only in part."""
         store, document = self._locate(principal, reference)
+        self._sources.find(principal, document.source_id, Level.WRITE)
         if document.status is Status.FAILED or document.warning:
             with store.database.transaction():
                 if password:

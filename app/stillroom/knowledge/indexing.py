@@ -2,11 +2,12 @@
 
 import threading
 from collections.abc import Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import asdict, astuple, dataclass
 
-from stillroom.access.rules import require_admin
+from stillroom.access.rules import Level
 from stillroom.core.changes import Changes, Topic
 from stillroom.core.principal import Principal
+from stillroom.core.text import on_or_off
 from stillroom.encoders.embedder import Embedders
 from stillroom.encoders.profile import DEFAULT_MODEL, EmbedderChoice
 from stillroom.knowledge.ingestion import Ingestion
@@ -50,19 +51,21 @@ class Indexing:
 
     def cancel(self, principal: Principal) -> int:
         """New documents fail, and can be retried. A rebuild keeps its old index. Return how many there were."""
-        count = sum(Queue(store).cancel(ids) for store, ids in self._sources.by_store(principal, None).items())
+        writable = [source.id for source in self._sources.all(principal) if source.level.allows(Level.WRITE)]
+        count = sum(Queue(store).cancel(ids) for store, ids in self._sources.by_store(principal, writable).items())
         self._ingestion.interrupt()
         self.set_paused(principal, False)
         return count
 
     def set_chunking(self, principal: Principal, source: str, chunking: Chunking) -> list[str]:
         """Return the ids of the documents that are rebuilt for it."""
-        found = self._sources.find(principal, source)
+        found = self._sources.find(principal, source, Level.MANAGE)
         if chunking == found.chunking:
             return []
         store = self._sources.store_of(found)
         with store.database.transaction():
             store.set_chunking(found.id, chunking)
+            self._sources.journal.note(principal, "setting", found, **asdict(chunking))
             ids = self.rebuild(principal, found.id)
         self._changed()
         return ids
@@ -71,13 +74,14 @@ class Indexing:
         self, principal: Principal, source: str, choice: EmbedderChoice, stop: threading.Event | None = None
     ) -> list[str]:
         """It is installed and tried first. Return the ids of the documents that are rebuilt for it."""
-        found, stop = self._sources.find(principal, source), stop or threading.Event()
+        found, stop = self._sources.find(principal, source, Level.MANAGE), stop or threading.Event()
         if choice == found.embedder:
             return []
         self._embedders.ready(choice, stop).profile(stop)
         store = self._sources.store_of(found)
         with store.database.transaction():
             store.set_embedder(found.id, choice)
+            self._sources.journal.note(principal, "setting", found, embedder=choice.model)
             ids = self.rebuild(principal, found.id)
         self._changed()
         return ids
@@ -93,15 +97,16 @@ class Indexing:
 
     def set_stemming(self, principal: Principal, on: bool) -> None:
         """Fill the keyword indexes again. Each old one serves until its successor is whole."""
-        require_admin(principal)
+        self._sources.rules.require_library_admin(principal)
         for store in self._sources.stores:
             with store.database.transaction():
                 store.index.set_stemming(on)
+        self._sources.journal.log.note(principal, "setting", stemming=on_or_off(on))
         self._changes.publish(Topic.LIBRARY)
 
     def rebuild(self, principal: Principal, source: str) -> list[str]:
         """Read and index each document again. Its old index serves until the new one is whole. Return their ids."""
-        found = self._sources.find(principal, source)
+        found = self._sources.find(principal, source, Level.WRITE)
         store = self._sources.store_of(found)
         with store.database.transaction():
             ids = [document.id for document in store.documents(found.id) if document.status is not Status.FAILED]

@@ -1,11 +1,13 @@
 """Take files into a source: decide what each replaces, store its bytes, and queue it."""
 
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import partial
 from pathlib import Path
 
+from stillroom.access.rules import Level
 from stillroom.core.changes import Changes, Topic
 from stillroom.core.errors import Ambiguous, Cancelled, InvalidInput
 from stillroom.core.principal import Principal
@@ -89,23 +91,29 @@ class Intake:
         self, principal: Principal, source: str, name: str, text: str, replacing: Document | None = None
     ) -> str:
         """Queue a document that has no file behind it, and return its id."""
-        target, data = self._sources.find(principal, source), printable(text).encode()
+        target, data = self._sources.find(principal, source, Level.WRITE), printable(text).encode()
         store = self._sources.store_of(target)
         with store.database.transaction():
             old = [d for d in store.with_ids([replacing.id] if replacing else []) if d.source_id == target.id]
             versions = [*old, *filter(None, (store.successor(document.id) for document in old))]
-            id, _ = supersede(store, target, versions, checked_name(name, "document"), None, data)
+            id, _ = supersede(
+                store, target, versions, checked_name(name, "document"), None, data, self._note(principal)
+            )
         self._queued()
         return id
 
     def add_bytes(self, principal: Principal, source: str, name: str, origin: str, data: bytes) -> Receipt:
         """Take in what was found at `origin`, in place of what was there before."""
-        target = self._sources.find(principal, source)
+        target = self._sources.find(principal, source, Level.WRITE)
         store = self._sources.store_of(target)
         with store.database.transaction():
-            id, ready = supersede(store, target, versions_from(store, target, origin), name, origin, data)
+            versions = versions_from(store, target, origin)
+            id, ready = supersede(store, target, versions, name, origin, data, self._note(principal))
         self._queued()
         return Receipt(Path(name), Admission.UNCHANGED if ready else Admission.QUEUED, id)
+
+    def _note(self, principal: Principal) -> Callable[..., None]:
+        return partial(self._sources.journal.note, principal)
 
     def _queued(self) -> None:
         self._changes.publish(Topic.LIBRARY)
@@ -121,7 +129,7 @@ class Intake:
             read_file(path),
         )
         with store.database.transaction():
-            self._sources.find(principal, source.id)  # It may have been deleted since the batch began.
+            self._sources.find(principal, source.id, Level.WRITE)  # That may have changed since the batch began.
             versions = versions_from(store, source, origin)
             if not versions and on_clash is not OnClash.KEEP_BOTH:
                 # Files that arrive together are different documents, whatever their names.
@@ -136,7 +144,7 @@ class Intake:
                         "Delete the outdated one, and add this again."
                     )
                 versions = [version for newest in namesakes for version in with_predecessor(store, newest)]
-            id, ready = supersede(store, source, versions, name, origin, data)
+            id, ready = supersede(store, source, versions, name, origin, data, self._note(principal))
             if password and (not ready or any(version.locked for version in versions)):
                 store.set_password(id, password)
                 Queue(store).redo(id)

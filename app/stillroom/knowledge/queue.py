@@ -75,7 +75,7 @@ class Queue:
                 return None
             stage = "rebuild = ?" if document.status is Status.READY else "status = ?, rebuild = NULL"
             self._database.run(f"UPDATE documents SET {stage} WHERE id = ?", Status.EXTRACTING, document.id)
-            return document, next(each.chunking for each, _, _ in self.store.sources() if each.id == document.source_id)
+            return document, next(each.chunking for each in self.store.sources() if each.id == document.source_id)
 
     def is_being_read(self, id: str) -> bool:
         return bool(self._database.value(f"SELECT 1 FROM documents WHERE id = ? AND {_BEING_READ}", id))

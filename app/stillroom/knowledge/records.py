@@ -5,7 +5,9 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Self
 
+from stillroom.access.rules import Level
 from stillroom.core.errors import InvalidInput
+from stillroom.core.principal import Principal
 from stillroom.encoders.profile import EmbedderChoice
 
 CHUNK_SIZES = range(100, 8001)
@@ -57,8 +59,16 @@ class Source:
     description: str
     personal: bool
     """Whether it lives in the user's personal store rather than the library."""
+    organisation: str
+    creator: str
     chunking: Chunking = Chunking()
     embedder: EmbedderChoice = field(default_factory=EmbedderChoice)
+    level: Level = Level.MANAGE
+    """What the user who asked for it may do with it."""
+
+    def label(self, viewer: Principal) -> str:
+        """Several users can have a source of the same name."""
+        return self.name if self.creator == viewer.user else f"{self.name} ({self.creator})"
 
 
 @dataclass(frozen=True)

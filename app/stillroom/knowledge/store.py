@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import astuple
 from typing import Any
 
+from stillroom.core.principal import Principal
 from stillroom.core.text import fold
 from stillroom.encoders.profile import EmbedderChoice
 from stillroom.extract.job import PageKey
@@ -28,8 +29,7 @@ class Store:
         self.personal = personal
         self.index = Index(database)
 
-    def sources(self) -> list[tuple[Source, str, str]]:
-        """Each source, with its organisation and its creator."""
+    def sources(self) -> list[Source]:
         rows = self.database.run(
             "SELECT organisation, creator, id, name, description, embedder, chunking, chunk_size, chunk_overlap"
             " FROM sources"
@@ -37,12 +37,12 @@ class Store:
         sources = []
         for organisation, creator, id, name, about, embedder, method, size, overlap in rows:
             settings = Chunking(Method(method), size, overlap), EmbedderChoice.from_json(embedder)
-            sources.append((Source(id, name, about, self.personal, *settings), organisation, creator))
+            sources.append(Source(id, name, about, self.personal, organisation, creator, *settings))
         return sources
 
-    def insert_source(self, organisation: str, creator: str, name: str, description: str) -> Source:
-        source = Source(new_id(), name, description, self.personal)
-        values = (source.id, organisation, creator, name, description, time.time(), *astuple(source.chunking))
+    def insert_source(self, creator: Principal, name: str, description: str) -> Source:
+        source = Source(new_id(), name, description, self.personal, *(who := (creator.organisation, creator.user)))
+        values = (source.id, *who, name, description, time.time(), *astuple(source.chunking))
         sql = "INSERT INTO sources VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
         self.database.run(sql, *values, source.embedder.to_json())
         return source
@@ -59,8 +59,7 @@ class Store:
 
     def delete_source(self, id: str) -> None:
         with self.database.transaction():
-            for document in self.documents(id):
-                self.delete_document(document.id)
+            self.delete_documents(self.documents(id))
             self.database.run("DELETE FROM sources WHERE id = ?", id)
 
     def counts(self, source_id: str) -> Counts:
@@ -134,9 +133,15 @@ class Store:
         rows = [(part, page, scan.to_json(), id) for (part, page), scan in scans.items()]
         self.database.run_many("REPLACE INTO scans SELECT id, ?, ?, ? FROM documents WHERE id = ?", rows)
 
+    def delete_documents(self, documents: Sequence[Document]) -> None:
+        with self.database.transaction(), self.index.words.dropping(sum(each.chunks for each in documents)):
+            for document in documents:
+                self.delete_document(document.id)
+
     def delete_document(self, id: str) -> None:
-        """Remove its file, text, chunks and vectors."""
+        """Remove its file, text, chunks and vectors, and leave no trace of them in free pages or in the log."""
         with self.database.transaction():
+            self.database.after_commit(self.database.scrub)
             self.index.remove(id)
             self.database.run("DELETE FROM documents WHERE id = ?", id)
 

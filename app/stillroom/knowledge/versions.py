@@ -1,7 +1,9 @@
 """Which document a new file takes the place of. Each function is a step of a transaction that the caller holds."""
 
 import hashlib
+from collections.abc import Callable
 
+from stillroom.knowledge.journal import ADDED
 from stillroom.knowledge.records import Document, Source, Status
 from stillroom.knowledge.store import Store
 
@@ -17,11 +19,18 @@ def with_predecessor(store: Store, document: Document) -> list[Document]:
 
 
 def supersede(
-    store: Store, source: Source, versions: list[Document], name: str, origin: str | None, data: bytes
+    store: Store,
+    source: Source,
+    versions: list[Document],
+    name: str,
+    origin: str | None,
+    data: bytes,
+    note: Callable[..., None],
 ) -> tuple[str, bool]:
     """Return the document's id, and whether it is ready already.
 
-    A ready version goes on serving until the new one is ready too. Any other version is dropped now.
+    A ready version goes on serving until the new one is ready too. Any other version is dropped now. `note` is
+    `Journal.note`, with its principal given.
     """
     sha256 = hashlib.sha256(data).hexdigest()
     same = next((v for v in versions if (v.sha256, v.path) == (sha256, origin) and v.status is not Status.FAILED), None)
@@ -33,6 +42,7 @@ def supersede(
     if same:
         return same.id, same is serving
     id = store.insert_document(source.id, name, origin, data, sha256, serving.id if serving else None)
+    note(ADDED, source, document=name, **({"replacing": "an earlier version"} if versions else {}))
     if password:
         store.set_password(id, password)
     return id, False

@@ -17,6 +17,7 @@ from stillroom.network.addresses import host_of
 from stillroom.network.fetch import Page, fetch
 from stillroom.network.gate import Network
 
+_ADD_URL = "add_url"
 _NOT_IN_A_NAME = re.compile(r"[^\w.-]+")
 
 
@@ -37,7 +38,7 @@ class WebPages:
         """For an address that the user has typed, so its own host may be a private one. One it leads on to may not."""
         url = url.strip()
         try:
-            with self._audit.recording(principal, "add_url") as details:
+            with self._audit.recording(principal, _ADD_URL) as details:
                 hosts = {host_of(url): None}
                 details.update(host=host_of(url), sent_bytes=len(url.encode()))
 
@@ -45,7 +46,7 @@ class WebPages:
                     details["host"] = " ".join(hosts | {host: None})
                     hosts[host] = None
 
-                page = fetch(self._network, url, stop or threading.Event(), on_contact, trusted=host_of(url))
+                page = fetch(self._network, url, _ADD_URL, stop or threading.Event(), on_contact, host_of(url))
         except Cancelled:
             raise
         except StillroomError as error:

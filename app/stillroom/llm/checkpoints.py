@@ -48,6 +48,11 @@ class Checkpoints:
         context.append(prompt[len(context.tokens) :], outputs)
         return reused
 
+    def forget(self) -> None:
+        """Keep only the fixed starts, which hold no word of a document or a chat. No other state is ever on disk."""
+        self._states = {start: state for start, state in self._states.items() if start in self._fixed}
+        self._context.wipe()
+
     def _resume(self, known: _Tokens, fixed: Sequence[_Tokens]) -> None:
         self._fixed.update(fixed)
         for start in fixed:

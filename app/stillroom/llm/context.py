@@ -57,6 +57,11 @@ class Context:
             count = 0
         del self.tokens[count:]
 
+    def wipe(self) -> None:
+        assert self._memory
+        llama_cpp.llama_memory_clear(self._memory, True)
+        self.tokens = []
+
     def append(self, tokens: Sequence[int], outputs: int = 1) -> None:
         """The last `outputs` of them get logits."""
         for start in range(len(tokens) % BATCH - BATCH, len(tokens), BATCH):  # The last batch is a full one.

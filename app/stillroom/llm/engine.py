@@ -49,6 +49,9 @@ class Engine:
         prompt, marks = self._tokens(messages)
         self._checkpoints.read(prompt[: max(mark.tokens for mark in marks)], marks, outputs=0)
 
+    def forget(self) -> None:
+        self._checkpoints.forget()
+
     def count(self, messages: Sequence[Message]) -> int:
         if images := _images(messages):
             return int(self._vision.count(self._weights.template.render(messages), images))

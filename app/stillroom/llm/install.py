@@ -17,7 +17,7 @@ _SMALL_FILES = ("config.json", "tokenizer.json", "tokenizer_config.json")
 
 def install(hub: Hub, listing: Listing, target: Path, stop: threading.Event) -> Iterator[Progress]:
     published = HubFile(listing.repository, listing.file)
-    if listing.recipe is None or hub.has(published):
+    if listing.recipe is None or hub.has(published, stop):
         yield from hub.download(published, target, listing.name, stop)
     else:
         yield from save_once(target, _convert(hub, listing, listing.recipe, target, stop), listing.name, stop)

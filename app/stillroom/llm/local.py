@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Generator, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -37,6 +37,7 @@ class LocalModel:
         """The first is in use. The one for the CPU takes over if that cannot load the model."""
         self._idle: threading.Timer | None = None
         self._timing = threading.Lock()
+        self._forgetting = threading.Lock()
         self._closed = False
 
     @property
@@ -71,6 +72,18 @@ class LocalModel:
 
     def likelihood(self, messages: Sequence[Message], text: str, stop: threading.Event) -> float:
         return float(self._call("likelihood", stop, messages, text))
+
+    def forget(self) -> None:
+        """Without waiting: it happens once the model has finished what it is doing."""
+
+        def forget() -> None:
+            with suppress(StillroomError):
+                if self.loaded:
+                    self._workers[0].call("forget")
+            self._forgetting.release()
+
+        if self.loaded and self._forgetting.acquire(blocking=False):
+            threading.Thread(target=forget, name="stillroom-forget", daemon=True).start()
 
     def close(self) -> None:
         self._closed = True

@@ -7,7 +7,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from stillroom.access.rules import require_admin
+from stillroom.access.rules import Rules
+from stillroom.audit.log import AuditLog
 from stillroom.core.changes import Changes, Topic
 from stillroom.core.errors import InvalidInput, NotFound, StillroomError
 from stillroom.core.paths import Folders
@@ -37,6 +38,8 @@ class Models:
         self,
         folders: Folders,
         settings: Settings,
+        rules: Rules,
+        log: AuditLog,
         hub: Hub,
         changes: Changes,
         catalogue: Sequence[Listing],
@@ -45,6 +48,8 @@ class Models:
     ) -> None:
         self._shelf = Shelf(folders, settings, catalogue)
         self._settings = settings
+        self._rules = rules
+        self._log = log
         self._hub = hub
         self._changes = changes
         self._cache = cache
@@ -71,25 +76,27 @@ class Models:
 
     def change_options(self, principal: Principal, **values: Any) -> ModelOptions:
         """They hold from the next question on."""
-        require_admin(principal)
+        self._rules.require_admin(principal)
         options = self._settings.change_group(_OPTIONS, ModelOptions(), values)
+        self._log.note(principal, "setting", **{name: str(value) for name, value in values.items()})
         self._changes.publish(Topic.MODELS)
         return options
 
     def use(self, principal: Principal, reference: str, stop: threading.Event | None = None) -> ModelInfo:
-        require_admin(principal)
+        self._rules.require_admin(principal)
         model = self.find(principal, reference)
         if model.path is None:
             raise NotFound(f"{model.name} is not installed. Get it with: stillroom model pull {model.id}")
         if model.untried or model not in self.all(principal):
             model = self.add(principal, model.path, stop)
         self._settings.set(_CHOSEN, model.id)
+        self._log.note(principal, "setting", chat_model=model.id)
         self._changes.publish(Topic.MODELS)
         return model
 
     def add(self, principal: Principal, path: Path, stop: threading.Event | None = None) -> ModelInfo:
         """Try a GGUF that the user already has, and offer it. The file stays where it is."""
-        require_admin(principal)
+        self._rules.require_admin(principal)
         check_magic(path := path.expanduser().absolute())
         self._shelf.record_trial(path, try_out(path, self._picks_tools, stop or threading.Event()))
         self._shelf.put(path)
@@ -101,7 +108,7 @@ class Models:
         model, stop = self.find(principal, reference), stop or threading.Event()
         if model.path:
             return
-        require_admin(principal)
+        self._rules.require_admin(principal)
         listing, (target, projector) = self._shelf.catalogue[model.id], self._shelf.place_for(model.id)
         try:
             if listing.projector:
@@ -110,13 +117,13 @@ class Models:
                     yield from self._hub.download(file, projector, f"the projector of {model.name}", stop)
             yield from install(self._hub, listing, target, stop)
         except Unavailable as error:
-            alternative = self._next_obtainable(principal, model)
+            alternative = self._next_obtainable(principal, model, stop)
             raise ModelUnavailable(f"{model.name} cannot be downloaded. {error}", alternative) from error
         self._changes.publish(Topic.MODELS)
 
     def delete(self, principal: Principal, reference: str) -> None:
         """Delete a download, finished or not. A user's own file is only taken off the list."""
-        require_admin(principal)
+        self._rules.require_admin(principal)
         model = self.find(principal, reference)
         if self._running and self._running[1].path == model.path:
             self.close()
@@ -149,15 +156,20 @@ class Models:
             self._running[1].options = options
             return self._running[1]
 
+    def forget(self) -> None:
+        """Have the model in memory drop what it has read of documents and chats."""
+        if running := self._running:
+            running[1].forget()
+
     def close(self) -> None:
         if running := self._running:
             self._running = None
             running[1].close()
 
-    def _next_obtainable(self, principal: Principal, missed: ModelInfo) -> ModelInfo | None:
+    def _next_obtainable(self, principal: Principal, missed: ModelInfo, stop: threading.Event) -> ModelInfo | None:
         catalogue = self._shelf.catalogue
         for model in self.all(principal)[list(catalogue).index(missed.id) + 1 : len(catalogue)]:
             listing = catalogue[model.id]
-            if model.path or listing.recipe or self._hub.has(HubFile(listing.repository, listing.file)):
+            if model.path or listing.recipe or self._hub.has(HubFile(listing.repository, listing.file), stop):
                 return model
         return None

@@ -15,7 +15,7 @@ def rerank(network: Network, key: str, query: str, texts: Sequence[str], stop: t
 
     def exchange(abandoned: threading.Event) -> list[float]:
         request = {"model": _MODEL, "query": query, "documents": list(texts)}
-        with network.client(RERANK_URL) as client:
+        with network.client(RERANK_URL, "cohere_rerank", abandoned) as client:
             headers = {"Authorization": f"Bearer {key}"}
             response = client.post(RERANK_URL, json=request, headers=headers, follow_redirects=False)
         if (status := response.status_code) != 200:

@@ -1,15 +1,19 @@
-"""Search DuckDuckGo, and nothing else. `ddgs.DDGS` would fall back to other engines, and hide a rate limit."""
+"""Search DuckDuckGo, and nothing else. ddgs writes the request and reads the page; our own client sends it.
+
+`ddgs.DDGS` would fall back to other engines, hide a rate limit, and connect from native code, past the gate.
+"""
 
 import threading
 from dataclasses import dataclass
 from typing import Any
 
 from stillroom.core.text import one_line
-from stillroom.network.gate import TIMEOUT_SECONDS, Network, NetworkError
+from stillroom.network.gate import Network, NetworkError
 
 SEARCH_URL = "https://html.duckduckgo.com/html/"
 MAX_RESULTS = 8
 _RATE_LIMITED = {202, 429}
+_HEADERS = {"User-Agent": "Mozilla/5.0 (compatible; Stillroom)"}
 
 
 @dataclass(frozen=True)
@@ -20,27 +24,27 @@ class WebResult:
 
 
 def search(network: Network, query: str, stop: threading.Event) -> list[WebResult]:
-    return network.wait_for(lambda _: _search(query), stop)
+    return network.wait_for(lambda abandoned: _search(network, query, abandoned), stop)
 
 
-def _search(query: str) -> list[WebResult]:
+def _search(network: Network, query: str, abandoned: threading.Event) -> list[WebResult]:
     from ddgs.engines.duckduckgo import Duckduckgo
-    from ddgs.exceptions import DDGSException
 
     class Engine(Duckduckgo):
         search_url = SEARCH_URL
 
+        def __init__(self) -> None:
+            """It makes no client of its own."""
+
         def request(self, *args: Any, **kwargs: Any) -> str:
-            response = self.http_client.request(*args, follow_redirects=False, **kwargs)
+            with network.client(SEARCH_URL, "web_search", abandoned) as client:
+                response = client.request(*args, headers=_HEADERS, follow_redirects=False, **kwargs)
             if response.status_code in _RATE_LIMITED:
                 raise NetworkError("DuckDuckGo's rate limit has been reached. Try again in a few minutes.")
             if response.status_code != 200:
                 raise NetworkError(f"DuckDuckGo answered HTTP {response.status_code}.")
-            return str(response.text)
+            return response.text
 
-    try:
-        found = Engine(timeout=TIMEOUT_SECONDS).search(query, region="wt-wt") or []
-    except DDGSException as error:
-        raise NetworkError("DuckDuckGo could not be reached.") from error
+    found = Engine().search(query, region="wt-wt") or []
     links = (result for result in found if result.href.startswith(("http://", "https://")))
     return [WebResult(*map(one_line, (link.title, link.href, link.body))) for link in links][:MAX_RESULTS]

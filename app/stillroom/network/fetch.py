@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 from urllib.parse import urljoin
 
-from stillroom.core.errors import Cancelled
 from stillroom.core.text import size_in_words
 from stillroom.network import addresses
 from stillroom.network.gate import MAX_REDIRECTS, Network, NetworkError
@@ -16,7 +15,7 @@ if TYPE_CHECKING:
 
 MAX_BYTES = 25_000_000
 
-OnContact = Callable[[str], None]
+OnContact = Callable[[str], object]
 
 
 @dataclass(frozen=True)
@@ -35,13 +34,15 @@ def check_address(network: Network, url: str) -> str:
     return host
 
 
-def fetch(network: Network, url: str, stop: threading.Event, on_contact: OnContact, trusted: str = "") -> Page:
+def fetch(
+    network: Network, url: str, purpose: str, stop: threading.Event, on_contact: OnContact = bool, trusted: str = ""
+) -> Page:
     """`on_contact` is told each host that a request goes to. The host `trusted` may be a private one."""
 
     def follow(abandoned: threading.Event) -> Page:
         location = url
         for _ in range(MAX_REDIRECTS + 1):
-            found = _get(network, location, abandoned, on_contact, trusted)
+            found = _get(network, location, purpose, abandoned, on_contact, trusted)
             if isinstance(found, Page):
                 return found
             location = urljoin(location, found)
@@ -50,12 +51,14 @@ def fetch(network: Network, url: str, stop: threading.Event, on_contact: OnConta
     return network.wait_for(follow, stop)
 
 
-def _get(network: Network, url: str, abandoned: threading.Event, on_contact: OnContact, trusted: str) -> Page | str:
+def _get(
+    network: Network, url: str, purpose: str, abandoned: threading.Event, on_contact: OnContact, trusted: str
+) -> Page | str:
     """The page, or where it redirects to."""
     import httpx2
 
     host = addresses.host_of(url)
-    _check(network, abandoned)
+    network.require_open()  # Looking a name up is traffic too.
     candidates = addresses.literal_addresses(host) or addresses.resolve(host)
     if host != trusted and not network.may_be_private(host):
         addresses.require_public(host, candidates)
@@ -64,40 +67,27 @@ def _get(network: Network, url: str, abandoned: threading.Event, on_contact: OnC
     # limit on size holds for memory too.
     headers = {"Host": named.netloc.decode(), "Accept-Encoding": "identity"}
     on_contact(host)
-    with network.client(url) as client:
+    with network.client(url, purpose, abandoned) as client:
         for address in candidates:
-            _check(network, abandoned)
             pinned = named.copy_with(host=address)
             try:
                 with client.stream(
                     "GET", pinned, headers=headers, extensions={"sni_hostname": host}, follow_redirects=False
                 ) as response:
-                    return (
-                        response.headers["location"]
-                        if response.has_redirect_location
-                        else _read(url, response, abandoned)
-                    )
+                    return response.headers["location"] if response.has_redirect_location else _read(url, response)
             except httpx2.ConnectError:
                 if address == candidates[-1]:
                     raise
     raise NetworkError(f"The host {host} has no address.")
 
 
-def _read(url: str, response: "httpx2.Response", abandoned: threading.Event) -> Page:
+def _read(url: str, response: "httpx2.Response") -> Page:
     if not response.is_success:
         raise NetworkError(f"The server answered HTTP {response.status_code}.")
     data = bytearray()
     for part in response.iter_bytes():
         data += part
-        if abandoned.is_set():
-            raise Cancelled
         if len(data) > MAX_BYTES:
             raise NetworkError(f"The page is larger than {size_in_words(MAX_BYTES)}, which is the limit.")
     media_type = response.headers.get("content-type", "").partition(";")[0].strip().lower()
     return Page(url, media_type, response.charset_encoding, bytes(data))
-
-
-def _check(network: Network, abandoned: threading.Event) -> None:
-    if abandoned.is_set():
-        raise Cancelled
-    network.require_open()

@@ -4,18 +4,24 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, TypeVar
 from urllib.parse import urlsplit
 
-from stillroom.core.errors import AccessDenied, Cancelled, StillroomError
+from stillroom.audit.log import AuditLog
+from stillroom.core.errors import Cancelled, StillroomError
+from stillroom.core.principal import Principal
+from stillroom.network.contacts import Contacts
 from stillroom.network.switches import Switches
+from stillroom.network.tripwire import POLL_SECONDS, Tripwire
 
 if TYPE_CHECKING:
     import httpx2
 
 TIMEOUT_SECONDS = 30
 MAX_REDIRECTS = 5
+DOWNLOAD = "download"
 
 T = TypeVar("T")
 
@@ -24,18 +30,35 @@ class NetworkError(StillroomError):
     """A host could not be reached, or broke off."""
 
 
+@dataclass(frozen=True)
+class Keeper:
+    """Whose gate it is, what they let through, and where that is written down."""
+
+    principal: Principal
+    switches: Switches
+    contacts: Contacts
+    log: AuditLog
+
+
 class Network:
-    def __init__(self, switches: Switches | None = None) -> None:
-        """Without `switches` there is no library, and so no Vault Mode."""
-        self._switches = switches
+    def __init__(self, keeper: Keeper | None = None) -> None:
+        """Without a `keeper` there is no library, and so neither Vault Mode nor a record."""
+        self._keeper = keeper
 
     def require_open(self) -> None:
-        """Asked before each connection, and again while it lasts."""
-        if self._switches and self._switches.vault_mode:
-            raise AccessDenied("Vault Mode is on, so nothing may use the network.")
+        """Asked before each request, and again while it lasts."""
+        if keeper := self._keeper:
+            keeper.switches.require_open(keeper.principal)
 
     def may_be_private(self, host: str) -> bool:
-        return self._switches is not None and host in self._switches.private_hosts
+        return self._keeper is not None and host in self._keeper.switches.private_hosts(self._keeper.principal)
+
+    def downloading(self, url: str) -> AbstractContextManager[object]:
+        """Put a download of a public file in the audit log, also if it is refused."""
+        if (keeper := self._keeper) is None:
+            return nullcontext()
+        address = urlsplit(url)
+        return keeper.log.recording(keeper.principal, DOWNLOAD, host=address.hostname or "", file=address.path)
 
     def wait_for(self, exchange: Callable[[threading.Event], T], stop: threading.Event) -> T:
         """Run an exchange that may block, and give up on it at Stop, at Vault Mode or at the time limit.
@@ -54,7 +77,7 @@ class Network:
         self.require_open()
         threading.Thread(target=run, name="stillroom-network", daemon=True).start()
         try:
-            while not wait([outcome], 0.05).done:
+            while not wait([outcome], POLL_SECONDS).done:
                 self.require_open()
                 if stop.is_set():
                     raise Cancelled
@@ -65,19 +88,44 @@ class Network:
             abandoned.set()
 
     @contextmanager
-    def client(self, url: str) -> Iterator["httpx2.Client"]:
-        """A client for `url` that honours the proxy and certificate variables, and sends no stored credentials."""
+    def client(self, url: str, purpose: str, stop: threading.Event) -> Iterator["httpx2.Client"]:
+        """A client for `url` that honours the proxy and certificate variables, and sends no stored credentials.
+
+        Each request, a redirect too, is recorded before it is sent. `stop` and Vault Mode cut its connections.
+        """
         import httpx2
 
-        self.require_open()
-        try:
-            with httpx2.Client(
-                timeout=TIMEOUT_SECONDS,
-                follow_redirects=True,
-                max_redirects=MAX_REDIRECTS,
-                headers={"User-Agent": "Stillroom"},
-            ) as client:
-                yield client
-        except (httpx2.HTTPError, httpx2.InvalidURL) as error:
-            cause = str(error) or type(error).__name__
-            raise NetworkError(f"The connection to {urlsplit(url).hostname} failed ({cause}).") from error
+        def check() -> None:
+            if stop.is_set():
+                raise Cancelled
+            self.require_open()
+
+        def admit(request: httpx2.Request) -> None:
+            tripwire.check()
+            request.extensions["trace"] = tripwire.trace
+            if keeper := self._keeper:
+                host = str(request.extensions.get("sni_hostname") or request.url.raw_host.decode())
+                keeper.contacts.record(keeper.principal, host, purpose, _size(request))
+
+        check()
+        with closing(Tripwire(check)) as tripwire:
+            try:
+                with httpx2.Client(
+                    timeout=TIMEOUT_SECONDS,
+                    follow_redirects=True,
+                    max_redirects=MAX_REDIRECTS,
+                    headers={"User-Agent": "Stillroom"},
+                    event_hooks={"request": [admit]},
+                ) as client:
+                    yield client
+            except (httpx2.HTTPError, httpx2.InvalidURL) as error:
+                cause = str(error) or type(error).__name__
+                failure = NetworkError(f"The connection to {urlsplit(url).hostname} failed ({cause}).")
+                raise tripwire.cause or failure from error
+            if tripwire.cause:  # A reply without a stated length seems complete when it is cut.
+                raise tripwire.cause
+
+
+def _size(request: "httpx2.Request") -> int:
+    line = b"%b %b HTTP/1.1\r\n\r\n" % (request.method.encode(), request.url.raw_path)
+    return len(line) + sum(len(name) + len(value) + 4 for name, value in request.headers.raw) + len(request.read())

@@ -12,7 +12,7 @@ from pathlib import Path
 from stillroom.core.errors import Cancelled, StillroomError
 from stillroom.core.progress import Progress
 from stillroom.core.text import size_in_words
-from stillroom.network.gate import Network, NetworkError
+from stillroom.network.gate import DOWNLOAD, Network, NetworkError
 from stillroom.network.saving import save_once
 
 _BLOCK = 1 << 20
@@ -36,9 +36,10 @@ class Hub:
     def __init__(self, network: Network) -> None:
         self._network = network
 
-    def has(self, file: HubFile) -> bool:
+    def has(self, file: HubFile, stop: threading.Event) -> bool:
         try:
-            self._describe(file)
+            with self._network.downloading(_url(file)):
+                self._describe(file, stop)
         except Unavailable:
             return False
         return True
@@ -49,13 +50,14 @@ class Hub:
 
     def _download(self, file: HubFile, target: Path, label: str, stop: threading.Event) -> Iterator[Progress]:
         part = target.with_name(target.name + ".part")
-        size, digest = self._describe(file)
-        yield from self._fetch(file, part, size, f"Downloading {label}", stop)
+        with self._network.downloading(_url(file)):
+            size, digest = self._describe(file, stop)
+            yield from self._fetch(file, part, size, f"Downloading {label}", stop)
         yield from _verify(part, size, digest, label, stop)
         part.replace(target)
 
-    def _describe(self, file: HubFile) -> tuple[int, str]:
-        with self._network.client(url := _url(file)) as client:
+    def _describe(self, file: HubFile, stop: threading.Event) -> tuple[int, str]:
+        with self._network.client(url := _url(file), DOWNLOAD, stop) as client:
             response = client.head(url, headers={"Accept-Encoding": "identity"})
         _check_status(file, response.status_code)
         # A large file's own hash and size are on the hub's redirect, not on the storage server's reply.
@@ -74,7 +76,10 @@ class Hub:
             return
         require_space(part.parent, size - done)
         headers = {"Accept-Encoding": "identity"} | ({"Range": f"bytes={done}-"} if done else {})
-        with self._network.client(url := _url(file)) as client, client.stream("GET", url, headers=headers) as response:
+        with (
+            self._network.client(url := _url(file), DOWNLOAD, stop) as client,
+            client.stream("GET", url, headers=headers) as response,
+        ):
             _check_status(file, response.status_code)
             if response.status_code != 206:
                 done = 0
@@ -86,7 +91,6 @@ class Hub:
                     if done > size:
                         return
                     if done // _BLOCK > before // _BLOCK:
-                        self._network.require_open()
                         yield Progress(activity, done, size)
         if done < size:
             raise NetworkError(f"The download of {file.name} was cut short. Try again, and it will resume.")

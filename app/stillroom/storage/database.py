@@ -1,10 +1,11 @@
 """One encrypted SQLite file, with a connection for each thread."""
 
 import importlib.util
+import shutil
 import threading
 import weakref
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -15,13 +16,19 @@ from stillroom.core.errors import StillroomError
 IN_LIST = "IN (SELECT value FROM json_each(?))"
 """SQL for a list of any length, which is bound as one JSON value."""
 _BUSY_MILLISECONDS = 60_000
+_SCRUB_MILLISECONDS = 2000
 _CACHE_KILOBYTES = 24_000
+_PAGES_AT_ONCE = 4096
 _FAULTS = (apsw.FullError, apsw.IOError, apsw.CorruptError, apsw.NotADBError, apsw.BusyError)
 _REFUSALS = (apsw.CantOpenError, apsw.ReadOnlyError)
 
 
 class StorageError(StillroomError):
     """The data cannot be read or written."""
+
+
+class Damaged(StorageError):
+    """The file is not what was written."""
 
 
 class Database:
@@ -31,6 +38,7 @@ class Database:
         self._local = threading.local()
         self._connections: weakref.WeakSet[apsw.Connection] = weakref.WeakSet()
         self._closed = False
+        self._unscrubbed = False
 
     @property
     def connection(self) -> apsw.Connection:
@@ -63,6 +71,7 @@ class Database:
         if self.connection.in_transaction:
             yield
             return
+        self._local.afterwards = afterwards = dict[Callable[[], None], None]()
         self.run("BEGIN IMMEDIATE" if write else "BEGIN")
         try:
             yield
@@ -70,12 +79,54 @@ class Database:
         finally:
             if self.connection.in_transaction:
                 self.run("ROLLBACK")
+        if self._unscrubbed:
+            self._scrub(0)
+        for action in afterwards:
+            action()
+
+    def after_commit(self, action: Callable[[], None]) -> None:
+        """Of the transaction that is open. It runs once, however often it is given."""
+        self._local.afterwards[action] = None
+
+    def scrub(self) -> None:
+        """Empty the write-ahead log, which holds earlier states of pages, and so whatever has been deleted."""
+        self._scrub(_SCRUB_MILLISECONDS)
+
+    def copy_to(self, target: Path, on_step: Callable[[int], None] = lambda size: None) -> None:
+        """A steady copy under the same key, while others go on writing. `on_step` is told each step's bytes."""
+        draft = Path(f"{target}.part")
+        try:
+            draft.unlink(missing_ok=True)
+            with closing(Database(draft, self._key)) as copy, self.transaction(write=False), copy._explaining_faults():
+                copy.run("PRAGMA journal_mode = OFF")
+                page_size = self.value("SELECT page_size FROM pragma_page_size, sqlite_schema")  # Begins the reading.
+                with copy.connection.backup("main", self.connection, "main") as copying:
+                    while not copying.step(_PAGES_AT_ONCE):
+                        on_step(_PAGES_AT_ONCE * page_size)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+
+    def fault(self) -> str | None:
+        """The first thing that is wrong with it. This reads all of it."""
+        if (found := str(self.value("PRAGMA integrity_check(1)"))) != "ok":
+            return found
+        table = self.value("PRAGMA foreign_key_check")
+        return f"a row of {table} refers to nothing" if table else None
 
     def close(self) -> None:
         """Call once every other thread has finished with the database."""
         self._closed = True
         for connection in list(self._connections):
             connection.close()
+
+    def _scrub(self, patience: int) -> None:
+        """A reader can prevent it. It is then tried after each transaction, and happens at the latest on closing."""
+        self._unscrubbed = True
+        self.connection.set_busy_timeout(patience)
+        with suppress(StorageError):
+            self._unscrubbed = bool(self.value("PRAGMA wal_checkpoint(TRUNCATE)"))
+        self.connection.set_busy_timeout(_BUSY_MILLISECONDS)
 
     def _connect(self) -> apsw.Connection:
         connection = apsw.Connection(str(self.path))
@@ -85,6 +136,7 @@ class Database:
         connection.pragma("key", f"raw:{self._key.hex()}")
         connection.pragma("cache_size", -_CACHE_KILOBYTES)  # A page that is not in the cache must be decrypted again.
         connection.pragma("temp_store", "memory")
+        connection.pragma("secure_delete", True)
         connection.pragma("foreign_keys", True)
         connection.pragma("journal_size_limit", 64 << 20)
         connection.enable_load_extension(True)
@@ -98,17 +150,22 @@ class Database:
         try:
             yield
         except (*_FAULTS, *_REFUSALS) as error:
-            raise StorageError(self._explain(error)) from error
+            raise self._explain(error) from error
 
-    def _explain(self, error: apsw.Error) -> str:
+    def _explain(self, error: apsw.Error) -> StorageError:
         match error:
-            case apsw.FullError():
-                return f"The disk that holds {self.path.parent} is full. Free some space, and try again."
             case apsw.CorruptError() | apsw.NotADBError():
-                return f"{self.path} is damaged, or belongs to another library. Put back a copy of the data folder."
+                return Damaged(f"{self.path} is damaged, or belongs to another library. Keep it, and restore a backup.")
             case apsw.BusyError():
-                return "Another Stillroom process is keeping the library busy. Try again when it has finished."
-        return f"{self.path} cannot be read or written ({error})."
+                return StorageError("Another Stillroom process is keeping the library busy. Try again in a while.")
+        if isinstance(error, apsw.FullError) or _is_full(self.path.parent):
+            return StorageError(f"The disk that holds {self.path.parent} is full. Free some space, and try again.")
+        return StorageError(f"{self.path} cannot be read or written ({error}).")
+
+
+def _is_full(folder: Path) -> bool:
+    """SQLite gives other causes when it is one of its side files that cannot grow."""
+    return folder.exists() and shutil.disk_usage(folder).free < 1 << 16
 
 
 def _casefold(*values: Any) -> str:

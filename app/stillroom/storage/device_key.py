@@ -3,13 +3,13 @@
 from pathlib import Path
 
 from stillroom.storage.files import write_private
-from stillroom.storage.os_keyring import recall, remember
+from stillroom.storage.os_keyring import forget, recall, remember
 
 
 class DeviceKey:
-    def __init__(self, folder: Path, library_id: str) -> None:
-        self._library_id = library_id
-        self._file = folder / f"{library_id}.key"
+    def __init__(self, folder: Path, id: str) -> None:
+        self._id = id
+        self._file = folder / f"{id}.key"
 
     @property
     def file(self) -> Path | None:
@@ -18,13 +18,19 @@ class DeviceKey:
 
     def read(self) -> bytes | None:
         try:
-            text = self._file.read_text(encoding="ascii") if self.file else recall(self._library_id)
+            text = self._file.read_text(encoding="ascii") if self.file else recall(self._id)
             return bytes.fromhex(text) if text else None
         except ValueError:
             return None
 
     def write(self, key: bytes) -> None:
-        if remember(self._library_id, key.hex()):
+        if remember(self._id, key.hex()):
             self._file.unlink(missing_ok=True)
         else:
             write_private(self._file, key.hex())
+
+    def destroy(self) -> None:
+        if self.file:
+            self._file.unlink()
+        else:
+            forget(self._id)

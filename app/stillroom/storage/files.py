@@ -1,18 +1,59 @@
-"""Write a small file whole or not at all, for its owner's eyes only."""
+"""Write a file whole or not at all, for its owner's eyes only."""
 
 import os
+import re
 import tempfile
-from pathlib import Path
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path, PurePath
+from typing import BinaryIO
+
+from stillroom.core.errors import InvalidInput
+
+_UNSAFE = re.compile(r'[\x00-\x1f<>:"/\\|?*]|^(?=(?:con|prn|aux|nul|com\d|lpt\d|\.*)(?:\.|$))', re.IGNORECASE)
+_STEM_BYTES = 200
+
+
+@contextmanager
+def writing_whole(path: Path) -> Iterator[BinaryIO]:
+    handle, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name[:50]}.")  # Created with mode 0600.
+    try:
+        with os.fdopen(handle, "wb") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        Path(draft).replace(path)
+        _sync_folder(path.parent)
+    finally:
+        Path(draft).unlink(missing_ok=True)
 
 
 def write_private(path: Path, text: str) -> None:
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    handle, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")  # Created with mode 0600.
+    with writing_whole(path) as file:
+        file.write(text.encode())
+
+
+@contextmanager
+def explaining_writes(path: Path) -> Iterator[None]:
+    """For a place that the user has chosen."""
     try:
-        with os.fdopen(handle, "w", encoding="utf-8") as file:
-            file.write(text)
-            file.flush()
-            os.fsync(file.fileno())
-        Path(draft).replace(path)
-    finally:
-        Path(draft).unlink(missing_ok=True)
+        yield
+    except OSError as error:
+        raise InvalidInput(f"{path} cannot be written: {error.strerror}.") from error
+
+
+def safe_name(name: str) -> str:
+    """One that every system takes as the name of a plain, visible file in the folder."""
+    safe = PurePath(_UNSAFE.sub("_", name))
+    return safe.stem.encode()[:_STEM_BYTES].decode(errors="ignore") + safe.suffix[:12]
+
+
+def _sync_folder(folder: Path) -> None:
+    """Or a power cut could undo the renaming."""
+    if os.name == "posix" and os.access(folder, os.R_OK):
+        handle = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(handle)
+        finally:
+            os.close(handle)

@@ -4,13 +4,14 @@
 `personal.sql`. A released step is never edited.
 """
 
+from contextlib import closing
 from pathlib import Path
 from typing import Literal
 
 import apsw
 
 from stillroom.core.paths import RESOURCES
-from stillroom.storage.database import Database, StorageError
+from stillroom.storage.database import Damaged, Database, StorageError
 
 MIGRATIONS = RESOURCES / "migrations"
 
@@ -26,8 +27,11 @@ class NewerFormat(StorageError):
 
 
 def open_database(path: Path, key: bytes, kind: Kind, migrations: Path = MIGRATIONS) -> Database:
+    """The caller holds the data folder's lock."""
     steps = sorted(step for step in migrations.iterdir() if step.name.isdigit())
-    latest = int(steps[-1].name)
+    latest, safety_copy = int(steps[-1].name), Path(f"{path}.before-upgrade")
+    if safety_copy.exists():
+        _recover(path, key, safety_copy)
     had_log = Path(f"{path}-wal").exists()
     database = Database(path, key)
     try:
@@ -36,7 +40,10 @@ def open_database(path: Path, key: bytes, kind: Kind, migrations: Path = MIGRATI
             database.connection.config(apsw.SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, int(had_log))
             raise NewerFormat(path, found, latest)
         if found < latest:
+            if found:
+                database.copy_to(safety_copy)
             _migrate(database, kind, [step for step in steps if int(step.name) > found])
+            safety_copy.unlink(missing_ok=True)
     except BaseException:
         database.close()
         raise
@@ -55,3 +62,23 @@ def _migrate(database: Database, kind: Kind, steps: list[Path]) -> None:
                 if script.exists():
                     database.run(script.read_text(encoding="utf-8"))
             database.run(f"PRAGMA user_version = {int(step.name)}")
+        if fault := database.fault():
+            raise StorageError(f"{database.path} could not be upgraded ({fault}), and has been left as it was.")
+
+
+def _recover(path: Path, key: bytes, safety_copy: Path) -> None:
+    """An upgrade did not end. Its transaction should have left the file whole; if not, the copy takes its place."""
+    if path.exists() and _is_whole(path, key):
+        safety_copy.unlink()
+    elif _is_whole(safety_copy, key):
+        for suffix in ("-wal", "-shm"):
+            Path(f"{path}{suffix}").unlink(missing_ok=True)
+        safety_copy.replace(path)
+
+
+def _is_whole(path: Path, key: bytes) -> bool:
+    with closing(Database(path, key)) as database:
+        try:
+            return format_version(database) > 0 and database.fault() is None
+        except Damaged:
+            return False

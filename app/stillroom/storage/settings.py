@@ -9,15 +9,16 @@ from stillroom.storage.database import Database
 
 
 class Settings:
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, organisation: str | None = None) -> None:
         self._database = database
+        self._prefix = f"{organisation}\n" if organisation else ""
 
     def get(self, name: str, default: Any = None) -> Any:
-        stored = self._database.value("SELECT value FROM settings WHERE name = ?", name)
+        stored = self._database.value("SELECT value FROM settings WHERE name = ?", self._prefix + name)
         return default if stored is None else json.loads(stored)
 
     def set(self, name: str, value: Any) -> None:
-        self._database.run("REPLACE INTO settings (name, value) VALUES (?, ?)", name, json.dumps(value))
+        self._database.run("REPLACE INTO settings (name, value) VALUES (?, ?)", self._prefix + name, json.dumps(value))
 
     def group(self, name: str, defaults: T) -> T:
         return changed(defaults, self.get(name, {}))

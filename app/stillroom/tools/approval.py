@@ -49,6 +49,13 @@ class Permissions:
         )
         return bool(self._data.personal(principal).value(sql, tool, host, chat))
 
+    def has_used_vault(self, principal: Principal, chat: str | None) -> bool:
+        sql = "SELECT used_vault FROM conversations WHERE id = ?"
+        return bool(chat and self._data.personal(principal).value(sql, chat))
+
+    def note_use_of_vault(self, principal: Principal, chat: str) -> None:
+        self._data.personal(principal).run("UPDATE conversations SET used_vault = 1 WHERE id = ?", chat)
+
     def grant(self, principal: Principal, tool: str, host: str, chat: str | None) -> None:
         self._data.personal(principal).run("INSERT INTO permissions VALUES (?, ?, ?)", tool, host, chat)
         self._changes.publish(Topic.PRIVACY)

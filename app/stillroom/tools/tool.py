@@ -54,6 +54,8 @@ class Output:
     """The summary and the listing are the whole answer. A verdict in a model's words could be turned round."""
     notices: tuple[str, ...] = ()
     """What did not go as the user had set it up, although the call succeeded."""
+    documents: tuple[str, ...] = ()
+    """The ids of those whose words are in the result other than as passages, so that they can be taken out again."""
 
 
 @dataclass(frozen=True)
@@ -80,12 +82,14 @@ class Tool:
     prepare: Callable[[Caller, dict[str, Any]], Step]
     """Changes nothing and sends nothing."""
     role: Role = Role.MEMBER
-    enabled: Callable[[], bool] = lambda: True
+    enabled: Callable[[Principal], bool] = lambda principal: True
     hints: Callable[[Caller, str], str] = lambda caller, request: ""
     """Names that a model may need in order to write the arguments for a request."""
     aliases: tuple[str, ...] = ()
     listed: bool = True
     """False for one that only Stillroom's own code calls."""
+    shows_only_passages: bool = False
+    """Whether its result tells nothing of a source beyond the passages that it returns."""
 
     @property
     def changes_data(self) -> bool:
@@ -105,3 +109,9 @@ class ToolResult:
     listing: str = ""
     conclusive: bool = False
     notices: tuple[str, ...] = ()
+    documents: tuple[str, ...] = ()
+
+    @property
+    def quoted(self) -> set[str]:
+        """The ids of the documents whose words it holds."""
+        return {*self.documents, *(passage.document_id for passage in self.citations if passage.source_id)}

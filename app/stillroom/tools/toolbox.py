@@ -1,15 +1,17 @@
 """The gate. Every call of every tool, from any origin, goes through `Toolbox.call`."""
 
 import time
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
-from stillroom.access.rules import require_admin
-from stillroom.audit.log import STARTED, AuditLog
+from stillroom.access.rules import Rules
+from stillroom.audit.log import STARTED, AuditLog, Details, cause_of, status_of
 from stillroom.core.errors import AccessDenied, Cancelled, NotFound, StillroomError
 from stillroom.core.principal import Principal, Role
 from stillroom.core.text import shorten
-from stillroom.network.gate import Network
+from stillroom.network.switches import Switches
 from stillroom.tools.approval import Approval, Decision, Permissions
 from stillroom.tools.arguments import checked
 from stillroom.tools.capping import capped
@@ -32,10 +34,20 @@ class _Call:
 
 
 class Toolbox:
-    def __init__(self, network: Network, permissions: Permissions, audit: AuditLog) -> None:
+    def __init__(
+        self,
+        rules: Rules,
+        switches: Switches,
+        permissions: Permissions,
+        audit: AuditLog,
+        vault_of: Callable[[Principal], str | None],
+    ) -> None:
+        """`vault_of` gives the id of a user's personal vault, if they have one."""
         self.tools: dict[str, Tool] = {}
         self._names: dict[str, str] = {}
-        self._network = network
+        self._rules = rules
+        self._switches = switches
+        self._vault_of = vault_of
         self._permissions = permissions
         self._audit = audit
 
@@ -62,18 +74,25 @@ class Toolbox:
             offered.append(tool)
         return offered
 
+    def switch(self, principal: Principal, name: str, on: bool) -> None:
+        """For the admin's whole organisation."""
+        if (name := self.own_name(name)) not in self.tools:
+            raise NotFound(f"There is no such tool. The tools are: {', '.join(self.tools)}.")
+        self._switches.set_tool(principal, name, on)
+
     def call(self, caller: Caller, name: str, arguments: Any) -> ToolResult:
         """However the call ends, that is a result and an entry in the audit log, never an exception."""
-        call = _Call(self.own_name(name), arguments)
+        call, cause = _Call(self.own_name(name), arguments), dict[str, str | int]()
         try:
             result = self._attempt(caller, call)
         except Exception as error:
-            result = _unsuccessful(call, error)
+            result, cause = _unsuccessful(call, error), dict(cause_of(error))
         except BaseException:  # Such as Ctrl+C.
-            self._record(caller, call, ToolStatus.CANCELLED)
+            self._record(caller, call, ToolStatus.CANCELLED, cause)
             raise
         try:
-            self._record(caller, call, result.status)
+            self._note_use_of_vault(caller, result)
+            self._record(caller, call, result.status, cause)
         except StillroomError as error:
             return replace(result, summary=f"{result.summary} The audit log could not record this: {error}")
         return result
@@ -90,7 +109,7 @@ class Toolbox:
         self._require_allowed(caller.principal, tool)  # Vault Mode may have come on while the user was deciding.
         if caller.stop.is_set():
             raise Cancelled
-        call.entry = self._audit.record(caller.principal, tool.name, STARTED, details=_traffic(step))
+        call.entry = self._audit.record(caller.principal, tool.name, STARTED, details=_traffic(step), is_call=True)
         call.started = time.monotonic()
         output = step.run()
         result = capped(output.result, MAX_RESULT_CHARACTERS)
@@ -105,39 +124,57 @@ class Toolbox:
             listing=output.listing,
             conclusive=output.conclusive,
             notices=output.notices,
+            documents=output.documents,
         )
 
     def _require_allowed(self, principal: Principal, tool: Tool) -> None:
+        self._rules.require_active(principal)
         if tool.role is Role.ADMIN:
-            require_admin(principal)
+            self._rules.require_admin(principal)
         if Effect.NETWORK in tool.effects:
-            self._network.require_open()
-        if not tool.enabled():
-            raise AccessDenied("This tool is switched off in Settings.")
+            self._switches.require_open(principal)
+        if not tool.enabled(principal) or tool.name in self._switches.tools_off(principal):
+            raise AccessDenied("An admin has switched this tool off.")
+
+    def _note_use_of_vault(self, caller: Caller, result: ToolResult) -> None:
+        """In doubt, it counts: even an error can list the names of the documents in scope."""
+        tool = self.tools.get(result.tool_name)
+        if not (caller.chat and tool) or Effect.NETWORK in tool.effects:
+            return
+        with suppress(AccessDenied, NotFound):  # The user or the chat has gone.
+            if (vault := self._vault_of(caller.principal)) is None:
+                return
+            shown = {passage.source_id for passage in result.citations} | {result.result.get("sourceId")}
+            if vault in shown or (not tool.shows_only_passages and vault in (caller.sources() or [vault])):
+                self._permissions.note_use_of_vault(caller.principal, caller.chat)
 
     def _require_approval(self, caller: Caller, tool: Tool, step: Step) -> None:
         every_time = step.always_ask or Effect.DESTROYS in tool.effects
         if not (every_time or Effect.NETWORK in tool.effects):
             return
         host = step.hosts[0] if step.hosts else None
-        choices = [Decision.DENY, Decision.ONCE]
-        if host and not every_time:
+        choices, action = [Decision.DENY, Decision.ONCE], step.action
+        if Effect.NETWORK in tool.effects and self._permissions.has_used_vault(caller.principal, caller.chat):
+            action += ", from a chat that has used your vault"
+        elif host and not every_time:
             if self._permissions.allows(caller.principal, tool.name, host, caller.chat):
                 return
             choices += [Decision.FOR_CHAT, Decision.ALWAYS] if caller.chat else [Decision.ALWAYS]
-        decision = caller.approve(Approval(tool.name, step.action, step.text, host, tuple(choices)))
+        decision = caller.approve(Approval(tool.name, action, step.text, host, tuple(choices)))
         if decision is Decision.DENY or decision not in choices:
             raise AccessDenied("It was not approved.")
         if host and decision is not Decision.ONCE:
             self._permissions.grant(
                 caller.principal, tool.name, host, caller.chat if decision is Decision.FOR_CHAT else None
             )
+            self._audit.note(caller.principal, "setting", tool=tool.name, host=host, allowed=decision)
 
-    def _record(self, caller: Caller, call: _Call, status: ToolStatus) -> None:
+    def _record(self, caller: Caller, call: _Call, status: ToolStatus, cause: Details) -> None:
         ran = call.step if call.entry else None
         seconds = time.monotonic() - call.started if ran else 0.0
         action = call.name if call.name in self.tools else _UNKNOWN
-        self._audit.record(caller.principal, action, status, seconds, _traffic(ran) if ran else None, call.entry)
+        details = {**(_traffic(ran) if ran else {}), **cause}
+        self._audit.record(caller.principal, action, status, seconds, details, call.entry, is_call=True)
 
 
 def _traffic(step: Step) -> dict[str, str | int]:
@@ -145,8 +182,6 @@ def _traffic(step: Step) -> dict[str, str | int]:
 
 
 def _unsuccessful(call: _Call, error: Exception) -> ToolResult:
-    status = ToolStatus.DENIED if isinstance(error, AccessDenied) else ToolStatus.FAILED
-    status = ToolStatus.CANCELLED if isinstance(error, Cancelled) else status
     reason = str(error) if isinstance(error, StillroomError) else f"Unexpected {type(error).__name__}: {error}"
     if call.step:
         summary = f"Did not {call.step.action}. {reason}"
@@ -154,4 +189,4 @@ def _unsuccessful(call: _Call, error: Exception) -> ToolResult:
         given = call.arguments.values() if isinstance(call.arguments, dict) else ()
         targets = ", ".join(shorten(value, 60) for value in given if isinstance(value, str))
         summary = f"{reason.rstrip('.')} ({shorten(call.name, 60)}{f': {targets}' if targets else ''})."
-    return ToolResult(call.name, status, summary, {"error": reason}, arguments=call.arguments)
+    return ToolResult(call.name, ToolStatus(status_of(error)), summary, {"error": reason}, arguments=call.arguments)

@@ -11,12 +11,14 @@ from collections.abc import Iterator
 from typing import IO, Any
 
 from stillroom.core.errors import StillroomError
+from stillroom.workers.isolation import deny_network
 from stillroom.workers.protocol import Kind, Message, receive, send
 
 _PR_SET_PDEATHSIG = 1
 
 
 def main() -> None:
+    deny_network()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the parent to act on.
     if sys.platform == "linux":
         import resource

@@ -1,7 +1,9 @@
 """One run of a child process, and the thread that listens to it."""
 
 import contextlib
+import os
 import queue
+import re
 import signal
 import subprocess
 import sys
@@ -13,6 +15,8 @@ from typing import Any
 import psutil
 
 from stillroom.workers.protocol import Kind, Message, receive, send
+
+_SECRET = re.compile(r"STILLROOM_\w*(PASSWORD|RECOVERY_KEY)")
 
 
 class ChildProcess:
@@ -58,6 +62,7 @@ class ChildProcess:
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.DEVNULL,  # Parsers quote documents in their warnings.
+                env={name: value for name, value in os.environ.items() if not _SECRET.fullmatch(name)},
                 creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
             )
         except OSError as error:

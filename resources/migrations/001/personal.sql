@@ -2,7 +2,8 @@ CREATE TABLE conversations (
     id TEXT PRIMARY KEY,
     title TEXT NOT NULL,
     source_ids TEXT,            -- A JSON list; NULL for every source.
-    updated REAL NOT NULL
+    updated REAL NOT NULL,
+    used_vault INTEGER NOT NULL DEFAULT 0  -- If so, it asks before each outgoing call.
 ) STRICT;
 
 CREATE TABLE turns (
@@ -12,6 +13,7 @@ CREATE TABLE turns (
     question TEXT NOT NULL,
     answer TEXT NOT NULL,
     source_ids TEXT NOT NULL,   -- A JSON list of the sources that the answer may have drawn on.
+    document_ids TEXT NOT NULL, -- A JSON list of the documents whose text is in the answer or its details.
     details TEXT NOT NULL       -- JSON: the outcome, citations, passages, tool calls, reasoning, model and times.
 ) STRICT;
 CREATE INDEX turns_by_conversation ON turns (conversation_id);

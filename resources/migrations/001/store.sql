@@ -148,5 +148,8 @@ CREATE VIRTUAL TABLE document_words USING fts5 (
     name, about, opening, tokenize = 'porter unicode61 remove_diacritics 2'
 );
 
+INSERT INTO chunk_words (chunk_words, rank) VALUES ('secure-delete', 1);
+INSERT INTO document_words (document_words, rank) VALUES ('secure-delete', 1);
+
 -- Raised by each change to `published`, or to what a filter looks at.
 INSERT INTO settings VALUES ('index_revision', '0');

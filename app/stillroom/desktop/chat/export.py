@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 
 from stillroom.chat.conversations import Conversation
 from stillroom.chat.export import conversation_markdown
-from stillroom.core.errors import StillroomError
 from stillroom.desktop.backend import Backend
+from stillroom.storage.files import explaining_writes
 
 
 def export_chat(parent: QWidget, backend: Backend, id: str) -> None:
@@ -21,10 +21,9 @@ def export_chat(parent: QWidget, backend: Backend, id: str) -> None:
             backend.tasks.run(lambda: write(chat, Path(name)), lambda done: backend.notices.post("export", done))
 
     def write(chat: Conversation, path: Path) -> str:
-        try:
+        backend.workspace.log.note(user, "export", of="a chat")
+        with explaining_writes(path):
             path.write_text(conversation_markdown(chat, conversations.turns(user, id)), encoding="utf-8")
-        except OSError as error:
-            raise StillroomError(f"{path} cannot be written: {error.strerror}.") from error
         return f"Exported to {path}. That copy is not encrypted."
 
     backend.tasks.run(lambda: conversations.get(user, id), ask_where)

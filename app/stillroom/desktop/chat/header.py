@@ -22,7 +22,6 @@ class Header(QFrame):
         self._badge = label(role="muted", wrap=False)
         self.vault = button("Vault Mode", self._switch, "vault", "shield-off")
         self.vault.setCheckable(True)
-        self.vault.setToolTip(tooltip("In Vault Mode, nothing uses the network."))
         self.setLayout(row(self.models, self._badge, None, self.vault, *buttons))
         self.setContentsMargins(MARGIN, 0, MARGIN, 0)
         self.setFixedHeight(_HEIGHT)
@@ -43,7 +42,9 @@ class Header(QFrame):
         self.vault.setChecked(not on)  # It shows only what has really been stored.
         backend.tasks.run(lambda: backend.workspace.switches.set_vault_mode(backend.user, on))
 
-    def _show_vault_mode(self, on: bool) -> None:
+    def _show_vault_mode(self, on: bool, forced: bool) -> None:
+        about = "An admin has forced it on for your organisation." if forced else "It cuts all use of the network."
+        self.vault.setToolTip(tooltip(about))
         self.vault.setChecked(on)
         self.vault.setText(f" Vault Mode {'on' if on else 'off'}")
         self.vault.setIcon(icon("shield-check", ON_ACCENT) if on else icon("shield-off"))

@@ -248,7 +248,7 @@ class ChatPage(QSplitter):
 
     def _offer_link(self, url: QUrl) -> None:
         """A link's words need not say where it goes, and its address can carry text from a document."""
-        text = f"Open this address in your browser?\n{shorten(url.toString(), 600)}"
+        text = f"Open this address in your browser, which Vault Mode does not cover?\n{shorten(url.toString(), 600)}"
         self._backend.notices.confirm(text, "Open", lambda: QDesktopServices.openUrl(url))
 
     def _export_chat(self) -> None:

@@ -99,6 +99,7 @@ class SourcePicker(QWidget):
         self.model.setRowCount(0)
         for source, (counts, documents) in self._contents.items():
             item = _source_item(source, counts, documents, ticked=self._is_ticked(source))
+            item.setText(source.label(self._backend.user))
             self.model.appendRow([item, _aside(f"{counts.total:,}")])
             self.tree.setExpanded(item.index(), expanded.get(source.id, len(self._contents) <= 4))
             if source.id == current:
@@ -114,7 +115,7 @@ class SourcePicker(QWidget):
 
 
 def _source_item(source: Source, counts: Counts, documents: list[Document], *, ticked: bool) -> QStandardItem:
-    item = QStandardItem(source.name)
+    item = QStandardItem()
     item.setData(source.id, _SOURCE)
     item.setCheckable(True)
     item.setCheckState(Qt.CheckState.Checked if ticked else Qt.CheckState.Unchecked)

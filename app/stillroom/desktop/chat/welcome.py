@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QLabel, QWidget
 
 from stillroom.core.text import counted
 from stillroom.desktop.backend import Backend
-from stillroom.desktop.controls import button, centred, column, frame, label, row, scrolling
+from stillroom.desktop.controls import button, card, centred, column, frame, label, row, scrolling
 from stillroom.desktop.downloads import Downloads, DownloadStatus
 from stillroom.desktop.icons import icon
 from stillroom.desktop.settings.models import model_facts
@@ -37,8 +37,8 @@ class Welcome(QWidget):
                 None,
             )
         )
-        self._model_step = _step("Choose a model", self._model_facts, self._model_choices, DownloadStatus(downloads))
-        self._files_step = _step(
+        self._model_step = card("Choose a model", self._model_facts, self._model_choices, DownloadStatus(downloads))
+        self._files_step = card(
             "Add your documents",
             label(
                 "Drop PDF, Word, Markdown, text or HTML files here. There is no need to wait for the model.", "muted"
@@ -83,13 +83,9 @@ class Welcome(QWidget):
     def _needs_recovery_key(self) -> bool:
         workspace, user = self._backend.workspace, self._backend.user
         return not (
-            workspace.data.key_status(user).has_recovery_key or workspace.preferences(user).get(_RECOVERY_OFFERED)
+            workspace.account.key_status(user).has_recovery_key or workspace.preferences(user).get(_RECOVERY_OFFERED)
         )
 
     def _dismiss_recovery(self) -> None:
         self._recovery.hide()
         self._backend.remember(_RECOVERY_OFFERED, True)
-
-
-def _step(title: str, *parts: QWidget) -> QWidget:
-    return frame(column(label(title, "heading"), *parts, margin=MARGIN), "card")

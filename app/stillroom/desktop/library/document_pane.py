@@ -2,15 +2,16 @@
 
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QLineEdit, QTabWidget, QWidget
+from PySide6.QtWidgets import QTabWidget, QWidget
 
 from stillroom.core.citation import Passage
 from stillroom.core.text import counted
 from stillroom.desktop.backend import Backend
-from stillroom.desktop.controls import button, column, field, frame, icon_button, label, row, show_text, styled
+from stillroom.desktop.controls import button, column, frame, icon_button, label, row, show_text, styled
 from stillroom.desktop.library.originals import open_original, save_original
 from stillroom.desktop.library.status import status_text
 from stillroom.desktop.library.text_view import TextView
+from stillroom.desktop.passwords import secret_field, taken
 from stillroom.desktop.theme import GAP
 from stillroom.knowledge.records import Document
 
@@ -23,9 +24,7 @@ class DocumentPane(QWidget):
         self._name = label(role="heading", selectable=True)
         self._facts = label(role="muted", selectable=True)
         self._problem = label(role="error", selectable=True)
-        self.password = field("Password")
-        self.password.setEchoMode(QLineEdit.EchoMode.Password)
-        self.password.returnPressed.connect(self._retry_documents)
+        self.password = secret_field("Password", self._retry_documents)
         self._unlock = frame(row(self.password, button("Unlock", self._retry_documents, "primary"), None))
         self.preview, self.text = TextView("First chunks"), TextView("Extracted text")
         self.tabs = styled(QTabWidget(), "compact")
@@ -37,7 +36,8 @@ class DocumentPane(QWidget):
             icon_button("external-link", "Open the original", lambda: open_original(backend, self._chosen[0])),
             icon_button("download", "Save the original", lambda: save_original(backend, self._chosen[0], self)),
         ]
-        title = row(self._name, *self._for_one, self._retry, button("Delete…", delete, icon_name="trash-2"))
+        self.changes = frame(row(self._retry, button("Delete…", delete, icon_name="trash-2")))
+        title = row(self._name, *self._for_one, self.changes)
         title.setStretch(0, 1)
         layout = column(title, self._facts, self._problem, self._unlock, self.tabs, gap=4)
         layout.setContentsMargins(0, GAP, 0, 0)
@@ -79,8 +79,7 @@ class DocumentPane(QWidget):
         self._backend.tasks.run(load, lambda text: view.show_text(text) if chosen == self._chosen else None, bool)
 
     def _retry_documents(self) -> None:
-        backend, chosen, password = self._backend, self._chosen, self.password.text()
-        self.password.clear()
+        backend, chosen, password = self._backend, self._chosen, taken(self.password)
 
         def retry() -> None:
             for document in chosen:

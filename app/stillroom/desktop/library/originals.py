@@ -1,15 +1,18 @@
-"""Open a document's file in another program, or save it."""
+"""Open a document's file in another program, or save it, or all of a source's."""
 
+import threading
+from functools import partial
 from pathlib import Path, PurePath
 
 from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from stillroom.core.errors import InvalidInput
+from stillroom.core.text import counted
+from stillroom.desktop.adding import choose_folder
 from stillroom.desktop.backend import Backend
 from stillroom.extract import formats
-from stillroom.knowledge.records import Document
+from stillroom.knowledge.records import Document, Source
 
 
 def open_original(backend: Backend, document: Document) -> None:
@@ -30,15 +33,17 @@ def open_original(backend: Backend, document: Document) -> None:
 def save_original(backend: Backend, document: Document, parent: QWidget) -> None:
     name, _ = QFileDialog.getSaveFileName(parent, "Save the original", PurePath(document.name).name)
 
-    def save() -> None:
-        data = backend.workspace.documents.original(backend.user, document.id)
-        try:
-            Path(name).write_bytes(data)
-        except OSError as error:
-            raise InvalidInput(f"{name} cannot be written: {error.strerror}.") from error
-
     if name:
-        backend.tasks.run(save, slow=True)
+        backend.tasks.run(lambda: backend.workspace.exports.original(backend.user, document.id, Path(name)), slow=True)
+
+
+def export_originals(backend: Backend, source: Source, parent: QWidget) -> None:
+    def export(folder: Path, stop: threading.Event) -> str:
+        count = sum(1 for _ in backend.workspace.exports.originals(backend.user, source.id, folder, stop))
+        return f"Wrote {counted(count, 'file')} to {folder}. They are not encrypted."
+
+    for folder in choose_folder(parent, f"Export the files of {source.name}"):
+        backend.wait_for("Exporting", partial(export, folder), lambda done: backend.notices.post("export", done))
 
 
 def _name_to_open(document: Document) -> str:

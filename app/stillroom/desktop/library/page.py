@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeySequence, QShowEvent
 from PySide6.QtWidgets import QListWidget, QSizePolicy, QSplitter, QTabWidget, QWidget
 
+from stillroom.access.rules import Level
 from stillroom.core.text import counted, fold
 from stillroom.desktop.adding import choose_folder
 from stillroom.desktop.backend import Backend
@@ -25,8 +26,10 @@ from stillroom.desktop.library.document_pane import DocumentPane
 from stillroom.desktop.library.document_table import DocumentTable
 from stillroom.desktop.library.progress import ProgressLine
 from stillroom.desktop.library.retrieval_test import RetrievalTest
+from stillroom.desktop.library.sharing import SharingCard
 from stillroom.desktop.library.source_form import SourceForm
-from stillroom.desktop.library.source_header import Overview, SourceHeader, confirm_deletion
+from stillroom.desktop.library.source_header import Overview, SourceHeader
+from stillroom.desktop.privacy.quotes import confirm_deletion
 from stillroom.desktop.theme import MARGIN
 from stillroom.knowledge.records import Document, Source
 
@@ -54,7 +57,9 @@ class LibraryPage(QWidget):
         self.form = SourceForm(backend)
         self.retrieval = RetrievalTest(backend, lambda: self.source)
         self.tabs = styled(QTabWidget(), "compact")
-        self._header = SourceHeader(backend, lambda: self.form.begin(self.source))
+        self.sharing = SharingCard(backend)
+        self._header = SourceHeader(backend, lambda: self.form.begin(self.source), self._share)
+        self._new_vault = button("My vault", self._open_vault, icon_name="lock")
         self._empty = label(role="muted")
         self._address_row = frame(row(self.address, button("Add page", self._add_web_page, "primary")))
         self._split = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=1)
@@ -89,16 +94,16 @@ class LibraryPage(QWidget):
         self._split.addWidget(self.pane)
         self._split.setSizes([450, 550])
         new = button("New source", lambda: self.form.begin(None), icon_name="plus")
-        sources = frame(column(label("Sources", "heading"), self.list, new))
+        sources = frame(column(label("Sources", "heading"), self.list, self._new_vault, new))
         sources.setFixedWidth(_SOURCES_WIDTH)
-        tools = row(
-            self.filter,
+        adding = row(
             button("Web page…", self._ask_for_address, icon_name="globe"),
             button("Follow folder…", self._follow_folder, icon_name="folder-sync"),
             button("Add folder…", self.folder_wanted.emit, icon_name="folder-plus"),
             button("Add files…", self.files_wanted.emit, "primary", "file-plus"),
         )
-        documents = column(tools, self._address_row, self._split, self._empty, gap=MARGIN - 4)
+        self._adding = frame(adding)
+        documents = column(row(self.filter, self._adding), self._address_row, self._split, self._empty, gap=MARGIN - 4)
         for part in (self._split, self._empty):
             documents.setStretchFactor(part, 1)
         for name, layout in (("Documents", documents), ("Retrieval test", column(self.retrieval))):
@@ -106,7 +111,7 @@ class LibraryPage(QWidget):
             self.tabs.addTab(frame(layout), name)
         # Or the open form would make the window taller than a laptop's screen.
         self.tabs.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
-        content = column(self.form, self._header, ProgressLine(self._backend), self.tabs)
+        content = column(self.form, self.sharing, self._header, ProgressLine(self._backend), self.tabs)
         content.setStretchFactor(self.tabs, 1)
         self.setLayout(row(sources, content, margin=MARGIN + 8, gap=MARGIN + 8))
 
@@ -138,13 +143,17 @@ class LibraryPage(QWidget):
         self.list.blockSignals(True)
         if sources != self._sources:
             self.list.clear()
-            self.list.addItems([each.name for each in sources])
+            self.list.addItems([each.label(self._backend.user) for each in sources])
         self.list.setCurrentRow(sources.index(source) if source else -1)
         self.list.blockSignals(False)
         another = source != self.source
         self._sources, self.source, self._documents = sources, source, documents
         if another:
             self.retrieval.search()
+            self.sharing.hide()
+        self._new_vault.setVisible(not any(each.personal for each in sources))
+        for part in (self._adding, self.pane.changes):
+            part.setVisible(source is None or source.level.allows(Level.WRITE))
         self._wanted = source.id if source else None
         self._header.show_overview(overview)
         self._show_documents()
@@ -161,6 +170,14 @@ class LibraryPage(QWidget):
         hint = "No document matches." if self._documents else "Drop files or folders here, or choose Add files."
         show_text(self._empty, None if shown else hint)
         self.pane.show_documents(self.table.selected())
+
+    def _share(self) -> None:
+        if self.source:
+            self.sharing.begin(self.source)
+
+    def _open_vault(self) -> None:
+        backend = self._backend
+        backend.tasks.run(lambda: backend.workspace.sources.vault(backend.user).id, self._choose)
 
     def _ask_for_address(self) -> None:
         self._address_row.show()
@@ -183,12 +200,10 @@ class LibraryPage(QWidget):
     def _delete_documents(self) -> None:
         backend, chosen = self._backend, self.table.selected()
         ids = {document.id for document in chosen}
-
-        def delete() -> None:
-            for document in chosen:
-                if document.replaces not in ids:  # Or it goes with the version that it was to replace.
-                    backend.workspace.documents.delete(backend.user, document.id)
-
+        # A newer version goes with the one that it was to replace.
+        delete = partial(
+            backend.workspace.documents.delete, backend.user, *(d.id for d in chosen if d.replaces not in ids)
+        )
         if chosen:
             what = f"“{chosen[0].name}”" if len(chosen) == 1 else counted(len(chosen), "document")
             confirm_deletion(backend, what, delete)

@@ -2,15 +2,13 @@
 
 import itertools
 from collections.abc import Callable
-from datetime import date
 from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from stillroom.core.citation import Passage
-from stillroom.core.errors import InvalidInput
 from stillroom.core.fields import changed
-from stillroom.core.text import counted
+from stillroom.core.text import counted, parsed_day
 from stillroom.desktop.backend import Backend
 from stillroom.desktop.controls import button, clear, column, field, frame, label, row, scrolling, search_field
 from stillroom.desktop.forms import Choice, Number
@@ -20,7 +18,6 @@ from stillroom.desktop.tasks import describe
 from stillroom.extract.formats import FORMATS
 from stillroom.knowledge.filters import Filters
 from stillroom.knowledge.records import Source
-from stillroom.knowledge.search.hit_list import export_hits
 from stillroom.knowledge.search.options import Mode
 from stillroom.knowledge.search.search import Found
 from stillroom.tools.tool import Caller
@@ -103,7 +100,7 @@ class RetrievalTest(QWidget):
         """Read now, and checked in the task, which has a way to show an error."""
         name, since, until = self.name.text().strip(), self.since.text().strip(), self.until.text().strip()
         kinds = self.kind.get()
-        return lambda: Filters(name, kinds, _day(since), _day(until))
+        return lambda: Filters(name, kinds, parsed_day(since), parsed_day(until))
 
     def _export_matches(self) -> None:
         backend, query, source, filters = self._backend, self.question.text(), self._source(), self._filters()
@@ -113,14 +110,7 @@ class RetrievalTest(QWidget):
 
         def export() -> str:
             matches = backend.workspace.search.every_match(backend.user, query, [source.id], filters=filters())
-            count = export_hits(matches, Path(name))
+            count = backend.workspace.exports.hits(backend.user, matches, Path(name))
             return f"Exported {counted(count, 'passage')} to {name}. That copy is not encrypted."
 
         backend.tasks.run(export, lambda done: backend.notices.post("export", done), slow=True)
-
-
-def _day(text: str) -> date | None:
-    try:
-        return date.fromisoformat(text) if text else None
-    except ValueError:
-        raise InvalidInput(f"“{text}” is not a date such as 2024-03-01.") from None

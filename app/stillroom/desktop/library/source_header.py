@@ -5,11 +5,15 @@ from dataclasses import dataclass, field
 
 from PySide6.QtWidgets import QWidget
 
+from stillroom.access.rules import Level
+from stillroom.core.principal import Role
 from stillroom.core.text import counted
 from stillroom.desktop.backend import Backend
-from stillroom.desktop.controls import column, frame, icon_button, label, row, show_text
+from stillroom.desktop.controls import column, icon_button, label, row, show_text
 from stillroom.desktop.library.embedder import EmbedderLine
+from stillroom.desktop.library.originals import export_originals
 from stillroom.desktop.library.watching import WatchLine
+from stillroom.desktop.privacy.quotes import confirm_deletion
 from stillroom.knowledge.records import Counts, Source
 from stillroom.knowledge.watching.records import Watch
 
@@ -25,7 +29,7 @@ class Overview:
 
 
 class SourceHeader(QWidget):
-    def __init__(self, backend: Backend, edit: Callable[[], None]) -> None:
+    def __init__(self, backend: Backend, edit: Callable[[], None], share: Callable[[], None]) -> None:
         super().__init__()
         self._backend = backend
         self._shown: Overview | None = None
@@ -34,14 +38,14 @@ class SourceHeader(QWidget):
         self._contents = label(role="muted")
         self._watch = WatchLine(backend)
         self.embedder = EmbedderLine(backend)
-        self._tools = frame(
-            row(
-                icon_button("settings", "Source settings", edit),
-                icon_button("refresh-cw", "Rebuild index", self._rebuild),
-                icon_button("trash-2", "Delete source", self._delete),
-            )
-        )
-        title = row(self._name, self._tools)
+        self._tools = {
+            "share": icon_button("users", "Share", share),
+            "export": icon_button("download", "Export the original files", self._export),
+            "edit": icon_button("settings", "Source settings", edit),
+            "rebuild": icon_button("refresh-cw", "Rebuild index", self._rebuild),
+            "delete": icon_button("trash-2", "Delete source", self._delete),
+        }
+        title = row(self._name, *self._tools.values())
         title.setStretch(0, 1)
         self.setLayout(column(title, self._summary, self._contents, self._watch, self.embedder, gap=2))
         self.show_overview(None)
@@ -49,11 +53,24 @@ class SourceHeader(QWidget):
     def show_overview(self, overview: Overview | None) -> None:
         self._shown = overview
         self._name.setText(overview.source.name if overview else "Library")
-        self._tools.setVisible(bool(overview))
-        show_text(self._summary, _summary(overview) if overview else None)
+        for name, tool in self._tools.items():
+            tool.setVisible(overview is not None and self._may(overview.source)[name])
+        show_text(self._summary, _summary(overview, self._backend.user.user) if overview else None)
         show_text(self._contents, _contents(overview) if overview else None)
-        self.embedder.suggest_for(overview.source if overview and overview.not_english else None)
+        self.embedder.suggest_for(
+            overview.source if overview and overview.not_english and self._may(overview.source)["edit"] else None
+        )
         self._watch.show_watch(overview.watch if overview else None, overview.left_out if overview else {})
+
+    def _may(self, source: Source) -> dict[str, bool]:
+        """Only for what to offer. The workspace decides."""
+        manages, is_admin = source.level is Level.MANAGE, self._backend.user.role is Role.ADMIN
+        changes = {"edit": manages, "rebuild": source.level.allows(Level.WRITE), "delete": is_admin or source.personal}
+        return {"share": manages and not source.personal, "export": True, **changes}
+
+    def _export(self) -> None:
+        if shown := self._shown:
+            export_originals(self._backend, shown.source, self)
 
     def _rebuild(self) -> None:
         backend = self._backend
@@ -67,15 +84,12 @@ class SourceHeader(QWidget):
             confirm_deletion(backend, what, lambda: backend.workspace.sources.delete(backend.user, shown.source.id))
 
 
-def confirm_deletion(backend: Backend, what: str, delete: Callable[[], None]) -> None:
-    text = f"Delete {what} from your library? Your own files stay where they are."
-    backend.notices.confirm(text, "Delete", lambda: backend.tasks.run(delete, slow=True))
-
-
-def _summary(overview: Overview) -> str:
+def _summary(overview: Overview, viewer: str) -> str:
     counts = overview.counts
     facts = (
         overview.source.description,
+        overview.source.creator != viewer and f"Created by {overview.source.creator}",
+        overview.source.level is Level.READ and "You can only read it",
         f"{counts.ready:,} of {counted(counts.total, 'document')} ready",
         counts.indexing and f"{counts.indexing:,} being indexed",
         counts.failed and f"{counts.failed:,} could not be read",

@@ -6,6 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
+from stillroom.access.rules import Level
 from stillroom.core.text import counted
 from stillroom.desktop.backend import Backend
 from stillroom.desktop.controls import button, label, row, tooltip
@@ -66,7 +67,10 @@ class WatchNotices(QObject):
         self._backend.tasks.run(lambda: self._backend.workspace.watches.all(self._backend.user), self._show)
 
     def _show(self, watches: dict[Source, Watch]) -> None:
-        backend, asking = self._backend, {watch: source for source, watch in watches.items() if watch.gone}
+        backend, asking = (
+            self._backend,
+            {watch: source for source, watch in watches.items() if watch.gone and source.level.allows(Level.WRITE)},
+        )
         for watch in self._asked - asking.keys():
             backend.notices.withdraw(f"watch {watch.source_id}")
         for watch in asking.keys() - self._asked:

@@ -5,9 +5,9 @@ from PySide6.QtWidgets import QApplication, QFrame
 from stillroom.desktop.backend import Backend
 from stillroom.desktop.controls import Action, button, column, frame, label, row, show_text, styled
 from stillroom.desktop.theme import MARGIN
-from stillroom.storage.keys import KeyStatus
+from stillroom.storage.key_holder import KeyStatus
 
-_WHY = "Your library is encrypted. A recovery key opens it on another computer, or if this one loses its key."
+_WHY = "A recovery key opens your encrypted library on another computer, or if its key or your password is lost."
 _HAS_ONE = "You have made a recovery key. Making a new one cancels it."
 _KEEP_IT = "Write it down, or put it in a password manager. It cannot be shown again."
 
@@ -29,12 +29,12 @@ class RecoveryCard(QFrame):
         parts = (label("Keep a recovery key", "heading"), self._about, self.key, self._offer, self._shown)
         styled(self, "card").setLayout(column(*parts, margin=MARGIN))
         self._show_key(None)
-        backend.keys_changed.connect(self._reload)
+        backend.privacy_changed.connect(self._reload)
         self._reload()
 
     def _reload(self) -> None:
         backend = self._backend
-        backend.tasks.run(lambda: backend.workspace.data.key_status(backend.user), self._show_status)
+        backend.tasks.run(lambda: backend.workspace.account.key_status(backend.user), self._show_status)
 
     def _show_status(self, status: KeyStatus) -> None:
         self._has_one = status.has_recovery_key
@@ -52,7 +52,7 @@ class RecoveryCard(QFrame):
     def _make(self) -> None:
         backend = self._backend
         self._offer.hide()
-        backend.tasks.run(lambda: backend.workspace.data.new_recovery_key(backend.user), self._show_key)
+        backend.tasks.run(lambda: backend.workspace.account.new_recovery_key(backend.user), self._show_key)
 
     def _show_key(self, key: str | None) -> None:
         show_text(self.key, key)
@@ -60,7 +60,6 @@ class RecoveryCard(QFrame):
         self._shown.setVisible(bool(key))
         if key:
             self._about.setText(_KEEP_IT)
-            self._backend.keys_changed.emit()
 
     def _done(self) -> None:
         self._show_key(None)

@@ -4,11 +4,12 @@ from collections.abc import Callable
 from dataclasses import asdict
 from typing import Any
 
-from PySide6.QtWidgets import QFrame, QLineEdit
+from PySide6.QtWidgets import QFrame
 
 from stillroom.desktop.backend import Backend
-from stillroom.desktop.controls import button, column, field, frame, label, row, show_text, styled
+from stillroom.desktop.controls import button, column, frame, label, row, show_text, styled
 from stillroom.desktop.forms import Choice, Form, Number, Switch
+from stillroom.desktop.passwords import secret_field, taken
 from stillroom.desktop.tasks import describe
 from stillroom.desktop.theme import MARGIN
 from stillroom.evidence.reranking import COHERE_KEY
@@ -43,9 +44,7 @@ class SearchCard(QFrame):
             reranker=Choice("Reranker", _RERANKERS),
             stemming=Switch("Stemming", "Match other forms of an English word: “renew” finds “renewal”"),
         )
-        self.key = field("Cohere API key")
-        self.key.setEchoMode(QLineEdit.EchoMode.Password)
-        self.key.returnPressed.connect(self._save_key)
+        self.key = secret_field("Cohere API key", self._save_key)
         entry = row(self.key, button("Save key", self._save_key))
         self._cohere = frame(column(label(_ABOUT_COHERE, "muted"), entry))
         self._status = label(role="muted")
@@ -66,8 +65,7 @@ class SearchCard(QFrame):
             self._save(lambda: workspace.finder.change_options(user, **values))
 
     def _save_key(self) -> None:
-        backend, key = self._backend, self.key.text().strip()
-        self.key.clear()
+        backend, key = self._backend, taken(self.key).strip()
         self._save(lambda: backend.workspace.preferences(backend.user).secrets.set(COHERE_KEY, key), slow=True)
 
     def _save(self, change: Callable[[], object], *, slow: bool = False) -> None:

@@ -4,9 +4,9 @@ from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QFrame
 
+from stillroom.core.principal import Role
 from stillroom.desktop.backend import Backend
-from stillroom.desktop.controls import button, clear, column, field, frame, label, row, styled
-from stillroom.desktop.theme import MARGIN
+from stillroom.desktop.controls import button, card_layout, clear, column, field, frame, label, row, styled
 
 
 class WebCard(QFrame):
@@ -17,17 +17,22 @@ class WebCard(QFrame):
         self.switch.setAccessibleName("Web tools")
         self.hosts = field("Private hosts that it may read, such as wiki.internal")
         self._allowed = column(gap=4)
-        parts = (label("Web tools", "heading"), self.switch, row(self.hosts, button("Save hosts", self._save_hosts)))
-        styled(self, "card").setLayout(column(*parts, self._allowed, margin=MARGIN))
+        for_admins = frame(column(self.switch, row(self.hosts, button("Save hosts", self._save_hosts))))
+        for_admins.setEnabled(backend.user.role is Role.ADMIN)
+        styled(self, "card").setLayout(card_layout("Web tools", for_admins, self._allowed))
         self.switch.clicked.connect(self._save_switch)
         self.hosts.returnPressed.connect(self._save_hosts)
         backend.privacy_changed.connect(self._reload)
         self._reload()
 
     def _reload(self) -> None:
-        workspace, user = self._backend.workspace, self._backend.user
+        switches, permissions, user = (
+            self._backend.workspace.switches,
+            self._backend.workspace.permissions,
+            self._backend.user,
+        )
         self._backend.tasks.run(
-            lambda: (workspace.switches.web_tools, workspace.switches.private_hosts, workspace.permissions.all(user)),
+            lambda: (switches.web_tools(user), switches.private_hosts(user), permissions.all(user)),
             lambda found: self._show(*found),
         )
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from stillroom.core.errors import NotFound, StillroomError
 from stillroom.core.paths import RESOURCES
 from stillroom.network.fetch import fetch
-from stillroom.network.gate import Network
+from stillroom.network.gate import DOWNLOAD, Network
 
 BUILT_IN = "English and other languages in Latin letters, Chinese and Japanese"
 COMPANION = "eng"
@@ -78,7 +78,9 @@ class Languages:
         for folder in [os.environ["TESSDATA_PREFIX"]] if "TESSDATA_PREFIX" in os.environ else _SYSTEM_FOLDERS:
             if os.access(file := Path(folder, name), os.R_OK) and _matches(data := file.read_bytes(), language):
                 return data
-        if not _matches(data := fetch(self._network, self.address + name, stop, lambda host: None).data, language):
+        with self._network.downloading(url := self.address + name):
+            data = fetch(self._network, url, DOWNLOAD, stop).data
+        if not _matches(data, language):
             raise StillroomError(f"The download of {language.name} did not match its hash, and was discarded.")
         return data
 

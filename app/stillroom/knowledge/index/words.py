@@ -1,6 +1,7 @@
 """The keyword index of a store's chunks."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 from stillroom.knowledge.index.selection import Selection
 from stillroom.knowledge.terms import indexed, tokenizer_name
@@ -9,6 +10,8 @@ from stillroom.storage.settings import Settings
 
 _SELECTED = "substr(?, rowid + 1, 1) = x'01'"
 _SLOW_TO_COUNT = 1000
+_REWRITTEN_FOR_ONE = 300
+"""So many chunks' words can be written again in the time that it takes to pick out one chunk's."""
 
 
 class Words:
@@ -17,6 +20,7 @@ class Words:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._frequent: dict[tuple[str, bool], tuple[int, int]] = {}
+        self._rewriting = False
 
     @property
     def stemming(self) -> bool:
@@ -26,6 +30,7 @@ class Words:
         """Empty the index."""
         columns = f"name, heading, text, content = '', tokenize = '{tokenizer_name(stemming)}'"
         self._database.run(f"DROP TABLE chunk_words; CREATE VIRTUAL TABLE chunk_words USING fts5 ({columns})")
+        self._pick_out(True)
         Settings(self._database).set("stemming", stemming)
         self._frequent = {}
 
@@ -35,7 +40,24 @@ class Words:
 
     def drop(self, chunk_ids: range) -> None:
         sql = "INSERT INTO chunk_words (chunk_words, rowid, name, heading, text) VALUES ('delete', ?, ?, ?, ?)"
-        self._database.run_many(sql, self._as_indexed(chunk_ids))
+        with self.dropping(len(chunk_ids)):
+            self._database.run_many(sql, self._as_indexed(chunk_ids))
+
+    @contextmanager
+    def dropping(self, count: int) -> Iterator[None]:
+        """Left to itself, FTS5 only marks words as deleted. Picking them out is slow, so for many, it is rewritten."""
+        total = self._database.value("SELECT total(chunk_count) FROM published")
+        if self._rewriting or count * _REWRITTEN_FOR_ONE <= total:
+            yield
+            return
+        self._pick_out(False)
+        self._rewriting = True
+        try:
+            yield
+        finally:
+            self._rewriting = False
+        self._database.run("INSERT INTO chunk_words (chunk_words) VALUES ('optimize')")
+        self._pick_out(True)
 
     def frequency(self, token: str, store_size: int, *, prefix: bool = False) -> int:
         """About how many chunks hold it. For a prefix, a chunk counts once for each word that starts so."""
@@ -65,6 +87,9 @@ class Words:
     def within(self, expression: str, spans: Iterable[range]) -> list[int]:
         sql = "SELECT rowid FROM chunk_words WHERE chunk_words MATCH ? AND rowid >= ? AND rowid < ?"
         return [id for (id,) in self._database.run_many(sql, [(expression, s.start, s.stop) for s in spans])]
+
+    def _pick_out(self, on: bool) -> None:
+        self._database.run("INSERT INTO chunk_words (chunk_words, rank) VALUES ('secure-delete', ?)", int(on))
 
     def _as_indexed(self, chunk_ids: range) -> list[tuple[int | str, ...]]:
         rows = self._database.run(

@@ -33,7 +33,7 @@ class Meaning:
         self._embedders, self._wordings, self._stop = embedders, wordings, stop
         self._wanted: list[tuple[Store, Space, str]] = []
         for store, selection in scope.items():
-            names = {source.id: source.name for source, _, _ in store.sources()}
+            names = {source.id: source.name for source in store.sources()}
             for space in store.index.vectors.spaces():
                 if sources := selection.spaces.get(space.id):
                     self._wanted.append((store, space, ", ".join(sorted(names[id] for id in sources))))

@@ -3,11 +3,15 @@
 import hashlib
 import threading
 from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
 
+from stillroom.core.changes import Topic
 from stillroom.core.errors import Cancelled, InvalidInput
+from stillroom.core.principal import Principal, Role
 from stillroom.core.text import one_line
 from stillroom.extract.formats import UNSUPPORTED
+from stillroom.knowledge.journal import DELETED, Journal
 from stillroom.knowledge.records import Source
 from stillroom.knowledge.store import Store
 from stillroom.knowledge.versions import supersede, versions_from
@@ -24,7 +28,11 @@ _TRY_AGAIN: Stamp = (-1, -1)
 class Mirror:
     """Compares whole surveys, so it does not matter which of the system's notices were missed."""
 
-    def __init__(self, store: Store, source: Source, folder: Path, home: Path, on_change: Callable[[], None]) -> None:
+    def __init__(
+        self, store: Store, source: Source, folder: Path, home: Path, journal: Journal, on_change: Callable[..., None]
+    ) -> None:
+        creator = Principal(source.creator, source.organisation, Role.MEMBER)
+        self._note = partial(journal.note, creator, by="following a folder")
         self._store = store
         self._table = WatchTable(store.database)
         self._source = source
@@ -97,7 +105,7 @@ class Mirror:
                     store.move_document(version.id, name, path)
                 self._table.forget(source.id, [earlier])
             else:
-                supersede(store, source, versions, name, path, data)
+                supersede(store, source, versions, name, path, data, self._note)
             self._table.remember(source.id, path, stamp)
         self._on_change()
         return earlier
@@ -119,8 +127,9 @@ class Mirror:
             with self._store.database.transaction():
                 for version in versions_from(self._store, self._source, path):
                     self._store.delete_document(version.id)
+                    self._note(DELETED, self._source, document=version.name)
                 self._table.forget(self._source.id, [path])
-            self._on_change()
+            self._on_change(Topic.DELETIONS)
 
     def _set_state(self, state: State, gone: int = 0) -> None:
         if (watch := self._watch()) and (watch.state, watch.gone) != (state, gone):

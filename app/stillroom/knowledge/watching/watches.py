@@ -8,6 +8,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from stillroom.access.rules import Level
 from stillroom.core.changes import Changes, Topic
 from stillroom.core.errors import Cancelled, InvalidInput, NotFound, StillroomError
 from stillroom.core.principal import Principal
@@ -55,16 +56,18 @@ class Watches:
             raise InvalidInput(f"{path_text(folder)} is not a folder that can be followed.")
         if folder.is_relative_to(self._home.resolve()):
             raise InvalidInput("Stillroom's own data folder cannot be followed.")
-        found = self._sources.find_or_create(principal, source)
+        found = self._sources.find_or_create(principal, source, Level.MANAGE)
         if (watch := self._table(found).all().get(found.id)) is None or watch.folder != folder:
             self._table(found).start(found.id, folder)
+            self._sources.journal.note(principal, "setting", found, follows=str(folder))
         self._changes.publish(Topic.LIBRARY)
         return found
 
     def unfollow(self, principal: Principal, source: str) -> None:
         """Its documents stay."""
-        found = self._sources.find(principal, source)
+        found = self._sources.find(principal, source, Level.MANAGE)
         self._table(found).end(found.id)
+        self._sources.journal.note(principal, "setting", found, follows="no folder")
         self._changes.publish(Topic.LIBRARY)
 
     def update(self, principal: Principal, source: str) -> None:
@@ -94,17 +97,17 @@ class Watches:
         return WatchTable(self._sources.store_of(source).database)
 
     def _mirror_of(self, principal: Principal, source: str) -> Mirror:
-        found = self._sources.find(principal, source)
+        found = self._sources.find(principal, source, Level.WRITE)
         if (watch := self._table(found).all().get(found.id)) is None:
             raise NotFound(f"{found.name} does not follow a folder.")
         return self._mirror(self._sources.store_of(found), found, watch.folder)
 
     def _mirror(self, store: Store, source: Source, folder: Path) -> Mirror:
-        def on_change() -> None:
-            self._changes.publish(Topic.LIBRARY)
+        def on_change(*more: Topic) -> None:
+            self._changes.publish(Topic.LIBRARY, *more)
             self._ingestion.wake()
 
-        return Mirror(store, source, folder, self._home, on_change)
+        return Mirror(store, source, folder, self._home, self._sources.journal, on_change)
 
     def _run(self) -> None:
         while not self._stop.is_set():
@@ -138,7 +141,7 @@ class Watches:
             (store, source, watches[source.id].folder, _identity(watches[source.id].folder))
             for store in self._sources.stores
             if (watches := WatchTable(store.database).all())
-            for source, _, _ in store.sources()
+            for source in store.sources()
             if source.id in watches
         ]
 
