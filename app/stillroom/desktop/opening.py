@@ -43,14 +43,13 @@ class OpeningPage(QWidget):
         self.passphrase = secret_field("The backup's passphrase", lambda: self._submit())
         self._go = button("Sign in", lambda: self._submit(), "primary")
         self._forgot = button("Use a recovery key", self._ask_for_key, "cited")
-        self._other = button("Sign in with a password", self.ask_to_sign_in, "cited")
         self._restore = button("Restore a backup…", self.ask_for_backup, "cited")
         self._cancel = button("Cancel", self.stop_wanted.emit)
         self._back = button("Back", self._try_again)
         self.name.returnPressed.connect(self.name.focusNextChild)
         self.key.returnPressed.connect(lambda: self._submit())
         fields = (self.name, self.password, self.key, self.new, self.earlier, self.passphrase)
-        buttons, links = (self._go, self._back, self._cancel), (self._forgot, self._other, self._restore)
+        buttons, links = (self._go, self._back, self._cancel), (self._forgot, self._restore)
         self._parts = (*fields, *buttons, *links)
         logo = QLabel(pixmap=icon("stillroom").pixmap(40))
         form = column(*fields, self._problem, row(*buttons, None, *links))
@@ -94,7 +93,7 @@ class OpeningPage(QWidget):
         tried = self._tried
         if isinstance(error, NewPasswordNeeded):
             about = f"{error} {_AFTER_RESET}" if error.after_reset else str(error)
-            parts = (self.new, *[self.earlier] * error.after_reset, self._other)
+            parts = (self.new, *[self.earlier] * error.after_reset, self._back)
             self._show("Choose your password", about, "Save and open", self._renew, *parts)
             self._renewing = parts
         elif isinstance(error, InvalidInput) and tried.new_password:

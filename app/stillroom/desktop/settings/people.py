@@ -38,7 +38,7 @@ class PeopleCard(QFrame):
         self._backend = backend
         self._users, self._admin = backend.workspace.users, backend.user
         self._rows = column(gap=4)
-        self.name, self.organisation = field("User's name"), field("Organisation", backend.user.organisation)
+        self.name, self.organisation = field("User's name"), field("Organisation, if another")
         self.password = secret_field("First password", self._add)
         self.role = Choice("Role", _ROLES)
         self._problem = label(role="error")
@@ -90,7 +90,7 @@ class PeopleCard(QFrame):
         return frame(line)
 
     def _add(self) -> None:
-        given = (self.name.text(), taken(self.password), self.organisation.text(), self.role.get())
+        given = (self.name.text(), taken(self.password), self.organisation.text().strip(), self.role.get())
 
         def done(new: Principal) -> None:
             self.name.clear()
