@@ -13,21 +13,27 @@ from stillroom.audit.audit import Audit
 from stillroom.audit.log import AuditLog
 from stillroom.builtin.browsing import browsing_tools
 from stillroom.builtin.catalog import catalog_tools
+from stillroom.builtin.checking import checking_tools
 from stillroom.builtin.cohere import cohere_tool
 from stillroom.builtin.editing import editing_tools
 from stillroom.builtin.ocr import ocr_tool
+from stillroom.builtin.reading import reading_tools
 from stillroom.builtin.research import research_tools
 from stillroom.builtin.scope import Scope
 from stillroom.builtin.web import web_tools
 from stillroom.chat.chat import Chat
 from stillroom.chat.conversations import Conversations
+from stillroom.chat.export.exports import ChatExports
 from stillroom.chat.history_tool import history_tool
+from stillroom.chat.jobs import Jobs
 from stillroom.core.changes import Changes, Topic
 from stillroom.core.errors import AccessDenied
 from stillroom.core.paths import Folders
 from stillroom.core.principal import Principal
 from stillroom.encoders.cross_encoder import CrossEncoder
 from stillroom.encoders.embedder import Embedders
+from stillroom.encoders.entailment import Entailment
+from stillroom.evidence.checking.checker import Checker
 from stillroom.evidence.finder import Finder
 from stillroom.extract.job import Job
 from stillroom.extract.ocr.languages import Languages
@@ -37,6 +43,7 @@ from stillroom.knowledge.indexing import Indexing
 from stillroom.knowledge.ingestion import Ingestion
 from stillroom.knowledge.intake import Intake
 from stillroom.knowledge.journal import Journal
+from stillroom.knowledge.pages import Pages
 from stillroom.knowledge.search.search import Search
 from stillroom.knowledge.sharing import Sharing
 from stillroom.knowledge.sources import Sources
@@ -91,6 +98,7 @@ class Workspace:
         self.embedders = Embedders(self.folders.models, hub)
         self.embedder = self.embedders.default
         self.cross_encoder = CrossEncoder(self.folders.models, hub)
+        self.checker = Checker(Entailment(self.folders.models, hub), self.embedder)
         self.models = Models(
             self.folders,
             Settings(library, user.organisation),
@@ -102,7 +110,7 @@ class Workspace:
             self.data.cache,
             self._picks_tools,
         )
-        self.changes.subscribe(lambda topic: self.models.forget() if topic is Topic.DELETIONS else None)
+        self.changes.subscribe(self._on_change)
         self.languages = Languages(self.folders.models, network)
         self.handover = Handover(self.folders.home)
 
@@ -118,15 +126,19 @@ class Workspace:
         self.watches = Watches(self.sources, self.ingestion, self.changes, self.folders.home)
         self.documents = Documents(self.sources, self.ingestion, self.changes)
         self.exports = Exports(self.sources, self.documents)
+        self.pages = Pages(self.sources, self.documents, self._new_job)
         self.search = Search(self.sources, self.embedders, foreground)
 
-        self.permissions = Permissions(self.data, self.changes)
+        self.permissions = Permissions(self.data, self.log, self.changes)
         self.toolbox = Toolbox(rules, self.switches, self.permissions, self.log, self._vault_of)
         self.finder = Finder(self.search, self.preferences, self.cross_encoder, self.models, self.toolbox)
         self.conversations = Conversations(self.data, self.documents, self.changes)
+        self.chat_exports = ChatExports(self.conversations, self.log)
         scope = Scope(self.sources, self.documents)
         self.toolbox.register(
-            *research_tools(scope, self.finder, self.embedder),
+            *research_tools(scope, self.finder),
+            *checking_tools(scope, self.finder, self.checker),
+            *reading_tools(scope, self.finder, self.checker, self.embedder, self._new_job),
             *browsing_tools(scope),
             *catalog_tools(scope),
             *editing_tools(scope, self.intake),
@@ -136,8 +148,9 @@ class Workspace:
             history_tool(scope, self.conversations),
         )
 
-        self._agent = Agent(self.toolbox, scope, self.embedders, self._new_job)
-        self.chat = Chat(self.conversations, self.sources, self.models, self._agent, foreground)
+        self._agent = Agent(self.toolbox, scope, self.embedders, self.checker, self._new_job)
+        self.jobs = Jobs(self.data, foreground)
+        self.chat = Chat(self.conversations, self.jobs, self.sources, self.models, self._agent, foreground)
 
     def preferences(self, principal: Principal) -> Preferences:
         return Preferences(self.data, principal)
@@ -148,9 +161,14 @@ class Workspace:
 
     def close(self) -> None:
         with ExitStack() as parts:
-            children = (self.embedders, self.cross_encoder, self.models)
+            children = (self.embedders, self.cross_encoder, self.checker.entailment, self.models, self.pages)
             for part in (self.data, self.handover, *children, self.ingestion, self.watches):
                 parts.callback(part.close)
+
+    def _on_change(self, topic: Topic) -> None:
+        if topic is Topic.DELETIONS:
+            self.models.forget()
+            self.pages.rest()
 
     def _vault_of(self, principal: Principal) -> str | None:
         return next((source.id for source in self.sources.all(principal) if source.personal), None)

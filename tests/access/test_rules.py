@@ -165,6 +165,16 @@ def test_revoking_holds_at_once_also_for_the_citations_of_old_chats(library, wor
     workspace.sharing.share(owner, "Home", EVERYONE, Level.READ)
     assert ann.workspace.conversations.turns(ann.owner, chat)[0].answer == answer
     assert len(list(workspace.audit.entries(owner, AuditFilter(action="access changed")))) == 3
+    workspace.sharing.share(owner, "Home", EVERYONE, Level.NONE)
+    library.put("lease.md", LEASE + "Edited.", source="Home")
+    assert "1,275" not in repr(ann.workspace.conversations.turns(ann.owner, chat))
+
+
+def test_a_name_cannot_shadow_an_id(library, workspace, owner):
+    member = library.colleague("member")
+    first = workspace.sources.create(member, "First")
+    workspace.sources.create(member, first.id)
+    assert workspace.sources.find(owner, first.id).name == "First"
 
 
 def test_an_admins_files_never_land_in_a_members_default_source(library, workspace, owner, join):

@@ -8,6 +8,7 @@ import pytest
 
 from stillroom.accounts.backups import restore
 from stillroom.core.errors import AccessDenied, Cancelled, InvalidInput
+from stillroom.core.principal import Role
 from stillroom.storage.restore import LibraryExists
 from stillroom.storage.unlocking import Credentials, PasswordNeeded
 from stillroom.workspace import Workspace
@@ -43,7 +44,7 @@ def test_another_machine_gets_everything_back_without_embedding(library, workspa
         assert again.indexing.backlog(again.user).documents == 0
         assert "1,275" in there.search("what does it cost a month")[0].text
         assert [chat.title for chat in again.conversations.all(again.user)] == ["The owner's"]
-        assert (again.audit.verify(again.user).ok, there.logged()[-1]) == (True, ("owner", "restore", "ok"))
+        assert (again.audit.verify(again.user).ok, there.logged()[-1]) == (True, ("", "restore", "ok"))
     with pytest.raises(PasswordNeeded):
         Workspace(abroad, Credentials("ann", PASSPHRASE))
     with Workspace(abroad, Credentials("ann", password_of("ann"))) as hers:
@@ -71,6 +72,26 @@ def test_a_library_is_replaced_only_when_asked_and_closed_and_is_kept(workspace,
         with Workspace(dataclasses.replace(folders, home=home)) as opened:
             assert [source.name for source in opened.sources.all(opened.user)] == names
             assert opened.audit.verify(opened.user).ok
+
+
+def test_a_password_also_locks_the_library_that_was_moved_aside(workspace, owner, back_up, folders):
+    file = back_up()
+    workspace.close()
+    list(restore(folders, file, PASSPHRASE, replace=True))
+    with Workspace(folders) as again:
+        again.account.set_password(owner, "", password_of("owner"))
+    aside = dataclasses.replace(folders, home=next(folders.home.glob("replaced-*")))
+    assert list(folders.keys.iterdir()) == []
+    Workspace(aside, Credentials("owner", password_of("owner"))).close()
+
+
+def test_another_admins_backup_must_let_the_owner_in_and_every_log_hears_of_it(library, workspace, join, tmp_path):
+    chief = join("chief", Role.ADMIN, "other")
+    with pytest.raises(InvalidInput, match="owner could not open"):
+        list(chief.workspace.backups.write(chief.owner, tmp_path / "backup", PASSPHRASE))
+    workspace.account.new_recovery_key(library.owner)
+    list(chief.workspace.backups.write(chief.owner, tmp_path / "backup", PASSPHRASE))
+    assert library.logged(action="backup") == [("", "backup", "ok")]
 
 
 def test_a_wrong_passphrase_or_any_damage_restores_nothing(workspace, owner, back_up, abroad):

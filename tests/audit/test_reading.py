@@ -11,7 +11,7 @@ from datetime import date, timedelta
 import pytest
 
 from stillroom.audit.entries import STATUSES, AuditFilter
-from stillroom.core.errors import AccessDenied
+from stillroom.core.errors import AccessDenied, InvalidInput
 
 USERS, TOOLS = ("ann", "bob", "cy"), ("ocr", "read_url", "web_search")
 TODAY = date.today()
@@ -55,6 +55,8 @@ def test_an_export_is_safe_in_a_spreadsheet_and_is_itself_logged(library, worksp
     workspace.audit.export(owner, tmp_path / "log.jsonl")
     rows = list(map(json.loads, (tmp_path / "log.jsonl").read_text().splitlines()))
     assert [(row["user"], row["action"]) for row in rows] == [("=cmd", "document added"), ("owner", "export")]
+    with pytest.raises(InvalidInput, match="data folder"):
+        workspace.audit.export(owner, workspace.folders.home / "keys.json")
     with pytest.raises(AccessDenied):
         workspace.audit.export(library.colleague("member"), tmp_path / "theirs.csv")
     assert not (tmp_path / "theirs.csv").exists()

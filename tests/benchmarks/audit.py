@@ -32,7 +32,11 @@ def fill(workspace, count):
     )
     heads = log.head.read()
     now = start
-    with mock.patch.object(log.head, "read", lambda: heads), mock.patch("time.time", lambda: now):
+
+    def clock():
+        return now
+
+    with mock.patch.object(log.head, "read", new=heads.copy), mock.patch("time.time", new=clock):
         for batch in range(0, count, 10_000):
             with workspace.data.library.transaction():
                 for number in range(batch, batch + 10_000):

@@ -6,8 +6,9 @@ from pathlib import Path
 
 from stillroom.access.rules import Rules
 from stillroom.audit.log import AuditLog
+from stillroom.core.errors import InvalidInput
 from stillroom.core.paths import Folders
-from stillroom.core.principal import Principal
+from stillroom.core.principal import OWNER, Principal
 from stillroom.core.progress import Progress
 from stillroom.storage.data_folder import DataFolder
 from stillroom.storage.database import Database
@@ -28,8 +29,12 @@ class Backups:
         with self._log.recording(principal, "backup") as details:
             self._rules.require_admin(principal)
             self._data.personal(principal)  # The backup holds the keys of whoever has signed in.
+            owner = self._data.key_file.read()[OWNER].slots
+            if principal.user != OWNER and not (owner.password or owner.recovery):
+                raise InvalidInput(f"{OWNER} could not open this backup. They need a password or a recovery key first.")
             yield from write_backup(self._data, file, passphrase, stop or threading.Event())
             details["bytes"] = file.stat().st_size
+        self._log.tell_others(principal.organisation, "backup", by="an admin of another organisation")
 
 
 def restore(
@@ -38,8 +43,7 @@ def restore(
     """Into a data folder that is not open. Return where the library that it replaces has been put."""
     from stillroom.storage.restore import restore_backup
 
-    def record(library: Database, user: str, keys: Keys) -> None:
-        if maker := Rules(library).principal(user):
-            AuditLog(library, keys.library).note(maker, "restore")
+    def record(library: Database, keys: Keys) -> None:
+        AuditLog(library, keys.library).tell_others(None, "restore", by="someone with the backup's passphrase")
 
     return restore_backup(folders, file, passphrase, record, replace=replace, stop=stop or threading.Event())

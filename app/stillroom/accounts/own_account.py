@@ -57,6 +57,11 @@ class OwnAccount:
             self._holder(principal).set_password(current, new)
         self._changes.publish(Topic.PRIVACY)
 
+    def set_secret(self, principal: Principal, service: str, secret: str) -> None:
+        """The key for an outside service. An empty one removes it."""
+        Preferences(self._data, principal).secrets.set(service, secret)
+        self._log.note(principal, "setting", key_for=service, to="a new key" if secret else "none")
+
     def lock_minutes(self, principal: Principal) -> int:
         return int(Preferences(self._data, principal).get("lock_minutes", _USUAL_LOCK_MINUTES))
 

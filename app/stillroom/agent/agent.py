@@ -4,10 +4,13 @@ import importlib
 import threading
 import time
 from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from typing import Any
 
 from stillroom.agent.condensing import condense, exceed_budget
-from stillroom.agent.events import AgentEvent, Finished, Outcome, PassagesFound, Working
-from stillroom.agent.finishing import finish
+from stillroom.agent.drafts import check_draft
+from stillroom.agent.events import AgentEvent, Finished, Outcome, PassagesFound, Text, Working, Written
+from stillroom.agent.finishing import finish, needs_check
 from stillroom.agent.images import BY_OCR, NO_TEXT, image_passages
 from stillroom.agent.planning import Planner
 from stillroom.agent.prompt import answer_messages, fit_prompt, image_messages
@@ -25,8 +28,10 @@ from stillroom.core.principal import Principal
 from stillroom.core.text import as_markdown
 from stillroom.encoders.embedder import Embedders
 from stillroom.encoders.profile import EmbedderChoice
+from stillroom.evidence.checking.checker import Checker
 from stillroom.evidence.excerpts import rank_sentences, sentences_of
 from stillroom.extract.job import Job
+from stillroom.knowledge.records import Counts
 from stillroom.llm.model import ChatModel
 from stillroom.tools.tool import Effect, ToolResult, ToolStatus
 from stillroom.tools.toolbox import Toolbox
@@ -36,7 +41,10 @@ NO_MODEL = "No chat model is installed yet, so these are the best passages."
 
 
 class Agent:
-    def __init__(self, toolbox: Toolbox, scope: Scope, embedders: Embedders, new_job: Callable[[], Job]) -> None:
+    def __init__(
+        self, toolbox: Toolbox, scope: Scope, embedders: Embedders, checker: Checker, new_job: Callable[[], Job]
+    ) -> None:
+        self._checker = checker
         self._new_job = new_job
         self._toolbox = toolbox
         self._scope = scope
@@ -61,15 +69,37 @@ class Agent:
         return picks_tools(self._planner, [tool for tool in self._toolbox.tools.values() if tool.listed], model, stop)
 
     def answer(self, request: Request) -> Generator[AgentEvent, None, None]:
-        draft = Draft()
-        try:
-            yield from self._look(request, draft) if request.images else self._work(request, draft)
-        except Cancelled:
-            draft.outcome = Outcome.STOPPED
-        except StillroomError as error:
-            draft.outcome = Outcome.FAILED
-            draft.notices.append(str(error))
-        yield Finished(finish(request, draft))
+        draft, answer = Draft(), None
+        with _ending(draft):
+            if request.call:
+                yield from self._take_up(request, draft, *request.call)
+            elif request.is_draft:
+                yield from check_draft(self._toolbox, request, draft)
+            else:
+                yield from self._look(request, draft) if request.images else self._work(request, draft)
+        draft.ended, counts = time.monotonic(), None if request.images else self._counts(request)
+        if needs_check(draft):
+            yield Written(finish(request, draft, counts))
+            draft.begin("Checking")
+            try:
+                answer = finish(request, draft, counts, self._checker.judge(request.caller.stop))
+            except StillroomError as error:
+                draft.notices.append(f"This answer's sentences were not checked. {error}".removesuffix(" Cancelled"))
+        yield Finished(answer or finish(request, draft, counts))
+
+    def _counts(self, request: Request) -> Counts | None:
+        with suppress(StillroomError):
+            counts = self._scope.all_sources.counts(request.caller.principal)
+            return sum((counts[source] for source in self._scope.sources(request.caller) if source in counts), Counts())
+        return None
+
+    def _take_up(self, request: Request, draft: Draft, name: str, arguments: Any) -> Iterator[AgentEvent]:
+        draft.begin("Using tools")
+        if (
+            result := (yield from draft.call(self._toolbox, request.caller, name, arguments))
+        ).status is not ToolStatus.OK:
+            raise StillroomError(result.summary)
+        yield _conclude(draft, result)
 
     def _look(self, request: Request, draft: Draft) -> Iterator[AgentEvent]:
         """A question with images is about them, and not about the library."""
@@ -126,9 +156,7 @@ class Agent:
             return
         draft.notices[:0] = [result.summary for result in results if result.status is not ToolStatus.OK]
         if looked_up and looked_up[-1].conclusive:
-            final = looked_up[-1]
-            draft.shown = [sentence for passage in final.citations for sentence in sentences_of(passage)]
-            yield draft.write(f"{as_markdown(final.summary)}\n\n{final.listing}")
+            yield _conclude(draft, looked_up[-1])
             return
         to_report = [result for result in results if result.status is ToolStatus.OK and not result.citations]
         yield from self._write(request, draft, found.queries, to_report)
@@ -154,6 +182,7 @@ class Agent:
         yield Working("Reading the passages" if ranked else "Writing")
         prompt = fit_prompt(model, request, () if notes else ranked, results, notes)
         draft.shown, draft.needs_citations = ranked if notes else prompt.shown, bool(ranked) and not results
+        draft.reported = list(results)
         draft.listings = [result.listing for result in results if result.listing]
         yield from write_answer(model, prompt.messages, request, draft)
 
@@ -161,6 +190,25 @@ class Agent:
         """If such a call came to nothing, the library may still have the answer."""
         tool = self._toolbox.tools.get(result.tool_name)
         return tool is None or tool.name == WEB_SEARCH or tool.effects == {Effect.NONE}
+
+
+@contextmanager
+def _ending(draft: Draft) -> Iterator[None]:
+    try:
+        yield
+    except Cancelled:
+        draft.outcome = Outcome.STOPPED
+    except StillroomError as error:
+        draft.outcome = Outcome.FAILED
+        draft.notices.append(str(error))
+
+
+def _conclude(draft: Draft, result: ToolResult) -> Text:
+    """The result is the whole answer."""
+    draft.passages, draft.written, draft.table = result.citations or draft.passages, result.written, result.table
+    draft.shown = [sentence for passage in result.citations for sentence in sentences_of(passage)]
+    draft.outcome = Outcome.UNDER_WAY if result.deferred else draft.outcome
+    return draft.write(result.written.text if result.written else f"{as_markdown(result.summary)}\n\n{result.listing}")
 
 
 def _load(model: ChatModel, request: Request, draft: Draft) -> Iterator[AgentEvent]:

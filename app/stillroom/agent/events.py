@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from stillroom.core.citation import Citation, Passage
+from stillroom.core.citation import Citation, Mark, Passage
+from stillroom.core.table import Table
 from stillroom.core.text import counted
 from stillroom.tools.tool import ToolResult
 
@@ -13,6 +14,8 @@ class Outcome(StrEnum):
     ANSWERED = "answered"
     NOT_FOUND = "not found"
     PASSAGES_ONLY = "passages only"
+    UNDER_WAY = "under way"
+    """A long reading goes on in the background, and its result will take the place of this."""
     STOPPED = "stopped"
     FAILED = "failed"
 
@@ -27,6 +30,23 @@ class Timing:
     tokens_read: int = 0
     tokens_written: int = 0
     tokens_per_second: float = 0.0
+
+
+@dataclass(frozen=True)
+class Coverage:
+    """How many documents, of the sources in scope."""
+
+    searched: int = 0
+    read_in_full: int = 0
+    unreadable: int = 0
+    partly_unreadable: int = 0
+    indexing: int = 0
+
+    def __str__(self) -> str:
+        further = {"unreadable": self.unreadable, "partly unreadable": self.partly_unreadable}
+        further["still being indexed"] = self.indexing
+        facts = [f"Searched {counted(self.searched, 'document')}", f"{self.read_in_full:,} read in full"]
+        return "; ".join([*facts, *(f"{count:,} {state}" for state, count in further.items() if count)])
 
 
 @dataclass(frozen=True)
@@ -46,6 +66,21 @@ class Answer:
     tools: tuple[ToolResult, ...] = ()
     reasoning: str = ""
     timing: Timing = field(default_factory=Timing)
+    marks: tuple[Mark, ...] = ()
+    """One for each sentence that was checked."""
+    coverage: Coverage | None = None
+    """None if the library had no part in it."""
+    table: Table | None = None
+    of_draft: bool = False
+    """The question was a draft, and this is that draft with each claim checked."""
+
+    @property
+    def flagged_text(self) -> str:
+        """For where nothing can be underlined: a word after each sentence that did not pass."""
+        text = self.text
+        for mark in reversed([mark for mark in self.marks if mark.word]):
+            text = f"{text[: mark.end]} ({mark.word}){text[mark.end :]}"
+        return text
 
 
 @dataclass(frozen=True)
@@ -91,11 +126,18 @@ class Reasoning:
 
 
 @dataclass(frozen=True)
+class Written:
+    """The answer is whole, with its markers. Its sentences are checked next."""
+
+    answer: Answer
+
+
+@dataclass(frozen=True)
 class Finished:
     answer: Answer
 
 
-AgentEvent = Working | PassagesFound | ToolStarted | ToolFinished | Reasoning | Text | Finished
+AgentEvent = Working | PassagesFound | ToolStarted | ToolFinished | Reasoning | Text | Written | Finished
 
 
 def changes_in_words(results: Sequence[ToolResult]) -> str:

@@ -2,49 +2,72 @@
 
 import time
 from collections.abc import Sequence
+from dataclasses import replace
 
-from stillroom.agent.events import Answer, Outcome
+from stillroom.agent.events import Answer, Coverage, Outcome
 from stillroom.agent.turn import Draft, Request
-from stillroom.core.citation import Citation, Passage
+from stillroom.core.citation import Citation, CitedText, Passage
 from stillroom.core.text import as_markdown
-from stillroom.evidence.attribution import cite
+from stillroom.evidence.checking.claims import Judge
 from stillroom.evidence.excerpts import Sentence
+from stillroom.evidence.writer import Writer
+from stillroom.knowledge.records import Counts
+from stillroom.tools.tool import ToolResult
 
 DECLINED = "The documents do not say."
 UNSUPPORTED = "No passage supports this answer, so your documents may not hold it. Check it before you rely on it."
 
 
-def finish(request: Request, draft: Draft) -> Answer:
+def needs_check(draft: Draft) -> bool:
+    has_grounds = bool(draft.shown or draft.reported)
+    return draft.by_model and has_grounds and draft.outcome is Outcome.ANSWERED and draft.text.strip() != DECLINED
+
+
+def finish(request: Request, draft: Draft, counts: Counts | None, judge: Judge | None = None) -> Answer:
     outcome, notices = draft.outcome, list(draft.notices)
-    text, citations = draft.text.strip(), tuple[Citation, ...]()
     if outcome is Outcome.PASSAGES_ONLY:
-        text, citations = _quote_passages(draft.shown)
-    elif text == DECLINED:
-        outcome = Outcome.NOT_FOUND
+        written = _quote_passages(draft.shown)
+    elif draft.text.strip() == DECLINED:
+        outcome, written = Outcome.NOT_FOUND, CitedText(DECLINED)
+    elif (known := draft.written) is not None:
+        written = known
     else:
-        text, citations = cite(text, request.question, draft.shown)
-        if outcome is Outcome.ANSWERED and draft.needs_citations and not citations:
+        # A follow-up, or a request to act, cannot be read without what came before.
+        question = request.question.rstrip("?") if request.history or draft.reported else request.question
+        (writer := Writer()).write_answer(
+            draft.text, question, draft.shown, judge, list(map(_as_passage, draft.reported))
+        )
+        written = writer.finish()
+        if outcome is Outcome.ANSWERED and draft.needs_citations and not written.citations:
             notices.append(UNSUPPORTED)
-    text = "\n\n".join([text, *draft.listings]).strip()
-    seconds = time.monotonic() - draft.started
+    seconds = (draft.ended or time.monotonic()) - draft.started
+    read = len({id for call in draft.calls for id in call.read_in_full})
     return Answer(
-        text,
+        "\n\n".join([written.text, *draft.listings]).strip(),
         outcome,
-        citations,
+        written.citations,
         draft.passages,
         " ".join(notices) or None,
         request.model.id if request.model else None,
         draft.first_token or seconds,
         seconds,
-        tuple(draft.calls),
+        tuple(replace(call, written=None, table=None) for call in draft.calls),
         draft.reasoning.strip(),
         draft.timing(),
+        written.marks,
+        Coverage(counts.ready, read, counts.failed, counts.partly_read, counts.indexing) if counts else None,
+        draft.table,
+        request.is_draft,
     )
 
 
-def _quote_passages(ranked: Sequence[Sentence]) -> tuple[str, tuple[Citation, ...]]:
+def _as_passage(result: ToolResult) -> Passage:
+    return Passage("", "", "", "", None, "", f"{result.summary}\n{result.listing}"[:4000], 0, 1, None)
+
+
+def _quote_passages(ranked: Sequence[Sentence]) -> CitedText:
     best: dict[Passage, Sentence] = {}
     for sentence in ranked:
         best.setdefault(sentence.passage, sentence)
     citations = tuple(Citation(n, s.passage, ((s.start, s.end),)) for n, s in enumerate(best.values(), 1))
-    return "\n\n".join(f"> {as_markdown(citation.quote)} [{citation.number}]" for citation in citations), citations
+    return CitedText("\n\n".join(f"> {as_markdown(each.quote)} [{each.number}]" for each in citations), citations)

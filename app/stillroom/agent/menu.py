@@ -7,7 +7,7 @@ from stillroom.encoders.embedder import Embedder
 from stillroom.knowledge.terms import keyword_scores
 from stillroom.tools.tool import Tool
 
-ALWAYS_LISTED = 20
+ALWAYS_LISTED = 23
 _RELEVANT = 3
 _LEAST_SCORE = 0.25
 

@@ -15,12 +15,12 @@ from typing import Any
 
 from stillroom.agent.events import Exchange
 from stillroom.agent.menu import ALWAYS_LISTED, Likeness, as_menu, relevant_others
-from stillroom.agent.prompt import instructions
 from stillroom.builtin.research import SEARCH
 from stillroom.core.paths import RESOURCES
 from stillroom.core.text import one_line, shorten
 from stillroom.encoders.embedder import Embedder
 from stillroom.llm.model import ChatModel, Choice, Message
+from stillroom.llm.prompts import instructions
 from stillroom.tools.tool import Tool
 
 NOTHING = "none"

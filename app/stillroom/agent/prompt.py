@@ -1,7 +1,6 @@
 """Build the prompt for an answer, within the model's context."""
 
 import functools
-import itertools
 import json
 import textwrap
 from collections.abc import Sequence
@@ -12,11 +11,11 @@ from stillroom.agent.budget import CHARACTERS_PER_TOKEN, excerpt_tokens
 from stillroom.agent.events import Exchange
 from stillroom.agent.turn import Request
 from stillroom.core.errors import InvalidInput
-from stillroom.core.paths import RESOURCES
 from stillroom.core.text import shorten
 from stillroom.evidence.attribution import strip_markers
-from stillroom.evidence.excerpts import Sentence, within
+from stillroom.evidence.excerpts import Sentence, as_excerpts, within
 from stillroom.llm.model import ChatModel, Message
+from stillroom.llm.prompts import instructions
 from stillroom.tools.capping import capped
 from stillroom.tools.tool import ToolResult, ToolStatus
 
@@ -31,11 +30,6 @@ _EARLIER_CHARACTERS = 600
 class Prompt:
     messages: list[Message]
     shown: list[Sentence]
-
-
-@functools.cache
-def instructions(name: str) -> str:
-    return (RESOURCES / "prompts" / f"{name}.md").read_text(encoding="utf-8").strip()
 
 
 def fit_prompt(
@@ -53,7 +47,7 @@ def fit_prompt(
     earlier, shown = list(history[dropped:]), within(ranked, int(budget * CHARACTERS_PER_TOKEN))
     size = _RESULTS_CHARACTERS // len(results) if results else 0
     while True:
-        material = [notes, _excerpts(shown), *(describe_result(result, size) for result in results)]
+        material = [notes, as_excerpts(shown), *(describe_result(result, size) for result in results)]
         messages = answer_messages(request.question, earlier, "\n\n".join(filter(None, material)), bool(results))
         if model.count(messages, stop) <= room:
             return Prompt(messages, shown)
@@ -108,16 +102,3 @@ def _chat(name: str, earlier: Sequence[Exchange], last: Message) -> list[Message
         turns.append(Message("assistant", shorten(strip_markers(exchange.answer), _EARLIER_CHARACTERS)))
     first, *rest = (*turns, replace(last, settled=0))
     return [Message("system", instructions(name)), replace(first, fixed=0), *rest]
-
-
-def _excerpts(shown: Sequence[Sentence]) -> str:
-    """The strongest passages first and last, where a model heeds them most, and their sentences in reading order."""
-    blocks = []
-    for passage in dict.fromkeys(sentence.passage for sentence in shown):
-        sentences = sorted((s for s in shown if s.passage == passage), key=lambda sentence: sentence.start)
-        body = sentences[0].text
-        for before, sentence in itertools.pairwise(sentences):
-            body += ("\n" if "\n" in passage.text[before.end : sentence.start] else " ") + sentence.text
-        label = ", ".join(filter(None, (passage.document, passage.heading[-100:])))
-        blocks.append(f"From {label}:\n{body}")
-    return "\n\n".join([*blocks[::2], *reversed(blocks[1::2])])

@@ -12,11 +12,13 @@ from stillroom.core.errors import StillroomError
 from stillroom.core.text import shorten
 from stillroom.evidence.attribution import strip_markers
 from stillroom.evidence.excerpts import bears_on
+from stillroom.knowledge.terms import telling_words
 from stillroom.tools.tool import ToolStatus
 from stillroom.tools.toolbox import Toolbox
 
 _MOST_PASSAGES = 6
 _TOPIC_CHARACTERS = 200
+_WHOLE_QUESTION_WORDS, _SURE = 3, 0.5
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,14 @@ def retrieve(toolbox: Toolbox, request: Request, draft: Draft) -> Generator[Agen
         if result.status is not ToolStatus.OK:
             raise StillroomError(result.summary)
         relevant.append(result.citations if bears_on(query, result.citations) else ())
+        if _is_answered_alone(query, result.citations):  # What was just said would only draw it back to that.
+            del queries[len(relevant) :]
+            break
     return Retrieved(queries, interleave(relevant)[:_MOST_PASSAGES], bool(relevant[0]))
+
+
+def _is_answered_alone(question: str, passages: Sequence[Passage]) -> bool:
+    return len(telling_words(question)) >= _WHOLE_QUESTION_WORDS and any(each.relevance >= _SURE for each in passages)
 
 
 def interleave(results: Iterable[Sequence[Passage]]) -> tuple[Passage, ...]:

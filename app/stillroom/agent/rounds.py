@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Generator, Sequence
+from dataclasses import replace
 
 from stillroom.agent.events import AgentEvent, Working
 from stillroom.agent.planning import Planner, arguments_prompt, mark_sources
@@ -41,6 +42,8 @@ class Rounds:
     def run(self, planned: Sequence[str]) -> Generator[AgentEvent, None, list[ToolResult]]:
         """Return how each step ended. One that fails gets a second round, in which the model sees the error."""
         waiting = list(planned)
+        if len(planned) > 1:  # A later step needs the result.
+            self._request = replace(self._request, caller=replace(self._request.caller, may_defer=False))
         ended: list[ToolResult] = []
         failure: ToolResult | None = None
         for _ in range(MAX_ROUNDS):
@@ -81,7 +84,7 @@ class Rounds:
         caller, used = self._request.caller, {result.tool_name for result in self._results}
         offered = self._toolbox.offered(caller.principal)
         harmless = [tool for tool in offered if tool.effects == {Effect.NONE} and tool.name not in used]
-        if not harmless or self._results[-1].changed:
+        if not harmless or (last := self._results[-1]).changed or last.deferred or last.written:
             return []
         done = [f"{result.tool_name}: {result.summary}" for result in self._results]
         return self._planner.plan(
@@ -93,6 +96,8 @@ class Rounds:
         if tool is None or not tool.parameters.get("properties"):
             return "{}"
         stop, hints = request.caller.stop, tool.hints(request.caller, request.question)
+        if tool.narrowed:
+            tool = replace(tool, parameters=tool.narrowed(request.caller, request.question))
         room = self._model.load(stop).context * 3 // 4
         earlier = request.history[-1] if request.history else None
         for share in (1, 0.3, 0.1):

@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from stillroom.agent.events import AgentEvent, Exchange, Outcome, Text, Timing, ToolFinished, ToolStarted
-from stillroom.core.citation import Passage
+from stillroom.core.citation import CitedText, Passage
 from stillroom.core.errors import Cancelled
+from stillroom.core.table import Table
 from stillroom.evidence.excerpts import Sentence
 from stillroom.llm.model import ChatModel, Ending
 from stillroom.llm.options import ModelOptions
@@ -23,6 +24,10 @@ class Request:
     model: ChatModel | None
     options: ModelOptions
     images: tuple[bytes, ...] = ()
+    is_draft: bool = False
+    """The question is a text whose claims are to be checked."""
+    call: tuple[str, Any] | None = None
+    """A tool and its arguments, if all that is left of the turn is a call that was deferred."""
 
 
 @dataclass
@@ -37,6 +42,13 @@ class Draft:
     shown: list[Sentence] = field(default_factory=list)
     listings: list[str] = field(default_factory=list)
     needs_citations: bool = False
+    by_model: bool = False
+    """Whether the model has written `text`, so that it needs a check."""
+    reported: list[ToolResult] = field(default_factory=list)
+    written: CitedText | None = None
+    """In place of `text`, if its citations are known already."""
+    table: Table | None = None
+    ended: float | None = None
     outcome: Outcome = Outcome.ANSWERED
     notices: list[str] = field(default_factory=list)
     reasoning: str = ""

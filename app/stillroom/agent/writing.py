@@ -20,6 +20,7 @@ def write_answer(model: ChatModel, messages: list[Message], request: Request, dr
     """A model that replies with nothing, or only with a tool call, gets one more try."""
     insisting = [*messages[:-1], replace(messages[-1], content=messages[-1].content + _PLAIN_WORDS)]
     sampling = Sampling(ANSWER_TOKENS, request.options.temperature, request.options.reasoning)
+    draft.by_model = True
     for prompt in (messages, insisting):
         markup = MarkupFilter()
         draft.begin("Reading")

@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from typing import Any
 
 from stillroom.core.errors import AccessDenied, Cancelled, StillroomError, VaultModeOn
-from stillroom.core.principal import Principal
+from stillroom.core.principal import Principal, Role
 from stillroom.storage.data_folder import audit_head
 from stillroom.storage.database import Database
 
@@ -42,6 +42,11 @@ class AuditLog:
     def note(self, principal: Principal, action: str, /, **details: str | int) -> None:
         """Something has been done. Within a transaction of the library, the two stand or fall together."""
         self.record(principal, action, "ok", details=details)
+
+    def tell_others(self, organisation: str | None, action: str, **details: str) -> None:
+        """Tell every other organisation of something that concerns the whole library, without a user's name."""
+        for other in set(self._organisations()) - {organisation}:
+            self.note(Principal("", other, Role.MEMBER), action, **details)
 
     def record(
         self,

@@ -42,12 +42,15 @@ class Scope:
             raise AccessDenied("Access denied: that source is not ticked in this chat.")
         return source
 
-    def document(self, caller: Caller, reference: str) -> Document:
+    def document(self, caller: Caller, reference: str, *, or_the_only: bool = False) -> Document:
+        """With `or_the_only`, whatever a model calls the one document in scope, it means that one."""
         ids = self.ids(caller)
         try:
             return self.documents.find(caller.principal, reference, ids)
         except NotFound:
             names = self.documents.names(caller.principal, ids)
+            if or_the_only and caller.loose_names and len(names) == 1:
+                return self.documents.find(caller.principal, next(iter(names)), ids)
             return self.documents.find(caller.principal, _guess(caller, "document", reference, names), ids)
 
     def source_of(self, caller: Caller, document: Document) -> Source:
@@ -63,6 +66,14 @@ class Scope:
         names = self.documents.names(caller.principal, self.ids(caller))
         likely = [names[id] for id, _, _ in _ranked(request, names)[:_SUGGESTED]]
         return f"Documents: {', '.join(likely)}" if likely else ""
+
+    def recent_hints(self, caller: Caller, request: str) -> str:
+        """If the request names no document, "this" is likely to be the one that was added last."""
+        if hints := self.document_hints(caller, request):
+            return hints
+        stores = (self.documents.names(caller.principal, [id]) for id in self.ids(caller))
+        newest = [self.documents.find(caller.principal, list(names)[-1]) for names in stores if names]
+        return f"The current document: {max(newest, key=lambda each: each.added).name}" if newest else ""
 
 
 def _guess(caller: Caller, kind: str, reference: str, names: Mapping[str, str]) -> str:

@@ -1,7 +1,7 @@
 """One turn: save the question, answer it, and save the answer however it ended."""
 
 import threading
-from collections.abc import Generator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 
@@ -11,8 +11,10 @@ from stillroom.agent.turn import Request
 from stillroom.builtin.research import SEARCH
 from stillroom.chat.attachments import check_images
 from stillroom.chat.conversations import Conversations, Turn
+from stillroom.chat.jobs import Job, Jobs
 from stillroom.core.errors import InvalidInput, NotFound, StillroomError
 from stillroom.core.principal import Principal
+from stillroom.core.progress import Progress
 from stillroom.core.text import printable
 from stillroom.knowledge.sources import Sources
 from stillroom.llm.model import ChatModel
@@ -23,6 +25,7 @@ from stillroom.workers.cpu import Foreground
 
 MAX_QUESTION_CHARACTERS = 20_000
 _SECOND_TRY_TEMPERATURE = 0.7
+_CANCELLED = "The reading was cancelled."
 
 
 @dataclass(frozen=True)
@@ -35,9 +38,16 @@ class Started:
 
 class Chat:
     def __init__(
-        self, conversations: Conversations, sources: Sources, models: Models, agent: Agent, foreground: Foreground
+        self,
+        conversations: Conversations,
+        jobs: Jobs,
+        sources: Sources,
+        models: Models,
+        agent: Agent,
+        foreground: Foreground,
     ) -> None:
         self._conversations = conversations
+        self._jobs = jobs
         self._sources = sources
         self._models = models
         self._agent = agent
@@ -59,14 +69,20 @@ class Chat:
         model: str | ChatModel | None = None,
         replacing: int | None = None,
         images: Sequence[bytes] = (),
+        is_draft: bool = False,
         approve: Approver = nobody,
+        progress: Callable[[Progress], object] = bool,
+        may_defer: bool = False,
         stop: threading.Event | None = None,
     ) -> Generator[Started | AgentEvent, None, None]:
         """Answer in `chat`, or in a new one.
 
         `sources` become the chat's sources. `replacing` is the id of a turn to edit or regenerate: it and the turns
         after it are dropped, and its images are kept unless others are given. A bad argument raises before `Started`;
-        any later failure is told by `Finished`.
+        any later failure is told by `Finished`. With `is_draft`, the question's own claims are checked.
+
+        `progress` is told how far a long reading is. With `may_defer`, one ends the turn at once as `UNDER_WAY`,
+        and the caller is to run it with `take_up`.
         """
         check_images(images)
         question = _checked(question)
@@ -89,13 +105,16 @@ class Chat:
                 return approve(approval)
 
         stop = stop or threading.Event()
-        caller = Caller(principal, ask_user, stop, conversation.id, ticked, loose_names=True, model=answerer)
+        caller = Caller(
+            principal, ask_user, stop, conversation.id, ticked, True, answerer, progress, may_defer=may_defer
+        )
+        is_draft = is_draft or any(turn.id == replacing and turn.answer.of_draft for turn in turns)
         history = _history([turn for turn in turns if replacing is None or turn.id < replacing], ticked())
         options = self._models.options(principal)
         if again:
             options = replace(options, temperature=max(options.temperature, _SECOND_TRY_TEMPERATURE))
         images = tuple(images) or next((turn.images for turn in turns if turn.id == replacing), ())
-        request = Request(caller, question, history, answerer, options, images)
+        request = Request(caller, question, history, answerer, options, images, is_draft)
         turn = self._conversations.begin_turn(principal, conversation.id, question, replacing, images)
         in_scope = self._in_scope(caller)
         yield Started(conversation.id, turn)
@@ -113,9 +132,42 @@ class Chat:
             finally:
                 if isinstance(event, Finished):
                     used = _sources_used(event.answer, in_scope | self._in_scope(caller))
+                    for call in (call for call in event.answer.tools if call.deferred):
+                        self._jobs.add(principal, turn, call.tool_name, call.arguments)
                     self._conversations.finish_turn(principal, turn, event.answer, used)
         assert event
         yield event
+
+    def take_up(
+        self,
+        principal: Principal,
+        job: Job,
+        progress: Callable[[Progress], object],
+        stop: threading.Event,
+        model: str | None = None,
+    ) -> Answer:
+        """Run a job to its end, and put the result in its turn. If it is stopped, it waits to be taken up again."""
+
+        def ticked() -> Sequence[str] | None:
+            return self._conversations.get(principal, job.chat).source_ids
+
+        answerer, notebook = self._models.open(principal, model), self._jobs.notebook(principal, job.turn)
+        caller = Caller(principal, nobody, stop, job.chat, ticked, True, answerer, progress, notebook)
+        request = Request(
+            caller, job.question, (), answerer, self._models.options(principal), call=(job.tool, job.arguments)
+        )
+        in_scope = self._in_scope(caller)
+        *_, finished = self._agent.answer(request)
+        assert isinstance(finished, Finished)
+        if finished.answer.outcome is not Outcome.STOPPED and job in self._jobs.waiting(principal):
+            self._conversations.finish_turn(principal, job.turn, finished.answer, in_scope)
+            self._jobs.remove(principal, job.turn)
+        return finished.answer
+
+    def cancel(self, principal: Principal, turn: int) -> None:
+        """Give up a turn's job."""
+        if self._jobs.remove(principal, turn):
+            self._conversations.finish_turn(principal, turn, Answer("", Outcome.STOPPED, notice=_CANCELLED), ())
 
     def _in_scope(self, caller: Caller) -> set[str]:
         with suppress(NotFound):  # The chat may have been deleted meanwhile.
@@ -146,6 +198,6 @@ def _history(turns: Sequence[Turn], ticked: Sequence[str] | None) -> list[Exchan
         Exchange(turn.question, turn.answer.text)
         for turn in turns
         if turn.answer.text
-        and turn.answer.outcome is not Outcome.NOT_FOUND
+        and turn.answer.outcome not in (Outcome.NOT_FOUND, Outcome.UNDER_WAY)
         and (ticked is None or all(c.passage.source_id in ("", *ticked) for c in turn.answer.citations))
     ]

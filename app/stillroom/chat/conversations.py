@@ -4,20 +4,19 @@ import json
 import secrets
 import time
 from collections.abc import Collection, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
-from stillroom.agent.events import Answer, Outcome, Timing
+from stillroom.agent.events import Answer, Outcome
 from stillroom.chat.quotes import REMOVED, WITHHELD, quoted_documents, without
+from stillroom.chat.stored import decode, encode
 from stillroom.core.changes import Changes, Topic
-from stillroom.core.citation import Citation, Passage
 from stillroom.core.errors import NotFound
 from stillroom.core.principal import Principal
 from stillroom.core.text import checked_name, one_line, shorten
 from stillroom.knowledge.documents import Documents
 from stillroom.storage.data_folder import DataFolder
 from stillroom.storage.database import IN_LIST
-from stillroom.tools.tool import ToolResult, ToolStatus
 
 _TITLE_CHARACTERS = 60
 _UNFINISHED = Answer("", Outcome.STOPPED, notice="This answer was not finished.")
@@ -75,13 +74,17 @@ class Conversations:
 
     def turns(self, principal: Principal, id: str) -> list[Turn]:
         """Without the quotes of documents that the user may no longer read."""
-        sql = "SELECT id, asked, question, answer, details FROM turns WHERE conversation_id = ? ORDER BY id"
+        sql = "SELECT id, asked, question, answer, details, source_ids FROM turns WHERE conversation_id = ? ORDER BY id"
         database, turns = self._data.personal(principal), []
-        for turn, asked, question, text, details in database.run(sql, self.get(principal, id).id):
+        closed = self._documents.withheld_sources(principal)
+        for turn, asked, question, text, details, sources in database.run(sql, self.get(principal, id).id):
+            answer = decode(text, details)
+            if closed:  # One that has gone may have been replaced, in a source that is no longer shared.
+                gone, withheld = self._documents.standing(principal, quoted_documents(answer))
+                answer = without(answer, withheld | gone if closed & {*json.loads(sources)} else withheld, WITHHELD)
             images = database.run("SELECT data FROM images WHERE turn_id = ? ORDER BY rowid", turn)
-            turns.append(Turn(turn, asked, question, _decode(text, details), tuple(data for (data,) in images)))
-        _, withheld = self._documents.standing(principal, {id for t in turns for id in quoted_documents(t.answer)})
-        return [replace(turn, answer=without(turn.answer, withheld, WITHHELD)) for turn in turns]
+            turns.append(Turn(turn, asked, question, answer, tuple(data for (data,) in images)))
+        return turns
 
     def quoting_deleted(self, principal: Principal) -> int:
         """How many saved answers hold words of documents that have been deleted or replaced."""
@@ -91,10 +94,11 @@ class Conversations:
         """Of such documents, for good. Return from how many answers."""
         with (database := self._data.personal(principal)).transaction():
             database.after_commit(database.scrub)
+            database.run("DELETE FROM job_steps")
             for turn in (turns := self._quoting(principal, deleted := self._deleted(principal))):
-                answer = _decode(*database.run("SELECT answer, details FROM turns WHERE id = ?", turn)[0])
+                answer = decode(*database.run("SELECT answer, details FROM turns WHERE id = ?", turn)[0])
                 sql = "UPDATE turns SET answer = ?, document_ids = ?, details = ? WHERE id = ?"
-                database.run(sql, *_encode(without(answer, deleted, REMOVED)), turn)
+                database.run(sql, *_columns(without(answer, deleted, REMOVED)), turn)
         self._changes.publish(Topic.CHATS, Topic.DELETIONS)
         return len(turns)
 
@@ -137,14 +141,14 @@ class Conversations:
             database.run("DELETE FROM turns WHERE conversation_id = ? AND id >= ?", id, replacing)
             database.run("UPDATE conversations SET updated = ? WHERE id = ?", now, id)
             sql = "INSERT INTO turns VALUES (NULL, ?, ?, ?, ?, '[]', ?, ?) RETURNING id"
-            turn: int = database.value(sql, id, now, question, *_encode(_UNFINISHED))
+            turn: int = database.value(sql, id, now, question, *_columns(_UNFINISHED))
             database.run_many("INSERT INTO images VALUES (?, ?)", [(turn, image) for image in images])
         self._changes.publish(Topic.CHATS)
         return turn
 
     def finish_turn(self, principal: Principal, turn: int, answer: Answer, source_ids: Collection[str]) -> None:
         sql = "UPDATE turns SET answer = ?, document_ids = ?, details = ?, source_ids = ? WHERE id = ?"
-        self._write(principal, sql, *_encode(answer), json.dumps(sorted(source_ids)), turn)
+        self._write(principal, sql, *_columns(answer), json.dumps(sorted(source_ids)), turn)
 
     def _deleted(self, principal: Principal) -> set[str]:
         rows = self._data.personal(principal).run("SELECT DISTINCT value FROM turns, json_each(document_ids)")
@@ -166,25 +170,5 @@ class Conversations:
         self._changes.publish(Topic.CHATS)
 
 
-def _encode(answer: Answer) -> tuple[str, str, str]:
-    details = asdict(answer)
-    return details.pop("text"), json.dumps(sorted(quoted_documents(answer))), json.dumps(details)
-
-
-def _decode(text: str, stored: str) -> Answer:
-    details = json.loads(stored)
-    details["outcome"], details["timing"] = Outcome(details["outcome"]), Timing(**details["timing"])
-    details["passages"] = tuple(Passage(**passage) for passage in details["passages"])
-    details["citations"] = tuple(
-        Citation(cited["number"], Passage(**cited["passage"]), tuple((start, end) for start, end in cited["spans"]))
-        for cited in details["citations"]
-    )
-    details["tools"] = tuple(map(_decode_call, details["tools"]))
-    return Answer(text, **details)
-
-
-def _decode_call(call: dict[str, Any]) -> ToolResult:
-    call["status"] = ToolStatus(call["status"])
-    call["notices"], call["documents"] = tuple(call["notices"]), tuple(call["documents"])
-    call["citations"] = tuple(Passage(**passage) for passage in call["citations"])
-    return ToolResult(**call)
+def _columns(answer: Answer) -> tuple[str, str, str]:
+    return answer.text, json.dumps(sorted(quoted_documents(answer))), encode(answer)

@@ -2,37 +2,21 @@
 
 import sys
 import threading
-from collections.abc import Generator
-from contextlib import closing
-from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated
 
 import typer
 
-from stillroom.agent.events import (
-    AgentEvent,
-    Answer,
-    Finished,
-    Outcome,
-    Reasoning,
-    Text,
-    ToolStarted,
-    Working,
-    changes_in_words,
-)
+from stillroom.agent.events import Answer, Outcome
+from stillroom.cli.answers import as_record, follow, print_answer, take_up, tell_progress
 from stillroom.cli.approval import Yes, approver
 from stillroom.cli.models import pull_model
-from stillroom.cli.options import Batch, Json, SourceFilter, inputs, install_embedder
+from stillroom.cli.options import Batch, Json, SourceFilter, inputs, install_checker, install_embedder
 from stillroom.cli.output import emit, say, warn
-from stillroom.cli.search import hit
 from stillroom.cli.signing_in import signed_in
 from stillroom.cli.tools import wait_until_indexed
 from stillroom.core.errors import InvalidInput
-from stillroom.core.text import one_line, shorten
-
-if TYPE_CHECKING:
-    from stillroom.chat.chat import Started
+from stillroom.core.text import one_line
 
 
 def ask(
@@ -66,91 +50,47 @@ def ask(
             install_embedder(workspace)
         if model:
             pull_model(workspace, user, model)
+        if model or workspace.models.current(user):
+            install_checker(workspace)
         pictures = read_images(images or ())
         with Console(stderr=True, quiet=not sys.stderr.isatty()).status("Loading the model…"):
             workspace.chat.warm(user, threading.Event(), model)
         for text in questions:
             try:
                 events = workspace.chat.ask(
-                    user, text, chat=chat, sources=sources, model=model, images=pictures, approve=approver(yes)
+                    user,
+                    text,
+                    chat=chat,
+                    sources=sources,
+                    model=model,
+                    images=pictures,
+                    approve=approver(yes),
+                    progress=tell_progress,
+                    may_defer=True,
                 )
-                chat_id, answer = _follow(events, live=not (as_json or batch) and sys.stderr.isatty())
+                chat_id, answer = follow(events, live=not (as_json or batch) and sys.stderr.isatty())
+                for job in (
+                    job
+                    for job in workspace.jobs.waiting(user)
+                    if job.chat == chat_id and answer.outcome is Outcome.UNDER_WAY
+                ):
+                    warn(answer.tools[-1].summary)
+                    answer = take_up(workspace, job, model)
             except InvalidInput as error:
                 chat_id, answer = None, Answer("", Outcome.FAILED, notice=str(error))
             failed |= not wait_until_indexed(workspace, user, answer.tools) or answer.outcome is Outcome.FAILED
             if as_json:
-                emit(_record(text, chat_id, answer))
+                emit(as_record(text, chat_id, answer))
             elif batch:
-                say(one_line(" ".join([answer.text, *(f"[{c.number}] {c.passage.place}" for c in answer.citations)])))
+                say(
+                    one_line(
+                        " ".join([answer.flagged_text, *(f"[{c.number}] {c.passage.place}" for c in answer.citations)])
+                    )
+                )
             else:
-                _print(answer)
+                print_answer(answer)
             if answer.notice:
                 warn(answer.notice)
             if chat_id and not (as_json or batch or chat):
                 warn(f"To ask a follow-up, add: --chat {chat_id}")
     raise typer.Exit(int(failed))
-
-
-def _follow(events: Generator["Started | AgentEvent", None, None], *, live: bool) -> tuple[str, Answer]:
-    """On a terminal, show the answer as it is written, until the final text with its markers takes its place."""
-    from rich import console, text
-    from rich.live import Live
-
-    from stillroom.chat.chat import Started
-
-    chat_id, draft = "", ""
-    with closing(events), Live(console=console.Console(stderr=True, quiet=not live), transient=True) as view:
-        for event in events:
-            match event:
-                case Started():
-                    chat_id = event.chat
-                case ToolStarted():
-                    view.update("")
-                    view.stop()  # The call may ask for approval on this terminal.
-                case Working():
-                    view.start()
-                    view.update(text.Text(f"{event.activity}…", style="dim"))
-                case Reasoning():
-                    view.update(text.Text("Thinking…", style="dim"))
-                case Text():
-                    view.update(text.Text(draft := draft + event.text))
-                case Finished():
-                    return chat_id, event.answer
-    raise AssertionError("A turn ends in Finished")
-
-
-def _print(answer: Answer) -> None:
-    for call in answer.tools:
-        warn(f"{call.tool_name}: {call.status}. {call.summary}")
-    warn(f"Tool use: {changes_in_words(answer.tools)}.")
-    if answer.text:
-        say(answer.text)
-    for citation in answer.citations:
-        place = ", ".join(filter(None, (citation.passage.place, shorten(citation.passage.heading, 80))))
-        say(f"\n[{citation.number}] {place}\n    “{shorten(citation.quote, 300)}”")
-
-
-def _record(question: str, chat: str | None, answer: Answer) -> dict[str, Any]:
-    return {
-        "question": question,
-        "answer": answer.text,
-        "chat": chat,
-        "outcome": answer.outcome,
-        "notice": answer.notice,
-        "citations": [{"number": c.number, "quote": c.quote, **hit(c.passage)} for c in answer.citations],
-        "tools": [
-            {
-                "name": c.tool_name,
-                "arguments": c.arguments,
-                "status": c.status,
-                "summary": c.summary,
-                "changed": c.changed,
-            }
-            for c in answer.tools
-        ],
-        "model": answer.model,
-        "first_token_seconds": round(answer.first_token_seconds, 3),
-        "seconds": round(answer.seconds, 3),
-        "reasoning": answer.reasoning,
-        "timing": asdict(answer.timing),
-    }

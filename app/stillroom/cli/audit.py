@@ -10,6 +10,7 @@ from stillroom.audit.entries import AuditFilter, utc
 from stillroom.cli.options import Json
 from stillroom.cli.output import report, warn
 from stillroom.cli.signing_in import signed_in
+from stillroom.core.text import fold
 
 app = typer.Typer(help="The record of what was done in your organisation. For admins.", no_args_is_help=True)
 User = Annotated[str, typer.Option("--user", metavar="NAME")]
@@ -59,4 +60,6 @@ def export(
 
 
 def _filter(user: str, action: str, status: str | None, since: datetime | None, until: datetime | None) -> AuditFilter:
-    return AuditFilter(user, action, status or "", since.date() if since else None, until.date() if until else None)
+    return AuditFilter(
+        fold(user), action, status or "", since.date() if since else None, until.date() if until else None
+    )

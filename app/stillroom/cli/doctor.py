@@ -47,6 +47,7 @@ def _findings() -> Iterator[tuple[str, Finding]]:
         "documents": _documents,
         "readers": _readers,
         "search model": _search_model,
+        "checker": _checker,
         "chat model": _chat_model,
     }
     try:
@@ -148,6 +149,13 @@ def _search_model(workspace: "Workspace", user: Principal) -> Finding:
         return "warning", "Not installed. It is downloaded (24 MB) with the first document."
     workspace.embedder.embed(["test"])
     return "ok", "all-MiniLM-L6-v2 runs."
+
+
+def _checker(workspace: "Workspace", user: Principal) -> Finding:
+    if not workspace.checker.entailment.installed:
+        return "warning", "Not installed, so only words and figures are compared. Run: stillroom model pull"
+    workspace.checker.entailment.odds([("It runs.", "It runs.")], threading.Event())
+    return "ok", "DeBERTa-v3 runs."
 
 
 def _chat_model(workspace: "Workspace", user: Principal) -> Finding:

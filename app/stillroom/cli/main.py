@@ -13,6 +13,7 @@ from stillroom.cli import (
     ask,
     audit,
     backup,
+    chats,
     doctor,
     documents,
     languages,
@@ -36,7 +37,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 _COMMANDS = (adding.add, documents.show, documents.original, search.search, ask.ask, settings, privacy.vault)
-for command in (*_COMMANDS, backup.backup, backup.restore, doctor.doctor):
+for command in (*_COMMANDS, chats.check, chats.resume, chats.export, backup.backup, backup.restore, doctor.doctor):
     app.command()(command)
 app.add_typer(models.app, name="model")
 app.add_typer(sources.app, name="source")

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from stillroom.cli.options import Json, install_embedder
+from stillroom.cli.options import Json, install_checker, install_embedder
 from stillroom.cli.output import report, show_progress
 from stillroom.cli.signing_in import signed_in
 from stillroom.core.errors import StillroomError
@@ -38,6 +38,7 @@ def pull(
         id = id or next(model.id for model in workspace.models.all(user) if model.recommended)
         pull_model(workspace, user, id)
         install_embedder(workspace)
+        install_checker(workspace)
         _report(workspace, user, workspace.models.find(user, id), as_json)
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from stillroom.cli.output import show_progress
+from stillroom.cli.output import show_progress, warn
 from stillroom.core.errors import InvalidInput, StillroomError
 
 if TYPE_CHECKING:
@@ -30,6 +30,16 @@ def install_embedder(workspace: "Workspace") -> None:
             show_progress(workspace.embedder.install(threading.Event()))
         except StillroomError as error:
             raise StillroomError(f"The search model could not be installed. {error}") from error
+        install_checker(workspace)  # Now, while there is a network.
+
+
+def install_checker(workspace: "Workspace") -> None:
+    """Claims can be checked without it, though less well."""
+    if not (workspace.checker.entailment.installed or workspace.switches.vault_mode(workspace.user)):
+        try:
+            show_progress(workspace.checker.entailment.install(threading.Event()))
+        except StillroomError as error:
+            warn(f"The claim checker could not be installed, so only words and figures are compared. {error}")
 
 
 def inputs(single: str | None, batch: Path | None, name: str) -> list[str]:

@@ -56,7 +56,7 @@ def _change(workspace: "Workspace", user: Principal, name: str, value: str) -> N
     elif name == "lock_minutes":
         workspace.account.set_lock_minutes(user, converted(name, int, value))
     elif name == "cohere_key":
-        workspace.preferences(user).secrets.set(COHERE_KEY, "" if value == "off" else _secret(value))
+        workspace.account.set_secret(user, COHERE_KEY, "" if value == "off" else _secret(value))
     elif hasattr(workspace.models.options(user), name):
         workspace.models.change_options(user, **{name: value})
     else:

@@ -1,7 +1,14 @@
 """Passages of documents, and an answer's references to them."""
 
 from dataclasses import dataclass
+from enum import StrEnum
 from urllib.parse import urlsplit
+
+
+class Verdict(StrEnum):
+    EVIDENCE_FOUND = "evidence_found"
+    CONTRADICTED = "contradicted"
+    UNCERTAIN = "uncertain"
 
 
 @dataclass(frozen=True)
@@ -27,6 +34,8 @@ class Passage:
     """The attachment, or the member of an archive, that `page` is a page of."""
     page_label: str | None = None
     """The number that is printed on the page, where that is another."""
+    sha256: str = ""
+    """Of the document's file."""
     relevance: float = 1.0
     """How far it is about the query at all, by meaning or by words, whatever else was found."""
     exact: int = 0
@@ -67,3 +76,27 @@ class Citation:
     @property
     def quote(self) -> str:
         return self.passage.text[self.spans[0][0] : self.spans[-1][1]]
+
+
+@dataclass(frozen=True)
+class Mark:
+    """What the check made of a range of an answer's text."""
+
+    start: int
+    end: int
+    verdict: Verdict
+    reason: str = ""
+
+    @property
+    def word(self) -> str:
+        """Empty if there is nothing to warn of."""
+        return {Verdict.CONTRADICTED: "contradicted", Verdict.UNCERTAIN: "unsupported"}.get(self.verdict, "")
+
+
+@dataclass(frozen=True)
+class CitedText:
+    """Markdown, in which a marker such as `[1]` stands for the citation of that number."""
+
+    text: str = ""
+    citations: tuple[Citation, ...] = ()
+    marks: tuple[Mark, ...] = ()

@@ -8,4 +8,4 @@ class Progress:
     activity: str
     done: int = 0
     total: int = 0
-    """Bytes in all, or 0 when the end cannot be foreseen."""
+    """Bytes or steps in all, or 0 when the end cannot be foreseen."""

@@ -63,7 +63,7 @@ def bullets(lines: Iterable[str]) -> str:
 
 def as_cell(text: str) -> str:
     """A spreadsheet would run a cell that starts like a formula."""
-    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+    return f"'{text}" if re.match(r"\s*(?:[=+@]|-(?![\d.]+$))", text) else text
 
 
 def on_or_off(on: bool) -> str:

@@ -2,11 +2,13 @@
 
 import threading
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QFileDialog, QWidget
 
+from stillroom.core.errors import StillroomError
 from stillroom.core.progress import Progress
 from stillroom.core.text import size_in_words
 from stillroom.desktop.backend import Backend
@@ -39,8 +41,15 @@ class Downloads(QObject):
             if model.untried:
                 yield Progress(f"Trying {model.name}")
             models.use(user, model.id, stop)
+            if not model.path:
+                with suppress(StillroomError):  # The first page goes on offering it.
+                    yield from self._backend.workspace.checker.entailment.install(stop)
 
         self._start(work, f"Looking for {model.name}", model)
+
+    def get_checker(self) -> None:
+        if not self.progress:
+            self._start(self._backend.workspace.checker.entailment.install, "Looking for the claim checker", None)
 
     def _start(self, work: Callable[[threading.Event], Iterable[Progress]], what: str, model: ModelInfo | None) -> None:
         def failed(error: Exception) -> None:

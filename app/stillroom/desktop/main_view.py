@@ -20,6 +20,7 @@ from stillroom.knowledge.records import Source
 from stillroom.knowledge.sources import DEFAULT_SOURCE
 
 _SIDEBAR_WIDTH = 236
+_COMPARISON = "Comparison"
 
 
 class MainView(QSplitter):
@@ -51,6 +52,8 @@ class MainView(QSplitter):
         self.sidebar.chat_deleted.connect(self.chat.forget)
         self.sidebar.page_chosen.connect(self.show_page)
         backend.quotes_removed.connect(lambda: self.chat.open(self.chat.chat_id))
+        self.chat.wanted.connect(self.show_chat)
+        self.chat.comparison_wanted.connect(self._compare)
         self.chat.opened.connect(self._mark_place)
         self.chat.files_wanted.connect(self._ask_for_files)
         self.chat.models_wanted.connect(self.show_settings)
@@ -131,6 +134,15 @@ class MainView(QSplitter):
         if name == SETTINGS:
             return SettingsPage(self.backend, self._downloads)
         return AuditPage(self.backend) if name == AUDIT else PrivacyPage(self.backend)
+
+    def _compare(self, ids: Sequence[str]) -> None:
+        from stillroom.desktop.comparison import ComparisonPage
+
+        page = self._built.get(_COMPARISON) or ComparisonPage(self.backend, lambda: self._show(self.chat))
+        assert isinstance(page, ComparisonPage)
+        self._built[_COMPARISON] = page
+        page.open(ids)
+        self._show(page)
 
     def _would_attach(self, paths: Sequence[Path]) -> bool:
         few = len(paths) + len(self.chat.composer.images) <= MAX_IMAGES

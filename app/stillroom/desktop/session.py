@@ -30,6 +30,7 @@ class Session(QObject):
         self.view = MainView(backend)
         self._idle.timeout.connect(self.idle)
         self.winding_down.timeout.connect(lambda: self.tasks.run(self._is_indexing, self._on_indexing, self._give_up))
+        self.winding_down.timeout.connect(self.view.chat.give_up_on_approval)
         backend.privacy_changed.connect(self.watch_for_idleness)
         self.watch_for_idleness()
         if handle := window.windowHandle():  # It gets all input, and few other events.

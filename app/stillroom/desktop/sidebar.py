@@ -97,7 +97,7 @@ class Sidebar(QFrame):
             menu = QMenu(self)
             menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
             menu.addAction("Rename", lambda: self.list.edit(self.model.index_of(chat.id)))
-            menu.addAction("Export as Markdown…", lambda: export_chat(self, self._backend, chat.id))
+            menu.addAction("Export…", lambda: export_chat(self, self._backend, chat.id))
             menu.addAction("Delete…", lambda: self._delete(self.model.index_of(chat.id)))
             menu.popup(self.list.viewport().mapToGlobal(position))
 

@@ -18,6 +18,8 @@ ICON_COLOUR = "#7d8590"
 ON_ACCENT = "#ffffff"
 ACCENT = "#1f7a6d"
 WARNING = "#c27a10"
+ON_PAPER = {"passage": "#fffbe3", "support": "#ffe873", "found": "#9fe3d6"}
+"""Highlights on a drawn page, which is white in both themes."""
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,7 @@ class Colours:
     caution: str
     danger: str
     highlight: str
+    wrong: str
     code_style: str
 
 
@@ -50,6 +53,7 @@ LIGHT = Colours(
     caution="#fdf3de",
     danger="#b3261e",
     highlight="#ffeea8",
+    wrong="#fbe3e0",
     code_style="friendly",
 )
 DARK = Colours(
@@ -65,6 +69,7 @@ DARK = Colours(
     caution="#3a3020",
     danger="#f2a19b",
     highlight="#5c4e14",
+    wrong="#472725",
     code_style="github-dark",
 )
 
@@ -163,6 +168,12 @@ table { border-collapse: collapse; margin-bottom: 8px; }
 th, td { border: 1px solid $line; padding: 5px 8px; }
 th, td.code { background: $panel; }
 .support { background: $highlight; }
+.found, .added { background: $tint; text-decoration: underline; }
+.removed { background: $wrong; text-decoration: line-through; }
+.unsupported { background: $caution; }
+.contradicted { background: $wrong; }
+.remark, a.unsupported-tag { color: $muted; font-size: small; }
+a.contradicted-tag { color: $danger; font-size: small; }
 """)
 
 

@@ -48,3 +48,16 @@ RERANKER = Listing(
     384,
     {"model.safetensors": "821d1aa69520101d6e0737f78a042ae25b19e5cb9160701909d10434f4aeb0ae"},
 )
+CHECKER = Listing(
+    "deberta-v3-base-mnli-fever-anli",
+    "the claim checker",
+    "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli",
+    "6f5cf0a2b59cabb106aca4c287eed12e357e90eb",
+    384,
+    {
+        "tokenizer.json": "05402ffae6dd382a8491b1d29bfc139bec5d332662e86a026f433ce54c25c202",
+        "model.safetensors": "06d6fd89edd4f97816831626daafbdb0b029cf63bae8edc0bccab1d64e2e7707",
+    },
+    "onnx/model_8bit_blocks.onnx",
+)
+"""Its publisher has no 8-bit file that is fit for it, so it is always converted."""

@@ -71,3 +71,16 @@ class OnnxRanker(_Bert):
             return 1 / (1 + math.exp(-logit / 4))  # Its logits run from -11 to 11, which a plain sigmoid flattens.
 
         return list(self._pool.map(relevance, texts))
+
+
+class OnnxJudge(_Bert):
+    def judge(self, pairs: Sequence[tuple[str, str]]) -> list[list[float]]:
+        """For each premise and claim, the probabilities of its classes. What is too long loses its end."""
+
+        def classify(pair: tuple[str, str]) -> list[float]:
+            (claim,) = self._tokens.windows(pair[1], self._max_tokens // 3, 1)
+            (premise,) = self._tokens.windows(pair[0], self._max_tokens - len(claim), 1)
+            odds = np.exp(self._run(premise, claim[1:]))
+            return list(map(float, odds / odds.sum()))
+
+        return list(self._pool.map(classify, pairs))

@@ -1,4 +1,4 @@
-"""Attach citations to an answer by code. Small models do not write markers reliably, so theirs are discarded.
+"""Trace the sentences of an answer to those that the model was shown. Small models do not write markers reliably.
 
 A sentence cites a passage that the model was shown only if the passage holds each of its figures, most of its words,
 and of the words that it adds to the question, most, and every name. That shows where a statement came from, not that it
@@ -10,7 +10,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
-from stillroom.core.citation import Citation, Passage
 from stillroom.core.sentences import sentence_spans
 from stillroom.evidence.excerpts import Sentence
 from stillroom.knowledge.terms import stems
@@ -21,7 +20,7 @@ _MOST_PER_SENTENCE = 3
 
 _CODE = r"```.*?(?:```|\Z)|`[^`\n]+`"
 _MARKER = re.compile(rf"({_CODE})| ?\[\^?\d{{1,3}}(?:\s*[,–-]\s*\d{{1,3}})*\](?!\()", re.DOTALL)
-_LIST_NUMBER = re.compile(r"^\d+[.)]\s")
+_LIST_MARK = re.compile(r"^(?:\d+[.)]|[-*+>])\s")
 _FIGURE = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)?")
 _NUMBER_WORDS = "two three four five six seven eight nine ten eleven twelve"
 # Not "one", which is as often a pronoun.
@@ -41,38 +40,30 @@ def strip_markers(text: str) -> str:
     return _MARKER.sub(lambda match: match[1] or "", text)
 
 
-def cite(answer: str, question: str, shown: Sequence[Sentence]) -> tuple[str, tuple[Citation, ...]]:
-    """Return the answer with markers, and what they point to. `shown` has the most relevant sentence first."""
-    answer = strip_markers(answer).strip()
-    asked, framing = _content(question), _content(_FRAMING)
-    evidence = {sentence: _content(sentence.text) for sentence in shown}
-    cited: dict[Passage, set[Sentence]] = {}
-    pieces, position = [], 0
-    for start, end in _claims(answer):
-        claim = _content(_LIST_NUMBER.sub("", answer[start:end]))
-        support = _support(replace(claim, words=claim.words - framing.words), asked, evidence)
-        for sentence in support:
-            cited.setdefault(sentence.passage, set()).add(sentence)
-        numbers = sorted({list(cited).index(sentence.passage) + 1 for sentence in support})
-        if numbers:
-            end = start + len(answer[start:end].rstrip(".。| "))
-            pieces += [answer[position:end], " ", *(f"[{number}]" for number in numbers)]
-            position = end
-    citations = tuple(
-        Citation(number, passage, tuple(sorted((sentence.start, sentence.end) for sentence in sentences)))
-        for number, (passage, sentences) in enumerate(cited.items(), 1)
-    )
-    return "".join(pieces) + answer[position:], citations
+class Attribution:
+    def __init__(self, question: str, shown: Sequence[Sentence]) -> None:
+        """`shown` has the most relevant sentence first."""
+        self._asked, self._framing = _content(question), _content(_FRAMING)
+        self._evidence = {sentence: _content(sentence.text) for sentence in shown}
+
+    def support(self, claim: str) -> list[Sentence]:
+        content = _content(claim)
+        return _support(replace(content, words=content.words - self._framing.words), self._asked, self._evidence)
 
 
-def bears_out(sentence: Sentence, claim: str) -> bool:
-    return bool(_support(_content(claim), _content(""), {sentence: _content(sentence.text)}))
+def statement(markdown: str) -> str:
+    """A sentence without its formatting."""
+    return re.sub(r"\\(?=\W)|[*`]", "", _LIST_MARK.sub("", markdown)).strip("| ")
 
 
-def _claims(answer: str) -> Iterator[tuple[int, int]]:
+def statement_spans(answer: str) -> Iterator[tuple[int, int]]:
+    """Its sentences, other than code, headings, and lines that only lead to a list."""
     fences = [match.span() for match in re.finditer(_CODE, answer, re.DOTALL) if match[0].startswith("```")]
     for start, end in sentence_spans(answer):
-        if not answer[start:end].endswith(":") and not any(start < last and first < end for first, last in fences):
+        says_something = re.search(r"\w", text := answer[start:end]) and not (
+            text.rstrip("*").endswith(":") or text[0] == "#"
+        )
+        if says_something and not any(start < last and first < end for first, last in fences):
             yield start, end
 
 

@@ -1,5 +1,6 @@
 """Choose the sentences that a model should read. On a CPU, each token of the prompt is time that the user waits."""
 
+import itertools
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -57,9 +58,14 @@ def sentences_of(passage: Passage) -> list[Sentence]:
 
 
 def rank_sentences(
-    queries: Sequence[str], passages: Sequence[Passage], embedder: Embedder, stop: threading.Event
+    queries: Sequence[str],
+    passages: Sequence[Passage],
+    embedder: Embedder,
+    stop: threading.Event,
+    *,
+    with_context: bool = True,
 ) -> list[Sentence]:
-    """The most useful first, each of the best followed by what it needs in order to make sense."""
+    """The most useful first. `with_context`, each of the best is followed by what it needs in order to make sense."""
     sentences = [sentence for passage in passages for sentence in sentences_of(passage)]
     texts = [sentence.text for sentence in sentences]
     if not texts:
@@ -71,8 +77,11 @@ def rank_sentences(
         best = matches.max() or 1
         for sentence, cosine, match in zip(sentences, cosines, matches, strict=True):
             scores[sentence] += cosine + 0.5 * match / best
+    sentences.sort(key=scores.__getitem__, reverse=True)
+    if not with_context:
+        return sentences
     ranked: dict[Sentence, None] = {}
-    for rank, sentence in enumerate(sorted(sentences, key=scores.__getitem__, reverse=True)):
+    for rank, sentence in enumerate(sentences):
         ranked |= dict.fromkeys([sentence, *_context(sentence, with_neighbours=rank < _WITH_NEIGHBOURS)])
     return list(ranked)
 
@@ -85,6 +94,19 @@ def within(ranked: Sequence[Sentence], characters: int) -> list[Sentence]:
         if used > characters and count and not sentence.serves:
             return list(ranked[:count])
     return list(ranked)
+
+
+def as_excerpts(shown: Sequence[Sentence]) -> str:
+    """The strongest passages first and last, where a model heeds them most, and their sentences in reading order."""
+    blocks = []
+    for passage in dict.fromkeys(sentence.passage for sentence in shown):
+        sentences = sorted((s for s in shown if s.passage == passage), key=lambda sentence: sentence.start)
+        body = sentences[0].text
+        for before, sentence in itertools.pairwise(sentences):
+            body += ("\n" if "\n" in passage.text[before.end : sentence.start] else " ") + sentence.text
+        label = ", ".join(filter(None, (passage.document, passage.heading[-100:])))
+        blocks.append(f"From {label}:\n{body}")
+    return "\n\n".join([*blocks[::2], *reversed(blocks[1::2])])
 
 
 def _context(sentence: Sentence, *, with_neighbours: bool) -> list[Sentence]:

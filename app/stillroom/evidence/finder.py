@@ -36,7 +36,7 @@ class Finder:
         self._search = search
         self._preferences = preferences
         self._models = models
-        self._reranking = Reranking(cross_encoder, self._model, toolbox, search.sources)
+        self._reranking = Reranking(cross_encoder, self.model, toolbox, search.sources)
 
     def options(self, principal: Principal) -> SearchOptions:
         return self._preferences(principal).group(_GROUP, SearchOptions())
@@ -67,14 +67,14 @@ class Finder:
         wanted = chosen.expansion is Expansion.ALWAYS or (chosen.expansion is Expansion.WHEN_WEAK and weak)
         if wanted and query.strip() and chosen.mode is not Mode.FULLTEXT:
             with _optional("No other wordings were tried.", notices):
-                others = variants(self._model(caller), query, caller.stop)
+                others = variants(self.model(caller), query, caller.stop)
                 passages = merged(passages, [passage for text in others for passage in search(text).passages])
         if chosen.reranker is not Reranker.NONE and len(passages) > 1:
             with _optional("The passages were not reranked.", notices):
                 passages = self._reranking.rerank(caller, chosen.reranker, query, passages)
         return Found([passage for passage in passages if passage.score >= chosen.min_score][: chosen.count], notices)
 
-    def _model(self, caller: Caller) -> ChatModel:
+    def model(self, caller: Caller) -> ChatModel:
         if model := caller.model or self._models.open(caller.principal):
             return model
         raise NotFound("No chat model is installed.")

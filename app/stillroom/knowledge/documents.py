@@ -102,6 +102,9 @@ class Documents:
         found = [document for store in self._sources.stores for document in store.with_ids(list(ids))]
         return set(ids) - {each.id for each in found}, {each.id for each in found if each.source_id not in readable}
 
+    def withheld_sources(self, principal: Principal) -> set[str]:
+        return self._sources.withheld(principal)
+
     def delete(self, principal: Principal, *references: str) -> None:
         """All or none of each source, with any newer version that is waiting to replace one."""
         chosen: dict[str, list[Document]] = {}

@@ -16,6 +16,8 @@ class Filters:
     since: date | None = None
     until: date | None = None
     """Both days count. A document goes by its own date, or if it has none, by the day it was added."""
+    document: str = ""
+    """The id of the only one."""
 
     def __post_init__(self) -> None:
         names = [format.name for format in FORMATS]

@@ -85,6 +85,7 @@ class Ingestion:
 
     def _run(self) -> None:
         seen: list[int] = []
+        deletions = None
         while not self._stop.is_set():
             self._woken.clear()
             try:
@@ -95,6 +96,9 @@ class Ingestion:
                 if versions != seen:  # Perhaps by another process, whose notices do not reach this one.
                     seen = versions
                     self._changes.publish(Topic.LIBRARY)
+                before, deletions = deletions, sum(queue.store.deletions() for queue in self._queues)
+                if before not in (None, deletions):
+                    self._changes.publish(Topic.DELETIONS)
             except Cancelled:
                 return
             except Exception as error:

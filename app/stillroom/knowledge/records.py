@@ -1,7 +1,8 @@
 """Sources and documents as the rest of Stillroom sees them."""
 
+import operator
 import secrets
-from dataclasses import dataclass, field
+from dataclasses import astuple, dataclass, field
 from enum import StrEnum
 from typing import Self
 
@@ -76,13 +77,15 @@ class Counts:
     ready: int = 0
     indexing: int = 0
     failed: int = 0
+    partly_read: int = 0
+    """Of those that are ready."""
 
     @property
     def total(self) -> int:
         return self.ready + self.indexing + self.failed
 
     def __add__(self, other: "Counts") -> "Counts":
-        return Counts(self.ready + other.ready, self.indexing + other.indexing, self.failed + other.failed)
+        return Counts(*map(operator.add, astuple(self), astuple(other)))
 
 
 @dataclass(frozen=True, slots=True)

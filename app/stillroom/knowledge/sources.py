@@ -36,7 +36,8 @@ class Sources:
 
     def find(self, principal: Principal, reference: str, need: Level = Level.READ) -> Source:
         wanted = fold(one_line(reference))
-        matches = [source for source in self._survey(principal) if wanted in (source.id, fold(source.name))]
+        known = self._survey(principal)
+        matches = [each for each in known if each.id == wanted] or [each for each in known if fold(each.name) == wanted]
         allowed = [source for source in matches if source.level is not Level.NONE]
         allowed = [source for source in allowed if source.creator == principal.user] or allowed
         if len(allowed) == 1:
@@ -59,6 +60,10 @@ class Sources:
     def store_of(self, source: Source) -> Store:
         """For `knowledge` alone, and for a source that one of the methods above has just returned."""
         return self._personal if source.personal else self._library
+
+    def withheld(self, principal: Principal) -> set[str]:
+        """The ids of the organisation's sources that the user may not read."""
+        return {source.id for source in self._survey(principal) if source.level is Level.NONE}
 
     def by_store(self, principal: Principal, references: Sequence[str] | None) -> dict[Store, list[str]]:
         """For `knowledge` alone: the ids of the selected sources in each store."""

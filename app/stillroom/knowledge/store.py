@@ -63,10 +63,10 @@ class Store:
             self.database.run("DELETE FROM sources WHERE id = ?", id)
 
     def counts(self, source_id: str) -> Counts:
-        sql = "SELECT status, count(*) FROM documents WHERE source_id = ? GROUP BY status"
-        counts = dict(self.database.run(sql, source_id))
-        ready, failed = counts.pop(Status.READY, 0), counts.pop(Status.FAILED, 0)
-        return Counts(ready, sum(counts.values()), failed)
+        sql = "SELECT status, count(*), count(warning) FROM documents WHERE source_id = ? GROUP BY status"
+        counts = {status: (count, warned) for status, count, warned in self.database.run(sql, source_id)}
+        (ready, partly_read), (failed, _) = counts.pop(Status.READY, (0, 0)), counts.pop(Status.FAILED, (0, 0))
+        return Counts(ready, sum(count for count, _ in counts.values()), failed, partly_read)
 
     def kinds(self, source_id: str) -> dict[str, int]:
         """How many documents there are of each, the most frequent first."""
@@ -80,7 +80,9 @@ class Store:
         return self._select("source_id = ? ORDER BY folded_name LIMIT ? OFFSET ?", source_id, limit, offset)
 
     def names(self, source_id: str) -> list[tuple[str, str]]:
-        return self.database.run("SELECT id, name FROM documents WHERE source_id = ? AND replaces IS NULL", source_id)
+        """The newest last."""
+        sql = "SELECT id, name FROM documents WHERE source_id = ? AND replaces IS NULL ORDER BY rowid"
+        return self.database.run(sql, source_id)
 
     def with_ids(self, ids: Sequence[str]) -> list[Document]:
         return self._select(f"id {IN_LIST}", json.dumps(ids))
@@ -142,8 +144,13 @@ class Store:
         """Remove its file, text, chunks and vectors, and leave no trace of them in free pages or in the log."""
         with self.database.transaction():
             self.database.after_commit(self.database.scrub)
+            self.database.run("UPDATE settings SET value = value + 1 WHERE name = 'deletions'")
             self.index.remove(id)
             self.database.run("DELETE FROM documents WHERE id = ?", id)
+
+    def deletions(self) -> int:
+        """How many there have been, by any process."""
+        return int(self.database.value("SELECT value FROM settings WHERE name = 'deletions'"))
 
     def original(self, id: str) -> bytes:
         rows = self.database.run("SELECT data FROM originals WHERE document_id = ? ORDER BY part", id)

@@ -100,6 +100,7 @@ class Models:
         check_magic(path := path.expanduser().absolute())
         self._shelf.record_trial(path, try_out(path, self._picks_tools, stop or threading.Event()))
         self._shelf.put(path)
+        self._log.note(principal, "setting", model_added=path.name)
         self._changes.publish(Topic.MODELS)
         return self.find(principal, str(path))
 
@@ -137,6 +138,7 @@ class Models:
             except OSError as error:
                 raise StillroomError(f"{error.filename} cannot be deleted: {error.strerror}.") from error
             shutil.rmtree(target.with_suffix(".source"), ignore_errors=True)
+        self._log.note(principal, "setting", model_deleted=model.id)
         self._changes.publish(Topic.MODELS)
 
     def open(self, principal: Principal, reference: str | None = None) -> LocalModel | None:

@@ -29,6 +29,7 @@ class Switches:
         return self._held or self.forced(principal) or bool(self._library.value(own, principal.user))
 
     def require_open(self, principal: Principal) -> None:
+        self._rules.require_active(principal)
         if self.vault_mode(principal):
             raise VaultModeOn
 

@@ -22,6 +22,8 @@ from stillroom.storage.slots import Keys
 from stillroom.storage.unlocking import Credentials, Locked, Unlocking
 
 LIBRARY, AUDIT_HEAD, LOCK = "library.db", "audit.head", "open.lock"
+REPLACED = "replaced-"
+"""Starts the name of a folder with a library that a restore has moved aside."""
 IN_USE = "in-use-"
 """Starts the name of a folder that each open `DataFolder` holds, for encrypted files that it is working on."""
 

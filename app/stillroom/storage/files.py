@@ -38,6 +38,8 @@ def write_private(path: Path, text: str) -> None:
 def explaining_writes(path: Path) -> Iterator[None]:
     """For a place that the user has chosen."""
     try:
+        if any((folder / "library.db").exists() for folder in (path, path.resolve().parent)):
+            raise InvalidInput(f"{path} is in Stillroom's data folder. Choose a place outside of it.")
         yield
     except OSError as error:
         raise InvalidInput(f"{path} cannot be written: {error.strerror}.") from error

@@ -1,13 +1,14 @@
 """What the signed-in user can do with the keys: change their own ways in, and let someone else in."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from stillroom.core.errors import AccessDenied
-from stillroom.storage.data_folder import DataFolder
-from stillroom.storage.key_file import Account
+from stillroom.storage.data_folder import REPLACED, DataFolder
+from stillroom.storage.database import StorageError
+from stillroom.storage.key_file import Account, KeyFile
 from stillroom.storage.slots import Keys, Slots
 
 
@@ -52,6 +53,8 @@ class KeyHolder:
             else:
                 slots.set_password(self._data.keys, new)
         if device:
+            if new is not None:
+                self._lock_replaced(new)
             device.destroy()
 
     def invitation(self, password: str) -> Slots:
@@ -59,6 +62,16 @@ class KeyHolder:
         slots = Slots()
         slots.set_password(Keys(self._data.keys.library, b""), password)
         return slots
+
+    def _lock_replaced(self, password: str) -> None:
+        """A library that a restore moved aside may have the same keys, and would open without the password."""
+        for folder in self._data.path.glob(f"{REPLACED}*"):
+            with suppress(StorageError, KeyError):
+                slots = (accounts := KeyFile(folder).read())[self._data.user].slots
+                if (device := slots.device_key(self._folder)) and (keys := slots.open_by_device(self._folder)):
+                    slots.set_password(keys, password)
+                    KeyFile(folder).save(accounts)
+                    device.destroy()
 
     @contextmanager
     def _own_slots(self) -> Iterator[Slots]:

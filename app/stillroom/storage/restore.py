@@ -18,7 +18,7 @@ from stillroom.core.progress import Progress
 from stillroom.storage import key_file
 from stillroom.storage.backup import MAKER
 from stillroom.storage.backup_file import Unsealer
-from stillroom.storage.data_folder import IN_USE, LIBRARY, LOCK, explaining_faults, holds_a_library
+from stillroom.storage.data_folder import IN_USE, LIBRARY, LOCK, REPLACED, explaining_faults, holds_a_library
 from stillroom.storage.database import Database
 from stillroom.storage.files import writing_whole
 from stillroom.storage.held_folder import HeldFolder, sweep
@@ -29,8 +29,8 @@ from stillroom.storage.slots import Keys
 _PART_OF_A_LIBRARY = re.compile(r"keys\.json|audit\.head|(library|personal-\w+)\.db(-wal|-shm|\.before-upgrade)?")
 _BLOCK = 1 << 22
 
-OnOpened = Callable[[Database, str, Keys], None]
-"""Given the restored library before it is put in place, with who made the backup, and their keys."""
+OnOpened = Callable[[Database, Keys], None]
+"""Given the restored library before it is put in place, with the keys of the backup's maker."""
 
 
 class LibraryExists(InvalidInput):
@@ -57,7 +57,7 @@ def restore_backup(
             with closing(open_database(staging / LIBRARY, keys.library, "library")) as library:
                 if fault := library.fault():
                     raise InvalidInput(f"The library in that backup is damaged ({fault}).")
-                on_opened(library, user, keys)
+                on_opened(library, keys)
             accounts = (restored := key_file.KeyFile(staging)).read()
             if not accounts[user].slots.password:
                 accounts[user].slots.trust_device(keys, folders.keys)
@@ -100,7 +100,7 @@ def _swap(staging: Path, home: Path) -> Path | None:
     """The keys leave first and arrive last, so that a mixture of two libraries can never be opened."""
     aside = None
     if holds_a_library(home):
-        stamp = time.strftime("replaced-%Y-%m-%d-%H%M%S")
+        stamp = time.strftime(f"{REPLACED}%Y-%m-%d-%H%M%S")
         aside = next(path for n in range(1, 10**6) if not (path := home / f"{stamp}-{n}").exists())
         aside.mkdir(mode=0o700)
         for path in _parts(home):

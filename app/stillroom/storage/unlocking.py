@@ -91,7 +91,7 @@ class Unlocking:
             why = "An admin knows this password." if is_new else "The recovery key is right."
             raise NewPasswordNeeded(f"{why} Choose a new password.", after_reset=is_new and bool(account.earlier))
         if is_new and given.earlier_secret:
-            keys, is_new = _take_back(account, given.earlier_secret), False
+            keys, is_new = self._take_back(account, given.earlier_secret), False
         elif is_new:
             slots.store = secrets.token_hex(8)
             keys = Keys(keys.library, keys.personal or secrets.token_bytes(KEY_BYTES))
@@ -142,17 +142,18 @@ class Unlocking:
     def _by_recovery_key(self, slots: Slots, text: str) -> Keys:
         if keys := slots.open_by_recovery_key(text):
             return keys
+        self.note_refusal()
         if slots.store is None:
             raise Locked("Sign in with the password that an admin gave you. A recovery key is asked for after that.")
         if not slots.recovery:
             raise Locked("No recovery key was ever made for this account.")
         raise Locked("That is not this account's recovery key. Check it for typing mistakes.")
 
-
-def _take_back(account: Account, secret: str) -> Keys:
-    for old in account.earlier:
-        if keys := old.open_by_recovery_key(secret) or old.open_by_password(secret):
-            account.earlier.remove(old)
-            account.slots.store, account.slots.recovery = old.store, old.recovery
-            return keys
-    raise InvalidInput("That is neither an earlier password of yours nor a recovery key.")
+    def _take_back(self, account: Account, secret: str) -> Keys:
+        for old in account.earlier:
+            if keys := old.open_by_recovery_key(secret) or old.open_by_password(secret):
+                account.earlier.remove(old)
+                account.slots.store, account.slots.recovery = old.store, old.recovery
+                return keys
+        self.note_refusal()  # Or an admin who has reset the password could guess freely.
+        raise InvalidInput("That is neither an earlier password of yours nor a recovery key.")

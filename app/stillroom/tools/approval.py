@@ -9,6 +9,7 @@ from stillroom.core.changes import Changes, Topic
 from stillroom.core.principal import Principal
 
 if TYPE_CHECKING:  # The command line loads this module to build its help, which must not wait for SQLite.
+    from stillroom.audit.log import AuditLog
     from stillroom.storage.data_folder import DataFolder
 
 
@@ -39,7 +40,8 @@ def nobody(approval: Approval) -> Decision:
 class Permissions:
     """Kept in the user's personal store."""
 
-    def __init__(self, data: "DataFolder", changes: Changes) -> None:
+    def __init__(self, data: "DataFolder", log: "AuditLog", changes: Changes) -> None:
+        self._log = log
         self._data = data
         self._changes = changes
 
@@ -58,6 +60,7 @@ class Permissions:
 
     def grant(self, principal: Principal, tool: str, host: str, chat: str | None) -> None:
         self._data.personal(principal).run("INSERT INTO permissions VALUES (?, ?, ?)", tool, host, chat)
+        self._log.note(principal, "setting", tool=tool, host=host, allowed="in one chat" if chat else "always")
         self._changes.publish(Topic.PRIVACY)
 
     def all(self, principal: Principal) -> list[tuple[str, str, bool]]:
@@ -67,4 +70,5 @@ class Permissions:
 
     def revoke(self, principal: Principal, tool: str, host: str) -> None:
         self._data.personal(principal).run("DELETE FROM permissions WHERE tool = ? AND host = ?", tool, host)
+        self._log.note(principal, "setting", tool=tool, host=host, allowed="no longer")
         self._changes.publish(Topic.PRIVACY)

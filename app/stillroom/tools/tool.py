@@ -6,10 +6,13 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
-from stillroom.core.citation import Passage
+from stillroom.core.citation import CitedText, Passage
 from stillroom.core.principal import Principal, Role
+from stillroom.core.progress import Progress
+from stillroom.core.table import Table
 from stillroom.llm.model import ChatModel
 from stillroom.tools.approval import Approver, nobody
+from stillroom.tools.notebook import Notebook
 
 
 class Effect(StrEnum):
@@ -41,6 +44,11 @@ class Caller:
     """Whether "Q3 report" may stand for q3-report.md, as a model would have it."""
     model: ChatModel | None = None
     """The one that is answering. A tool that needs a model takes this one, and so loads no second."""
+    progress: Callable[[Progress], object] = bool
+    """Told how far a long call has come."""
+    notebook: Notebook = field(default_factory=Notebook)
+    may_defer: bool = False
+    """Whether a long call may return at once, to be made again in the background."""
 
 
 @dataclass(frozen=True)
@@ -56,6 +64,13 @@ class Output:
     """What did not go as the user had set it up, although the call succeeded."""
     documents: tuple[str, ...] = ()
     """The ids of those whose words are in the result other than as passages, so that they can be taken out again."""
+    read_in_full: tuple[str, ...] = ()
+    """The ids of the documents."""
+    written: CitedText | None = None
+    """A conclusive result as the whole answer, if it has citations of its own."""
+    table: Table | None = None
+    deferred: bool = False
+    """Nothing has been read yet. See `Caller.may_defer`."""
 
 
 @dataclass(frozen=True)
@@ -85,6 +100,8 @@ class Tool:
     enabled: Callable[[Principal], bool] = lambda principal: True
     hints: Callable[[Caller, str], str] = lambda caller, request: ""
     """Names that a model may need in order to write the arguments for a request."""
+    narrowed: Callable[[Caller, str], dict[str, Any]] | None = None
+    """A stricter schema, for a model that writes the arguments for a request."""
     aliases: tuple[str, ...] = ()
     listed: bool = True
     """False for one that only Stillroom's own code calls."""
@@ -110,6 +127,10 @@ class ToolResult:
     conclusive: bool = False
     notices: tuple[str, ...] = ()
     documents: tuple[str, ...] = ()
+    read_in_full: tuple[str, ...] = ()
+    written: CitedText | None = None
+    table: Table | None = None
+    deferred: bool = False
 
     @property
     def quoted(self) -> set[str]:

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from typing import Any
 
 from stillroom.access.rules import Rules
@@ -112,20 +112,9 @@ class Toolbox:
         call.entry = self._audit.record(caller.principal, tool.name, STARTED, details=_traffic(step), is_call=True)
         call.started = time.monotonic()
         output = step.run()
-        result = capped(output.result, MAX_RESULT_CHARACTERS)
-        return ToolResult(
-            tool.name,
-            ToolStatus.OK,
-            output.summary,
-            result,
-            output.passages,
-            call.arguments,
-            changed=tool.changes_data,
-            listing=output.listing,
-            conclusive=output.conclusive,
-            notices=output.notices,
-            documents=output.documents,
-        )
+        told = {field.name: getattr(output, field.name) for field in fields(output)}
+        told |= {"result": capped(output.result, MAX_RESULT_CHARACTERS), "citations": told.pop("passages")}
+        return ToolResult(tool.name, ToolStatus.OK, arguments=call.arguments, changed=tool.changes_data, **told)
 
     def _require_allowed(self, principal: Principal, tool: Tool) -> None:
         self._rules.require_active(principal)
@@ -167,7 +156,6 @@ class Toolbox:
             self._permissions.grant(
                 caller.principal, tool.name, host, caller.chat if decision is Decision.FOR_CHAT else None
             )
-            self._audit.note(caller.principal, "setting", tool=tool.name, host=host, allowed=decision)
 
     def _record(self, caller: Caller, call: _Call, status: ToolStatus, cause: Details) -> None:
         ran = call.step if call.entry else None

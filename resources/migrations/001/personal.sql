@@ -31,3 +31,18 @@ CREATE TABLE permissions (
     host TEXT NOT NULL,
     conversation_id TEXT REFERENCES conversations ON DELETE CASCADE
 ) STRICT;
+
+-- A long reading that a turn has left for the background. The row goes when its result is in the turn.
+CREATE TABLE jobs (
+    turn_id INTEGER PRIMARY KEY REFERENCES turns ON DELETE CASCADE,
+    tool TEXT NOT NULL,
+    arguments TEXT NOT NULL     -- JSON.
+) STRICT;
+
+-- What the model has written for a job so far, by the hash of its prompt.
+CREATE TABLE job_steps (
+    turn_id INTEGER NOT NULL REFERENCES jobs ON DELETE CASCADE,
+    step TEXT NOT NULL,
+    result TEXT NOT NULL,
+    PRIMARY KEY (turn_id, step)
+) STRICT;

@@ -153,3 +153,4 @@ INSERT INTO document_words (document_words, rank) VALUES ('secure-delete', 1);
 
 -- Raised by each change to `published`, or to what a filter looks at.
 INSERT INTO settings VALUES ('index_revision', '0');
+INSERT INTO settings VALUES ('deletions', '0');

@@ -1,12 +1,11 @@
 """An answer's text: selectable, as tall as it needs to be, with links that only act when clicked."""
 
-from collections.abc import Collection
-
 from PySide6.QtCore import QEvent, QSizeF, Qt, QUrl, Signal
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QTextBrowser
 
-from stillroom.desktop.chat.markdown import CITATION_SCHEME, COPY_SCHEME, render
+from stillroom.core.citation import CitedText
+from stillroom.desktop.chat.markdown import CITATION_SCHEME, COPY_SCHEME, MARK_SCHEME, render
 from stillroom.desktop.theme import document_style
 
 
@@ -34,7 +33,7 @@ class AnswerText(SafeBrowser):
     link_clicked = Signal(QUrl)
 
     def __init__(self) -> None:
-        self._shown: tuple[str, Collection[int]] = ("", ())
+        self._shown = CitedText()
         super().__init__("Answer")
         self._code_blocks: list[str] = []
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -42,16 +41,16 @@ class AnswerText(SafeBrowser):
         self.document().documentLayout().documentSizeChanged.connect(self._fit)
         self.anchorClicked.connect(self._follow)
 
-    def show_markdown(self, markdown: str, citations: Collection[int] = ()) -> None:
-        self._shown = (markdown, citations)
-        rendered = render(markdown, citations)
+    def show_markdown(self, cited: CitedText) -> None:
+        self._shown = cited
+        rendered = render(cited)
         self._code_blocks = rendered.code_blocks
         self.show_html(rendered.html)
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
-        if event.type() == QEvent.Type.StyleChange and self._shown[0]:
-            self.show_markdown(*self._shown)
+        if event.type() == QEvent.Type.StyleChange and self._shown.text:
+            self.show_markdown(self._shown)
 
     def _fit(self, size: QSizeF) -> None:
         too_wide = size.width() > self.viewport().width() + 1
@@ -62,5 +61,5 @@ class AnswerText(SafeBrowser):
             self.citation_clicked.emit(int(url.path()))
         elif url.scheme() == COPY_SCHEME:
             QApplication.clipboard().setText(self._code_blocks[int(url.path())])
-        else:
+        elif url.scheme() != MARK_SCHEME:
             self.link_clicked.emit(url)

@@ -19,6 +19,7 @@ from stillroom.agent.events import (
     ToolFinished,
     ToolStarted,
     Working,
+    Written,
 )
 from stillroom.chat.chat import Started
 from stillroom.core.errors import Cancelled
@@ -54,7 +55,10 @@ class Asking(QObject):
                 sources=sources,
                 replacing=replacing,
                 images=view.images,
+                is_draft=view.is_draft,
                 approve=approve,
+                progress=lambda progress: self._tasks.post(partial(view.show_activity, progress.activity)),
+                may_defer=True,
                 stop=stop,
             )
 
@@ -88,6 +92,8 @@ class Asking(QObject):
                 self.view.think(event.text)
             case Text():
                 self.view.append(event.text)
+            case Written():
+                self.view.show_written(event.answer)
             case Finished():
                 self.view.finish(event.answer)
                 self.finished.emit(event.answer)

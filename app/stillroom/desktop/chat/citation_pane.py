@@ -1,25 +1,32 @@
-"""The Citations tab: an answer's passages, and the chosen one in full."""
+"""The Citations tab: an answer's passages, and the chosen one in its document."""
 
-import html
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QEvent, Qt
-from PySide6.QtWidgets import QListWidget, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
 from stillroom.core.citation import Citation, Passage
-from stillroom.desktop.chat.answer_text import SafeBrowser
-from stillroom.desktop.controls import column, frame, label, rule, show_text
-from stillroom.desktop.theme import GAP, MARGIN
+from stillroom.core.text import shorten
+from stillroom.desktop.backend import Backend
+from stillroom.desktop.controls import column, frame, label, rule, show_text, tooltip
+from stillroom.desktop.theme import GAP
 
-_ROWS_SHOWN = 6
+if TYPE_CHECKING:
+    from stillroom.desktop.viewer.viewer import Viewer
+
+_ROWS_SHOWN = 4
 
 Spans = Sequence[tuple[int, int]]
 
 
 class CitationPane(QWidget):
-    def __init__(self) -> None:
-        self._entries: list[tuple[Passage, Spans]] = []
+    def __init__(self, backend: Backend) -> None:
         super().__init__()
+        self.viewer: Viewer | None = None
+        self._backend = backend
+        self._entries: list[tuple[Passage, Spans]] = []
         self.list = QListWidget()
         self.list.setAccessibleName("Passages")
         self.list.setTextElideMode(Qt.TextElideMode.ElideMiddle)
@@ -27,12 +34,11 @@ class CitationPane(QWidget):
         self.document = label(role="heading", selectable=True)
         self.place = label(role="muted", selectable=True)
         self.heading = label(role="muted", selectable=True)
-        self.text = SafeBrowser("Passage")
         self._empty = label("Click a citation in an answer to read its passage here.", "muted")
         self._empty.setAlignment(Qt.AlignmentFlag.AlignTop)
         self._empty.setMargin(GAP)
-        passage = column(column(self.document, self.place, self.heading, gap=2), self.text, margin=GAP, gap=MARGIN - 4)
-        self._content = frame(column(self.list, rule(), passage))
+        self._passage = column(column(self.document, self.place, self.heading, gap=2), margin=GAP)
+        self._content = frame(column(self.list, rule(), self._passage, gap=4))
         self.setLayout(column(self._empty, self._content, margin=GAP))
         self.list.currentRowChanged.connect(self._show_entry)
         self.show_passages((), ())
@@ -43,8 +49,10 @@ class CitationPane(QWidget):
         others = [passage for passage in found if passage not in cited]
         self._entries = [*((c.passage, c.spans) for c in citations), *((passage, ()) for passage in others)]
         self.list.clear()
-        self.list.addItems([f"[{c.number}]  {c.passage.place}" for c in citations])
-        self.list.addItems([f"{'Also found' if citations else 'Found'}: {passage.place}" for passage in others])
+        for citation in citations:
+            self._add(f"[{citation.number}] ", citation.passage, citation.quote)
+        for passage in others:
+            self._add("Also found:" if citations else "Found:", passage, passage.body)
         self._empty.setVisible(not self._entries)
         self._content.setVisible(bool(self._entries))
         if self._entries:
@@ -52,34 +60,33 @@ class CitationPane(QWidget):
             self.list.setFixedHeight(self.list.sizeHintForRow(0) * min(len(self._entries), _ROWS_SHOWN) + 4)
             self.list.setCurrentRow(chosen)
 
-    def changeEvent(self, event: QEvent) -> None:
-        if event.type() == QEvent.Type.StyleChange and self._entries:
-            self._show_entry(self.list.currentRow())
+    def showEvent(self, event: QShowEvent) -> None:
+        self._show_entry(self.list.currentRow())
+
+    def _add(self, lead: str, passage: Passage, quote: str) -> None:
+        facts = (passage.place, shorten(passage.heading.rpartition(" > ")[2], 40), _score(passage))
+        item = QListWidgetItem(f"{lead} {'  ·  '.join(filter(None, facts))}", self.list)
+        item.setToolTip(tooltip(shorten(quote, 400)))
 
     def _show_entry(self, row: int) -> None:
-        if not 0 <= row < len(self._entries):
+        """Not while the tab is hidden, since drawing a page would take time from the answer."""
+        if not (0 <= row < len(self._entries) and self.isVisible()):
             return
         passage, spans = self._entries[row]
-        facts = (
-            passage.part,
-            passage.page and f"Page {passage.page_name}",
-            passage.source,
-            passage.url or f"Score {passage.score:.2f}",
-        )
+        facts = (passage.part, passage.page and f"Page {passage.page_name}", passage.source, passage.url)
         self.document.setText(passage.document)
-        self.place.setText("  ·  ".join(fact for fact in facts if fact))
-        repeated = passage.text.startswith(f"{passage.heading}\n")
-        show_text(self.heading, None if repeated else passage.heading.replace(" > ", " › "))
-        self.text.show_html(_highlighted(passage.text, spans))
-        self.text.scrollToAnchor("support")
+        self.place.setText(
+            "  ·  ".join(fact for fact in (*facts, _score(passage) and f"Score {_score(passage)}") if fact)
+        )
+        show_text(self.heading, passage.heading.replace(" > ", " › "))
+        if self.viewer is None:
+            from stillroom.desktop.viewer.viewer import Viewer
+
+            self.viewer = Viewer(self._backend)
+            self._passage.addWidget(self.viewer, 1)
+        self.viewer.open(passage, spans)
 
 
-def _highlighted(text: str, spans: Spans) -> str:
-    pieces, position = [], 0
-    for start, end in spans:
-        pieces += [
-            html.escape(text[position:start]),
-            f'<a name="support"></a><span class="support">{html.escape(text[start:end])}</span>',
-        ]
-        position = end
-    return f'<p style="white-space: pre-wrap">{"".join(pieces)}{html.escape(text[position:])}</p>'
+def _score(passage: Passage) -> str:
+    """A passage that no search has ranked has none."""
+    return f"{passage.score:.2f}" if passage.score and not passage.url else ""

@@ -7,7 +7,7 @@ from PySide6.QtGui import QImage, QInputMethodEvent, QKeyEvent, QTextCursor
 from PySide6.QtWidgets import QFrame, QPlainTextEdit
 
 from stillroom.desktop.chat.thumbnails import as_png, thumbnails
-from stillroom.desktop.controls import button, clear, column, frame, icon_button, label, row, styled
+from stillroom.desktop.controls import button, clear, column, frame, icon_button, label, row, styled, tooltip
 from stillroom.desktop.theme import GAP
 
 _MOST_LINES = 8
@@ -15,6 +15,7 @@ _MOST_LINES = 8
 
 class Composer(QFrame):
     submitted = Signal(str)
+    draft_submitted = Signal(str)
     stop_wanted = Signal()
     files_wanted = Signal()
     edit_cancelled = Signal()
@@ -31,7 +32,13 @@ class Composer(QFrame):
         self._stop = button("Stop", self.stop_wanted.emit, icon_name="square")
         hint = label("Sending replaces that question, and everything after it.", "muted")
         self._editing = frame(row(hint, icon_button("x", "Cancel editing", self.edit_cancelled.emit)))
-        tools = row(icon_button("file-plus", "Add files", self.files_wanted.emit), None, self._send, self._stop)
+        self._check = button(
+            "Check as a draft", lambda: self.draft_submitted.emit(self.text.strip()), "quiet", "list-checks"
+        )
+        self._check.setToolTip(tooltip("Check each claim of this text against your documents."))
+        tools = row(
+            icon_button("file-plus", "Add files", self.files_wanted.emit), None, self._check, self._send, self._stop
+        )
         styled(self, "card").setLayout(column(self._editing, self._attached, self.editor, tools, margin=GAP + 2, gap=4))
         self._editing.hide()
         self._attached.hide()
@@ -68,6 +75,7 @@ class Composer(QFrame):
     def _refresh(self) -> None:
         self._send.setEnabled(bool(self.text.strip()))
         self._send.setVisible(not self._busy)
+        self._check.setVisible(bool(self.text.strip()) and not self._busy)
         self._stop.setVisible(self._busy)
 
     def _submit(self) -> None:
@@ -80,7 +88,7 @@ class _Editor(QPlainTextEdit):
     image_pasted = Signal(QImage)
 
     def __init__(self) -> None:
-        super().__init__(placeholderText="Ask, or drop files here", tabChangesFocus=True)
+        super().__init__(placeholderText="Ask, paste a draft to check, or drop files here", tabChangesFocus=True)
         self.setAccessibleName("Question")
         self.setAcceptDrops(False)  # Dropped files are for the window.
         self._composing = False

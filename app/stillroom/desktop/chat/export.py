@@ -1,4 +1,4 @@
-"""Save a chat as a Markdown file."""
+"""Save a chat, an answer or its table as a file."""
 
 import re
 from pathlib import Path
@@ -6,24 +6,25 @@ from pathlib import Path
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from stillroom.chat.conversations import Conversation
-from stillroom.chat.export import conversation_markdown
+from stillroom.chat.export.exports import FORMATS
 from stillroom.desktop.backend import Backend
-from stillroom.storage.files import explaining_writes
 
 
-def export_chat(parent: QWidget, backend: Backend, id: str) -> None:
-    conversations, user = backend.workspace.conversations, backend.user
+def export_chat(parent: QWidget, backend: Backend, id: str, turn: int | None = None, *, table: bool = False) -> None:
+    workspace, user = backend.workspace, backend.user
+    kinds = {f"{name} (*{suffix})": suffix for suffix, name in FORMATS.items() if (suffix == ".csv") == table}
 
     def ask_where(chat: Conversation) -> None:
         suggested = re.sub(r"[^\w -]", "", chat.title).strip() or "chat"
-        name, _ = QFileDialog.getSaveFileName(parent, "Export chat", f"{suggested}.md", "Markdown (*.md)")
+        name, kind = QFileDialog.getSaveFileName(parent, "Export", suggested, ";;".join(kinds))
         if name:
-            backend.tasks.run(lambda: write(chat, Path(name)), lambda done: backend.notices.post("export", done))
+            ending = "" if Path(name).suffix.lower() in FORMATS else kinds.get(kind, next(iter(kinds.values())))
+            backend.tasks.run(
+                lambda: write(Path(name + ending)), lambda done: backend.notices.post("export", done), slow=True
+            )
 
-    def write(chat: Conversation, path: Path) -> str:
-        backend.workspace.log.note(user, "export", of="a chat")
-        with explaining_writes(path):
-            path.write_text(conversation_markdown(chat, conversations.turns(user, id)), encoding="utf-8")
+    def write(path: Path) -> str:
+        workspace.chat_exports.write(user, id, path, turn)
         return f"Exported to {path}. That copy is not encrypted."
 
-    backend.tasks.run(lambda: conversations.get(user, id), ask_where)
+    backend.tasks.run(lambda: workspace.conversations.get(user, id), ask_where)

@@ -2,17 +2,24 @@
 
 import html
 import re
-from collections.abc import Collection
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from markdown_it import MarkdownIt
 
+from stillroom.core.citation import CitedText, Mark
+from stillroom.core.text import shorten
+from stillroom.desktop.controls import tooltip
 from stillroom.desktop.theme import colours
 
 CITATION_SCHEME = "citation"
 COPY_SCHEME = "copy"
+MARK_SCHEME = "mark"
 WEB_SCHEMES = ("http", "https")
+_BEGIN, _END = "\ue000", "\ue001"
+"""Carry a mark's range through the parser."""
+_UNEXPLAINED = "Nothing that was found in your documents bears this out."
 
 
 @dataclass(frozen=True)
@@ -21,15 +28,31 @@ class Rendered:
     code_blocks: list[str]
 
 
-def render(markdown: str, citations: Collection[int] = ()) -> Rendered:
-    """Only the markers in `citations` become links."""
+def render(cited: CitedText) -> Rendered:
+    """Only the markers of its citations become links. Each shows its quote on hovering."""
     code_blocks: list[str] = []
+    quotes = {
+        citation.number: f"{citation.passage.place}\n“{shorten(citation.quote, 400)}”" for citation in cited.citations
+    }
+    warnings = [mark for mark in cited.marks if mark.word]
+    waiting, inside = list(warnings), False
 
     def text(_: Any, tokens: Any, index: int, *__: Any) -> str:
-        return re.sub(r"\[(\d{1,3})\]", marker, html.escape(tokens[index].content))
+        nonlocal inside
+        pieces = []
+        for piece in re.split(f"([{_BEGIN}{_END}])", tokens[index].content):
+            if piece in (_BEGIN, _END):
+                inside = piece == _BEGIN and bool(waiting)
+                pieces += [_tag(waiting.pop(0))] if piece == _END and waiting else []
+            else:
+                words = re.sub(r"\[(\d{1,4})\]", marker, html.escape(piece))
+                pieces.append(f'<span class="{waiting[0].word}">{words}</span>' if inside else words)
+        return "".join(pieces)
 
     def marker(match: re.Match[str]) -> str:
-        return f'<a href="{CITATION_SCHEME}:{match[1]}">{match[0]}</a>' if int(match[1]) in citations else match[0]
+        if (quote := quotes.get(int(match[1]))) is None:
+            return match[0]
+        return f'<a href="{CITATION_SCHEME}:{match[1]}" title="{html.escape(tooltip(quote))}">{match[0]}</a>'
 
     def code(_: Any, tokens: Any, index: int, *__: Any) -> str:
         code_blocks.append(tokens[index].content)
@@ -43,7 +66,19 @@ def render(markdown: str, citations: Collection[int] = ()) -> Rendered:
     parser.enable(["table", "strikethrough"]).disable(["image", "reference"])
     for token, rule in (("text", text), ("fence", code), ("code_block", code)):
         parser.add_render_rule(token, rule)
-    return Rendered(parser.render(markdown).strip(), code_blocks)
+    return Rendered(parser.render(_bracketed(cited.text, warnings)).strip(), code_blocks)
+
+
+def _bracketed(markdown: str, marks: Sequence[Mark]) -> str:
+    markdown = re.sub(f"[{_BEGIN}{_END}]", "\ufffd", markdown)
+    for mark in reversed(marks):
+        markdown = f"{markdown[: mark.start]}{_BEGIN}{markdown[mark.start : mark.end]}{_END}{markdown[mark.end :]}"
+    return markdown
+
+
+def _tag(mark: Mark) -> str:
+    reason = html.escape(tooltip(mark.reason or _UNEXPLAINED))
+    return f'&nbsp;<a class="{mark.word}-tag" href="{MARK_SCHEME}:{mark.start}" title="{reason}">({mark.word})</a>'
 
 
 class _Parser(MarkdownIt):

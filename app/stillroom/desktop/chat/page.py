@@ -7,8 +7,9 @@ from PySide6.QtCore import QTimer, QUrl, Signal
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QSplitter, QStackedWidget, QTabWidget
 
-from stillroom.agent.events import Answer
+from stillroom.agent.events import Answer, Outcome
 from stillroom.chat.conversations import Conversation, Turn
+from stillroom.chat.jobs import Job
 from stillroom.core.citation import Citation, Passage
 from stillroom.core.text import shorten
 from stillroom.desktop.backend import Backend
@@ -17,6 +18,7 @@ from stillroom.desktop.chat.citation_pane import CitationPane
 from stillroom.desktop.chat.composer import Composer
 from stillroom.desktop.chat.export import export_chat
 from stillroom.desktop.chat.header import Header
+from stillroom.desktop.chat.jobs import JobRunner, JobStatus
 from stillroom.desktop.chat.source_picker import SourcePicker
 from stillroom.desktop.chat.transcript import Transcript
 from stillroom.desktop.chat.turn_view import TurnView
@@ -26,12 +28,16 @@ from stillroom.desktop.downloads import Downloads
 
 _STATE = "chat_page"
 _PANEL_WIDTH = 330
+_PAGE_SHARE = 0.48
 
 
 class ChatPage(QSplitter):
     opened = Signal()
+    wanted = Signal(str)
+    """A chat is to be shown, whichever page is open."""
     files_wanted = Signal()
     models_wanted = Signal()
+    comparison_wanted = Signal(object)
 
     def __init__(self, backend: Backend, downloads: Downloads) -> None:
         super().__init__()
@@ -45,8 +51,9 @@ class ChatPage(QSplitter):
         self.transcript = Transcript()
         self.composer = Composer()
         self.sources = SourcePicker(backend)
-        self.citations = CitationPane()
-        self._export = icon_button("download", "Export as Markdown", self._export_chat)
+        self.citations = CitationPane(backend)
+        self.jobs = JobRunner(backend)
+        self._export = icon_button("download", "Export this chat", self._export_chat)
         toggle = icon_button("panel-right", "Show or hide the side panel", self._toggle_panel)
         self.header = Header(backend, self._export, toggle)
         self.models = self.header.models
@@ -56,6 +63,7 @@ class ChatPage(QSplitter):
         self._connect()
         self._refresh()
         backend.recall(_STATE, {"chat": None, "draft": "", "sizes": []}, self._restore)
+        self.jobs.look()
 
     @property
     def busy(self) -> bool:
@@ -69,13 +77,8 @@ class ChatPage(QSplitter):
         self.citations.show_passages((), ())
         self._tabs.setCurrentWidget(self.sources)
         self._refresh()
-        conversations, user = self._backend.workspace.conversations, self._backend.user
         if id:
-            self._backend.tasks.run(
-                lambda: (conversations.get(user, id), conversations.turns(user, id)),
-                lambda found: self._show_chat(*found),
-                lambda _: self.forget(id),
-            )
+            self._load(id)
         self.opened.emit()
 
     def forget(self, id: str) -> None:
@@ -84,6 +87,11 @@ class ChatPage(QSplitter):
             self._asking.stop.set()
         if self.chat_id == id:
             self.open(None)
+
+    def give_up_on_approval(self) -> None:
+        """Nobody is there to give it."""
+        if self._asking and self._asking.view.awaits_approval:
+            self._stop()
 
     def save_state(self) -> None:
         self._backend.remember(_STATE, {"chat": self.chat_id, "draft": self.composer.text, "sizes": self.sizes()})
@@ -116,6 +124,8 @@ class ChatPage(QSplitter):
         self.sources.ticks_changed.connect(self._save_ticks)
         self.transcript.view_added.connect(self._connect_view)
         self.composer.submitted.connect(self._submit)
+        self.composer.draft_submitted.connect(lambda draft: self._submit(draft, is_draft=True))
+        self.jobs.ended.connect(self._on_job_ended)
         self.composer.stop_wanted.connect(self._stop)
         self.composer.files_wanted.connect(self.files_wanted)
         self.composer.edit_cancelled.connect(self._cancel_edit)
@@ -128,8 +138,22 @@ class ChatPage(QSplitter):
         view.citation_chosen.connect(self._show_citation)
         view.link_clicked.connect(self._offer_link)
         view.edit_wanted.connect(lambda: self._begin_edit(view))
-        view.regenerate_wanted.connect(lambda: self._ask(view.question, view, view.images))
+        view.regenerate_wanted.connect(lambda: self._ask(view.question, view, view.images, is_draft=view.is_draft))
+        view.comparison_wanted.connect(self.comparison_wanted)
+        view.export_wanted.connect(lambda table: self._export_chat(view.turn, table=table))
+        self._show_job(view)
         view.allow_changes(edit=not self.busy, regenerate=False)
+
+    def _show_job(self, view: TurnView) -> None:
+        if view.answer and view.answer.outcome is Outcome.UNDER_WAY and view.turn:
+            view.add_status(JobStatus(self.jobs, view.turn))
+
+    def _on_job_ended(self, job: Job) -> None:
+        if job.chat == self.chat_id:
+            self._load(job.chat)
+        else:
+            show = {"Show": lambda: self.wanted.emit(job.chat)}
+            self._backend.notices.post(f"job {job.turn}", f"“{shorten(job.question, 60)}” has its answer.", show)
 
     def _restore(self, state: dict[str, Any]) -> None:
         if state["sizes"] and all(state["sizes"]):
@@ -137,6 +161,14 @@ class ChatPage(QSplitter):
         if state["chat"]:
             self.open(state["chat"])
         self.composer.set_text(self.composer.text or state["draft"])
+
+    def _load(self, id: str) -> None:
+        conversations, user = self._backend.workspace.conversations, self._backend.user
+        self._backend.tasks.run(
+            lambda: (conversations.get(user, id), conversations.turns(user, id)),
+            lambda found: self._show_chat(*found),
+            lambda _: self.forget(id),
+        )
 
     def _show_chat(self, chat: Conversation, turns: list[Turn]) -> None:
         if chat.id == self.chat_id:
@@ -155,12 +187,12 @@ class ChatPage(QSplitter):
         for view in views:
             view.allow_changes(edit=not self.busy, regenerate=not self.busy and view is views[-1])
         if (asking := self._asking) and asking.view.awaits_approval and not self._watching():
-            show = {"Show": lambda: self.open(asking.chat)}
+            show = {"Show": lambda: self.wanted.emit(asking.chat)}
             self._backend.notices.post("approval", "Another chat is waiting for your approval.", show)
         else:
             self._backend.notices.withdraw("approval")
 
-    def _submit(self, question: str) -> None:
+    def _submit(self, question: str, *, is_draft: bool = False) -> None:
         if self.sources.ticked == []:
             self._backend.notices.error("No source is ticked. Tick at least one under Sources, and send again.")
             return
@@ -168,15 +200,15 @@ class ChatPage(QSplitter):
         self.composer.set_text(self._draft if replacing else "")
         images = self.composer.images or (replacing.images if replacing else ())
         self.composer.set_images(())
-        self._ask(question, replacing, images)
+        self._ask(question, replacing, images, is_draft=is_draft or bool(replacing and replacing.is_draft))
 
-    def _ask(self, question: str, replacing: TurnView | None, images: Sequence[bytes]) -> None:
+    def _ask(self, question: str, replacing: TurnView | None, images: Sequence[bytes], *, is_draft: bool) -> None:
         self._cancel_edit()
         self._backend.notices.withdraw("error")
         turn = replacing.turn if replacing else None
         if replacing:
             self.transcript.remove_from(self.transcript.views.index(replacing))
-        view = TurnView(question, images=images)
+        view = TurnView(question, images=images, is_draft=is_draft)
         self.transcript.append(view)
         self._asking = Asking(self._backend, view, self.chat_id, self.sources.ticked, turn)
         self._asking.started.connect(self._on_started)
@@ -202,6 +234,9 @@ class ChatPage(QSplitter):
     def _on_finished(self, answer: Answer) -> None:
         if self._watching():
             self.citations.show_passages(answer.citations, answer.passages)
+        if self._asking and answer.outcome is Outcome.UNDER_WAY:
+            self._show_job(self._asking.view)
+            self.jobs.look()
         self._end_turn()
 
     def _on_refused(self, reason: str) -> None:
@@ -243,6 +278,8 @@ class ChatPage(QSplitter):
 
     def _show_citation(self, answer: Answer, citation: Citation) -> None:
         self._panel.show()
+        if self._panel.width() < (wide := int(_PAGE_SHARE * self.width())):
+            self.setSizes([self.width() - wide, wide])
         self._tabs.setCurrentWidget(self.citations)
         self.citations.show_passages(answer.citations, answer.passages, citation.number - 1)
 
@@ -251,6 +288,6 @@ class ChatPage(QSplitter):
         text = f"Open this address in your browser, which Vault Mode does not cover?\n{shorten(url.toString(), 600)}"
         self._backend.notices.confirm(text, "Open", lambda: QDesktopServices.openUrl(url))
 
-    def _export_chat(self) -> None:
+    def _export_chat(self, turn: int | None = None, *, table: bool = False) -> None:
         if self.chat_id:
-            export_chat(self, self._backend, self.chat_id)
+            export_chat(self, self._backend, self.chat_id, turn, table=table)

@@ -60,7 +60,7 @@ class Transcript(QWidget):
     def _show_earlier(self) -> None:
         self._from_end = self.bar.maximum() - self.bar.value()
         for turn in reversed(self._earlier[-_TURNS_AT_ONCE:]):
-            view = TurnView(turn.question, turn.id, turn.images)
+            view = TurnView(turn.question, turn.id, turn.images, is_draft=turn.answer.of_draft)
             view.finish(turn.answer)
             self._place(0, view)
             self.view_added.emit(view)

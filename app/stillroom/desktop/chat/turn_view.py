@@ -1,14 +1,16 @@
 """One question and its answer."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from PySide6.QtCore import Qt, QTimer, QUrl, Signal
 from PySide6.QtWidgets import QApplication, QSizePolicy, QWidget
 
 from stillroom.agent.events import Answer, Outcome
-from stillroom.chat.export import answer_markdown
-from stillroom.core.citation import Citation, Passage
-from stillroom.core.text import shorten
+from stillroom.builtin.checking import COMPARE
+from stillroom.chat.export.markdown import answer_markdown
+from stillroom.core.citation import Citation, CitedText, Passage
+from stillroom.core.text import counted, shorten
 from stillroom.desktop.chat.answer_text import AnswerText
 from stillroom.desktop.chat.approval_card import ApprovalCard
 from stillroom.desktop.chat.fold import TextFold
@@ -21,6 +23,8 @@ from stillroom.tools.approval import Approval, Decision
 
 _REDRAW_MILLISECONDS = 60
 _PREVIEWED = 3
+_LISTED = 8
+_BUBBLE_CHARACTERS = 1500
 
 
 class TurnView(QWidget):
@@ -29,9 +33,16 @@ class TurnView(QWidget):
     link_clicked = Signal(QUrl)
     edit_wanted = Signal()
     regenerate_wanted = Signal()
+    export_wanted = Signal(bool)
+    """Whether of its table alone."""
+    comparison_wanted = Signal(object)
+    """The ids of the two documents."""
 
-    def __init__(self, question: str, turn: int | None = None, images: Sequence[bytes] = ()) -> None:
+    def __init__(
+        self, question: str, turn: int | None = None, images: Sequence[bytes] = (), *, is_draft: bool = False
+    ) -> None:
         super().__init__()
+        self.is_draft = is_draft
         self.question = question
         self.images = images
         self.turn = turn
@@ -43,6 +54,7 @@ class TurnView(QWidget):
         self._found.hide()
         self._card: ApprovalCard | None = None
         self._draft = ""
+        self._written: Answer | None = None
         self._redraw = QTimer(self, singleShot=True, interval=_REDRAW_MILLISECONDS)
         self._activity = label(role="muted")
         self._edit = icon_button("pencil", "Edit and resend", self.edit_wanted.emit)
@@ -53,7 +65,7 @@ class TurnView(QWidget):
         self.setLayout(self._layout)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
 
-        self._redraw.timeout.connect(lambda: self.text.show_markdown(self._draft))
+        self._redraw.timeout.connect(lambda: self.text.show_markdown(CitedText(self._draft)))
         self.text.citation_clicked.connect(self._choose)
         self.text.link_clicked.connect(self.link_clicked)
 
@@ -97,6 +109,17 @@ class TurnView(QWidget):
         if not self._redraw.isActive():
             self._redraw.start()
 
+    def show_written(self, answer: Answer) -> None:
+        """Its citations can be opened while its sentences are being checked."""
+        self._redraw.stop()
+        self._written = answer
+        self.text.show_markdown(CitedText(answer.text, answer.citations))
+        self._layout.addWidget(self._activity)
+        self.show_activity("Checking each sentence")
+
+    def add_status(self, status: QWidget) -> None:
+        self._layout.insertWidget(self._layout.indexOf(self.text) + 1, status)
+
     def finish(self, answer: Answer) -> None:
         self.answer = answer
         self._redraw.stop()
@@ -104,18 +127,23 @@ class TurnView(QWidget):
         self.tools.finish(answer.tools)
         self.thinking.set_text(answer.reasoning)
         self._stop_waiting()
-        self.text.show_markdown(answer.text, [citation.number for citation in answer.citations])
+        self.text.show_markdown(CitedText(answer.text, answer.citations, answer.marks))
         if not answer.text:
             self.text.hide()
         if answer.notice:
             self._layout.addWidget(Notice(answer.notice, caution=answer.outcome is not Outcome.PASSAGES_ONLY))
-        if answer.citations:
+        if 0 < len(answer.citations) <= _LISTED:  # More are for the Citations tab.
             self._layout.addLayout(column(*map(self._citation_button, answer.citations), gap=0))
+        if extras := self._extras(answer):
+            self._layout.addLayout(row(*extras, None))
+        if answer.coverage and answer.outcome is not Outcome.UNDER_WAY:
+            self._layout.addWidget(label(f"{answer.coverage}.{_checked(answer)}", "muted", selectable=True))
+        export = icon_button("download", "Export this answer", lambda: self.export_wanted.emit(False))
         copy = icon_button("copy", "Copy", lambda: QApplication.clipboard().setText(answer_markdown(answer)))
         summary = label(_summary(answer), "muted", wrap=False)
         timing = label(_timing(answer), "muted", selectable=True)
         more = icon_button("info", "Where the time went", lambda: timing.setVisible(timing.isHidden()))
-        self._layout.addLayout(row(copy, self._regenerate, more, summary, None, gap=4))
+        self._layout.addLayout(row(copy, export, self._regenerate, more, summary, None, gap=4))
         self._layout.addWidget(timing)
         timing.hide()
 
@@ -124,10 +152,21 @@ class TurnView(QWidget):
         if self.answer:
             self._regenerate.setVisible(regenerate)
 
+    def _extras(self, answer: Answer) -> list[QWidget]:
+        compared = [call.documents for call in answer.tools if call.tool_name == COMPARE and call.documents]
+        extras: list[QWidget] = [
+            button("Show side by side", partial(self.comparison_wanted.emit, ids), icon_name="columns-2")
+            for ids in compared
+        ]
+        if answer.table:
+            extras.append(button("Export the table as CSV…", lambda: self.export_wanted.emit(True), icon_name="table"))
+        return extras
+
     def _question_row(self) -> QWidget:
-        bubble = label(self.question, "bubble", selectable=True)
+        said = f"Check this draft: {shorten(self.question, 80)}" if self.is_draft else self.question
+        bubble = label(said, "bubble", selectable=True)
         # A wrapping label prefers to be narrow and tall, so say how wide it should be.
-        natural = bubble.fontMetrics().size(0, self.question[:2000]).width() + 34
+        natural = bubble.fontMetrics().size(0, said[:_BUBBLE_CHARACTERS]).width() + 34
         bubble.setMaximumWidth(natural)
         layout = row(None, self._edit, gap=4)
         layout.setAlignment(self._edit, Qt.AlignmentFlag.AlignVCenter)
@@ -145,8 +184,17 @@ class TurnView(QWidget):
         return widget
 
     def _choose(self, number: int) -> None:
-        if self.answer:
-            self.citation_chosen.emit(self.answer, self.answer.citations[number - 1])
+        if answer := self.answer or self._written:
+            self.citation_chosen.emit(answer, answer.citations[number - 1])
+
+
+def _checked(answer: Answer) -> str:
+    passed = sum(not mark.word for mark in answer.marks)
+    return (
+        f" Supported: {passed:,} of {counted(len(answer.marks), 'sentence')}."
+        if answer.marks and not answer.table
+        else ""
+    )
 
 
 def _timing(answer: Answer) -> str:

@@ -45,13 +45,19 @@ class Welcome(QWidget):
             ),
             frame(row(button("Add files…", self.files_wanted.emit), None)),
         )
+        self._get_checker = frame(row(button("Get the claim checker", downloads.get_checker), None))
+        about_checker = label(
+            "It reads each sentence of an answer against its source, on this computer. 369 MB.", "muted"
+        )
+        self._checker_step = card("Have answers checked", about_checker, self._get_checker, DownloadStatus(downloads))
+        self._has_model = False
         self._recovery = RecoveryCard(backend, dismiss=self._dismiss_recovery)
 
         logo, title = QLabel(), label("Ask your documents", "title")
         logo.setPixmap(icon("stillroom").pixmap(40))
         for part in (logo, title, self._subtitle):
             part.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        steps = (self._model_step, self._files_step, self._recovery)
+        steps = (self._model_step, self._checker_step, self._files_step, self._recovery)
         content = column(None, column(logo, title, self._subtitle, gap=4), *steps, None, gap=MARGIN - 4)
         self.setLayout(column(scrolling(centred(frame(content)))))
         for step in steps:
@@ -63,6 +69,8 @@ class Welcome(QWidget):
         self._recommended = next(model for model in models if model.recommended)
         self._model_facts.setText(f"{self._recommended.name}  ·  {model_facts(self._recommended)}")
         self._model_step.setVisible(current is None)
+        self._has_model = current is not None
+        self._follow_download()
 
     def show_counts(self, counts: Counts) -> None:
         self._files_step.setVisible(not counts.total)
@@ -79,6 +87,8 @@ class Welcome(QWidget):
     def _follow_download(self) -> None:
         self._model_choices.setVisible(not self._downloads.progress)
         self._download.setVisible(not self._downloads.offer)
+        self._get_checker.setVisible(not self._downloads.progress)
+        self._checker_step.setVisible(self._has_model and not self._backend.workspace.checker.entailment.installed)
 
     def _needs_recovery_key(self) -> bool:
         workspace, user = self._backend.workspace, self._backend.user

@@ -66,7 +66,7 @@ class SearchCard(QFrame):
 
     def _save_key(self) -> None:
         backend, key = self._backend, taken(self.key).strip()
-        self._save(lambda: backend.workspace.preferences(backend.user).secrets.set(COHERE_KEY, key), slow=True)
+        self._save(lambda: backend.workspace.account.set_secret(backend.user, COHERE_KEY, key), slow=True)
 
     def _save(self, change: Callable[[], object], *, slow: bool = False) -> None:
         workspace, user = self._backend.workspace, self._backend.user

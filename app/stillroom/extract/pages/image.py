@@ -20,32 +20,32 @@ _KINDS = ("PNG", "JPEG", "TIFF", "BMP", "GIF", "WEBP", "HEIF")
 
 
 def read(data: bytes, extraction: Extraction) -> Reading:
-    with _open(data) as image:
+    with open_image(data) as image:
         pages = extraction.about.pages = getattr(image, "n_frames", 1) if image.format == "TIFF" else 1
         if pages > MAX_PAGES:
             raise Unreadable(f"It has {pages:,} pages, and the limit is {MAX_PAGES:,}.")
         layout, scanner = Layout(extraction), Scanner(extraction)
         for number in range(1, pages + 1):
             extraction.turn_to(number)
-            layout.add(scanner.lines(partial(_picture, image, number)))
+            layout.add(scanner.lines(partial(picture_of, image, number)))
             yield
         scanner.own_up()
 
 
 def recognise_page(data: bytes, number: int, extraction: Extraction) -> None:
-    with _open(data) as image:
-        add_recognised(number, partial(_picture, image, number), extraction)
+    with open_image(data) as image:
+        add_recognised(number, partial(picture_of, image, number), extraction)
 
 
-def _open(data: bytes) -> Image.Image:
+def open_image(data: bytes) -> Image.Image:
     try:
         return Image.open(io.BytesIO(data), formats=_KINDS)
     except UnidentifiedImageError as error:
         raise Unreadable("It is damaged, or is not a picture.") from error
 
 
-def _picture(frame: Image.Image, number: int) -> Picture:
-    if number > 1:
+def picture_of(frame: Image.Image, number: int) -> Picture:
+    if number - 1 != frame.tell() and frame.format == "TIFF":
         frame.seek(number - 1)
     if frame.width * frame.height > MAX_PIXELS:
         raise Unreadable(f"It has {frame.width * frame.height:,} pixels, and the limit is {MAX_PIXELS:,}.")

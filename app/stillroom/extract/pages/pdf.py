@@ -28,7 +28,7 @@ _DRAWING_BYTES = 2000
 
 
 def read(data: bytes, extraction: Extraction) -> Reading:
-    with _open(data, extraction.job) as document:
+    with open_pdf(data, extraction.job) as document:
         about = document.metadata or {}
         when = re.sub(r"(?:D:)?(\d{4})(\d\d)(\d\d).*", r"\1-\2-\3", about.get("creationDate") or "")
         extraction.describe(about.get("title"), about.get("author"), when)
@@ -60,11 +60,11 @@ def read(data: bytes, extraction: Extraction) -> Reading:
 
 
 def recognise_page(data: bytes, number: int, extraction: Extraction) -> None:
-    with _open(data, extraction.job) as document:
+    with open_pdf(data, extraction.job) as document:
         add_recognised(number, partial(_picture, document[number - 1]), extraction)
 
 
-def _open(data: bytes, job: Job) -> pymupdf.Document:
+def open_pdf(data: bytes, job: Job) -> pymupdf.Document:
     try:
         document = pymupdf.Document(stream=data, filetype="pdf")
     except (pymupdf.FileDataError, pymupdf.mupdf.FzErrorBase) as error:

@@ -114,6 +114,11 @@ class Index:
         sql = "SELECT heading, substr(text, lead + 1) FROM chunks WHERE document_id = ? AND searchable ORDER BY id"
         return self._database.run(sql, document_id)
 
+    def boxes(self, passage: Passage) -> list[list[float]]:
+        """Of the blocks that it is made of, on its page."""
+        sql = "SELECT boxes FROM chunks WHERE document_id = ? AND start = ? AND text = ?"
+        return list(json.loads(self._database.value(sql, passage.document_id, passage.start, passage.text) or "[]"))
+
     def first_passages(self, document_id: str, count: int) -> list[Passage]:
         published = self.published(document_id)
         return list(self.passages(published.chunk_ids[:count]).values()) if published else []
@@ -128,13 +133,13 @@ class Index:
     def passages(self, chunk_ids: Iterable[int]) -> dict[int, Passage]:
         """In the order of their ids, and as yet without a score."""
         rows = self._database.run(
-            "SELECT chunks.id, lead, part, page_label, document_id, documents.name, source_id, sources.name, page,"
-            " heading, text, start FROM chunks CROSS JOIN documents ON documents.id = document_id"
+            "SELECT chunks.id, lead, part, page_label, sha256, document_id, documents.name, source_id, sources.name,"
+            " page, heading, text, start FROM chunks CROSS JOIN documents ON documents.id = document_id"
             f" CROSS JOIN sources ON sources.id = source_id WHERE chunks.id {IN_LIST} ORDER BY chunks.id",
             json.dumps(list(chunk_ids)),
         )
         unscored = (0.0, None, None)
-        return {row[0]: Passage(*row[4:] + unscored + row[1:4]) for row in rows}
+        return {row[0]: Passage(*row[5:] + unscored + row[1:5]) for row in rows}
 
     def _add_words(self, document_id: str) -> None:
         if published := self.published(document_id):

@@ -62,6 +62,7 @@ class Selections:
     def _read(self, source_ids: tuple[str, ...], filters: Filters) -> Selection:
         clauses = {
             f"source_id {IN_LIST}": json.dumps(source_ids),
+            "documents.id = ?": filters.document,
             "instr(folded_name, ?)": fold(printable(filters.name)),
             f"lower(kind) {IN_LIST}": json.dumps(filters.kinds).lower() if filters.kinds else "",
             f"{_DAY} >= ?": filters.since.isoformat() if filters.since else "",

@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
 
-from stillroom.core.changes import Topic
 from stillroom.core.errors import Cancelled, InvalidInput
 from stillroom.core.principal import Principal, Role
 from stillroom.core.text import one_line
@@ -29,7 +28,7 @@ class Mirror:
     """Compares whole surveys, so it does not matter which of the system's notices were missed."""
 
     def __init__(
-        self, store: Store, source: Source, folder: Path, home: Path, journal: Journal, on_change: Callable[..., None]
+        self, store: Store, source: Source, folder: Path, home: Path, journal: Journal, on_change: Callable[[], None]
     ) -> None:
         creator = Principal(source.creator, source.organisation, Role.MEMBER)
         self._note = partial(journal.note, creator, by="following a folder")
@@ -129,7 +128,7 @@ class Mirror:
                     self._store.delete_document(version.id)
                     self._note(DELETED, self._source, document=version.name)
                 self._table.forget(self._source.id, [path])
-            self._on_change(Topic.DELETIONS)
+            self._on_change()
 
     def _set_state(self, state: State, gone: int = 0) -> None:
         if (watch := self._watch()) and (watch.state, watch.gone) != (state, gone):

@@ -103,8 +103,8 @@ class Watches:
         return self._mirror(self._sources.store_of(found), found, watch.folder)
 
     def _mirror(self, store: Store, source: Source, folder: Path) -> Mirror:
-        def on_change(*more: Topic) -> None:
-            self._changes.publish(Topic.LIBRARY, *more)
+        def on_change() -> None:
+            self._changes.publish(Topic.LIBRARY)
             self._ingestion.wake()
 
         return Mirror(store, source, folder, self._home, self._sources.journal, on_change)
@@ -142,7 +142,7 @@ class Watches:
             for store in self._sources.stores
             if (watches := WatchTable(store.database).all())
             for source in store.sources()
-            if source.id in watches
+            if source.id in watches and self._sources.rules.principal(source.creator)
         ]
 
     def _is_news(self, path: Path) -> bool:

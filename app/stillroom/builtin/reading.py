@@ -1,0 +1,198 @@
+"""Tools that read all of something: one document, each of many, or every row of a table."""
+
+from collections.abc import Callable
+from contextlib import closing
+from typing import Any
+
+from stillroom.builtin.scope import DOCUMENT, SOURCE, Scope
+from stillroom.core.citation import CitedText, Passage
+from stillroom.core.errors import NotFound, StillroomError
+from stillroom.core.table import ROWS_SHOWN
+from stillroom.core.text import as_markdown, counted, shorten, time_in_words
+from stillroom.encoders.embedder import Embedder
+from stillroom.evidence.checking.checker import Checker
+from stillroom.evidence.finder import Finder
+from stillroom.evidence.tables.service import TIME_LIMIT_SECONDS, Shape
+from stillroom.evidence.tables.writing import is_sql, write_sql
+from stillroom.evidence.whole.each_document import Survey, as_table, as_text, sum_up
+from stillroom.evidence.whole.summary import TASKS, Reading
+from stillroom.evidence.whole.work import Work
+from stillroom.extract.job import Job
+from stillroom.extract.limits import PATIENCE_SECONDS
+from stillroom.knowledge.filters import Filters
+from stillroom.knowledge.records import Document
+from stillroom.knowledge.search.options import SearchOptions
+from stillroom.llm.prompts import instructions
+from stillroom.tools.arguments import parameters, text
+from stillroom.tools.tool import Caller, Effect, Output, Step, Tool
+from stillroom.workers.worker import Worker
+
+LONG_SECONDS = 30
+"""A reading that takes longer goes on in the background, where there is one."""
+_PASSAGES = 4
+
+
+def reading_tools(
+    scope: Scope, finder: Finder, checker: Checker, embedder: Embedder, new_job: Callable[[], Job]
+) -> list[Tool]:
+    def read_document(caller: Caller, arguments: dict[str, Any]) -> Step:
+        document = _readable(scope.document(caller, arguments["document"], or_the_only=True))
+
+        def run() -> Output:
+            passages = scope.documents.passages_between(caller.principal, document.id, 0, 1 << 62)
+            reading = Reading(Work(caller, finder.model(caller)), passages, arguments.get("task", TASKS[0]))
+            size = f"{counted(document.pages, 'page')}, " if document.pages else ""
+            what = f"all of {document.name} ({size}in {counted(len(reading.parts), 'part')})"
+            if later := _for_later(caller, f"Reading {what}", reading.seconds):
+                return later
+            summary = f"Read {what}. {document.warning or ''}".strip()
+            written = reading.run(as_markdown(summary), checker.judge(caller.stop))
+            result = {"document": document.name, "parts": len(reading.parts), "text": written.text}
+            return _whole(summary, result, written, document.id, read_in_full=(document.id,))
+
+        return Step(f"read all of {document.name}", run)
+
+    def read_each_document(caller: Caller, arguments: dict[str, Any]) -> Step:
+        question, sources = arguments["question"], scope.sources(caller)
+        named = [scope.source(caller, arguments["sourceId"])] if "sourceId" in arguments else sources
+
+        def find(document: Document) -> list[Passage]:
+            only, options = Filters(document=document.id), SearchOptions(top_k=_PASSAGES)
+            return finder.find(caller, question, [document.source_id], options, only).passages
+
+        def run() -> Output:
+            held = (each for source in named for each in scope.documents.in_source(caller.principal, source.id))
+            if not (documents := [document for document in held if not document.replaces]):
+                raise NotFound("There are no documents to go through.")
+            survey = Survey(Work(caller, finder.model(caller)), question, documents)
+            if later := _for_later(caller, f"Going through {counted(len(documents), 'document')}", survey.seconds):
+                return later
+            summary, figures = sum_up(cells := survey.run(find, embedder))
+            table = as_table(question, cells)
+            result = {
+                "documents": len(cells),
+                **figures,
+                "columns": table.columns[:4],
+                "rows": [r[:4] for r in table.rows],
+            }
+            quoted = [cell.document.id for cell in cells if cell.answer]
+            whole = [cell.document.id for cell in cells if cell.read_in_full]
+            return _whole(
+                summary, result, as_text(summary, question, cells), *quoted, read_in_full=tuple(whole), table=table
+            )
+
+        return Step(f"ask each document “{shorten(question, 80)}”", run)
+
+    def query_table(caller: Caller, arguments: dict[str, Any]) -> Step:
+        document, user = _readable(scope.document(caller, arguments["document"], or_the_only=True)), caller.principal
+        question = arguments["question"]
+
+        def run() -> Output:
+            job = new_job()
+            job.password, job.scans = (
+                scope.documents.password(user, document.id),
+                scope.documents.scans(user, document.id),
+            )
+            with closing(Worker("The table's reader", "stillroom.evidence.tables.service:TableService")) as service:
+                given = (document.name, scope.documents.original(user, document.id), job, question)
+                *_, shape = service.stream("load", *given, stop=caller.stop, patience=PATIENCE_SECONDS)
+                sql = (
+                    question
+                    if is_sql(question)
+                    else write_sql(finder.model(caller), question, shape.columns, caller.stop)
+                )
+                table, cut = service.call(
+                    "query", sql, TIME_LIMIT_SECONDS, stop=caller.stop, patience=2 * TIME_LIMIT_SECONDS
+                )
+            single = len(table.rows) == len(table.columns) == 1
+            found = (
+                f"The result is {table.rows[0][0] or 'empty'}"
+                if single
+                else f"The result has {'more than ' * cut}{counted(len(table.rows), 'row')}"
+            )
+            summary = f"{shorten(found, 200)}. {_about_table(document, shape, sql)}"
+            fence, rest = "`" * max(3, sql.count("`") + 1), f"\n\nThe export has all {len(table.rows):,} rows."
+            shown = f"{as_markdown(summary)}\n\n{fence}sql\n{sql}\n{fence}\n\n{table.as_markdown()}"
+            written = CitedText(shown + rest * (len(table.rows) > ROWS_SHOWN))
+            result = {
+                "document": document.name,
+                "sql": sql,
+                "rows_read": shape.rows,
+                "columns": table.columns,
+                "rows": table.rows,
+            }
+            return _whole(
+                summary, result, written, document.id, read_in_full=(document.id,) * (not shape.others), table=table
+            )
+
+        return Step(f"query the table in {document.name}", run)
+
+    reads, asked = frozenset({Effect.NONE}), {"maxLength": 2000}
+    task = {"type": "string", "enum": list(TASKS), "description": "What is wanted"}
+    each = {"question": text("What to look up in one single document, as a short question") | asked}
+
+    def with_named_source(caller: Caller, request: str) -> dict[str, Any]:
+        """A small model fills in any source that it is allowed to."""
+        named = [source.name for source in scope.sources(caller) if source.name in request]
+        return parameters(each | ({"sourceId": SOURCE | {"enum": named}} if len(named) == 1 else {}))
+
+    return [
+        Tool(
+            "read_document",
+            "Summarise, review or comment on one whole document",
+            parameters({"document": DOCUMENT}, {"task": task}),
+            reads,
+            read_document,
+            hints=scope.recent_hints,
+        ),
+        Tool(
+            "read_each_document",
+            "Take one fact from each of many documents, and total or tabulate them",
+            parameters(each, {"sourceId": SOURCE}),
+            reads,
+            read_each_document,
+            hints=lambda caller, request: instructions("each-document-question"),
+            narrowed=with_named_source,
+        ),
+        Tool(
+            "query_table",
+            "Count, sum, filter or rank the rows of a spreadsheet, CSV file or list of records",
+            parameters({"document": DOCUMENT, "question": text("The user's question, word for word") | asked}),
+            reads,
+            query_table,
+            hints=scope.recent_hints,
+        ),
+    ]
+
+
+def _readable(document: Document) -> Document:
+    if not document.chunks:
+        raise StillroomError(f"{document.name} has not been read: its status is {document.status}.")
+    return document
+
+
+def _for_later(caller: Caller, what: str, seconds: float) -> Output | None:
+    if not (caller.may_defer and seconds > LONG_SECONDS):
+        return None
+    summary = f"{what} takes {time_in_words(seconds)}."
+    return Output(summary, {"seconds": round(seconds)}, conclusive=True, deferred=True)
+
+
+def _whole(summary: str, result: dict[str, Any], written: CitedText, *documents: str, **more: Any) -> Output:
+    passages = tuple(citation.passage for citation in written.citations)
+    return Output(summary, result, passages, conclusive=True, documents=documents, written=written, **more)
+
+
+def _about_table(document: Document, shape: Shape, sql: str) -> str:
+    place = f"“{shape.name}” in {document.name}" if shape.name and shape.others else document.name
+    facts = [
+        f"The query ran over all {counted(shape.rows, shape.kind)} of {place}.",
+        shape.totals_left_out and f"Its own totals, in {counted(shape.totals_left_out, 'row')}, were left out.",
+        *(
+            f"{counted(c.unread, 'cell')} of {c.name} held no number."
+            for c in shape.columns
+            if c.unread and c.name in sql
+        ),
+        shape.others and f"Other tables, which were not used: {shorten(', '.join(shape.others), 200)}.",
+    ]
+    return " ".join(str(fact) for fact in facts if fact)

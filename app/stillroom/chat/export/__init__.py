@@ -1,0 +1,1 @@
+"""Chats and answers as files."""

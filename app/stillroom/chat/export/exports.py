@@ -1,0 +1,46 @@
+"""Write a chat, one of its answers, or an answer's table to a file."""
+
+from pathlib import Path
+
+from stillroom.audit.log import AuditLog
+from stillroom.chat.conversations import Conversations
+from stillroom.chat.export.markdown import conversation_markdown
+from stillroom.core.errors import InvalidInput, NotFound
+from stillroom.core.principal import Principal
+from stillroom.storage.files import explaining_writes, writing_whole
+
+FORMATS = {".docx": "Word", ".pdf": "PDF", ".md": "Markdown", ".csv": "CSV"}
+
+
+class ChatExports:
+    def __init__(self, conversations: Conversations, log: AuditLog) -> None:
+        self._conversations = conversations
+        self._log = log
+
+    def write(self, principal: Principal, chat: str, path: Path, turn: int | None = None) -> None:
+        """The name's ending says the format. CSV is of the last table."""
+        if (suffix := path.suffix.lower()) not in FORMATS:
+            raise InvalidInput(f"The file's name must end in one of {', '.join(FORMATS)}.")
+        conversation = self._conversations.get(principal, chat)
+        turns = [each for each in self._conversations.turns(principal, chat) if turn in (None, each.id)]
+        if suffix == ".csv":
+            if not (tables := [each.answer.table for each in turns if each.answer.table]):
+                raise NotFound("There is no table in that to export.")
+            data = tables[-1].as_csv()
+        else:
+            data = _converted(conversation_markdown(conversation, turns), conversation.title, suffix)
+        self._log.note(principal, "export", of="a chat" if turn is None else "an answer", format=FORMATS[suffix])
+        with explaining_writes(path), writing_whole(path) as file:
+            file.write(data)
+
+
+def _converted(markdown: str, title: str, suffix: str) -> bytes:
+    if suffix == ".docx":
+        from stillroom.chat.export.docx import as_docx
+
+        return as_docx(markdown, title)
+    if suffix == ".pdf":
+        from stillroom.chat.export.pdf import as_pdf
+
+        return as_pdf(markdown, title)
+    return markdown.encode()

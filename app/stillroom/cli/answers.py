@@ -1,0 +1,106 @@
+"""Follow a turn on the terminal, and print its answer."""
+
+import threading
+from collections.abc import Generator
+from contextlib import closing
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Any
+
+from stillroom.agent.events import AgentEvent, Answer, Finished, Reasoning, Text, ToolStarted, Working, changes_in_words
+from stillroom.cli.output import say, warn
+from stillroom.cli.search import hit
+from stillroom.core.progress import Progress
+from stillroom.core.text import shorten
+
+if TYPE_CHECKING:
+    from stillroom.chat.chat import Started
+    from stillroom.chat.jobs import Job
+    from stillroom.workspace import Workspace
+
+_MOST_LINES_OF_PROGRESS = 50
+
+
+def tell_progress(progress: Progress) -> None:
+    if progress.total > 1 and progress.done % (progress.total // _MOST_LINES_OF_PROGRESS + 1) == 0:
+        warn(f"{progress.activity}.")
+
+
+def take_up(workspace: "Workspace", job: "Job", model: str | None = None) -> Answer:
+    warn("If this is interrupted, it goes on with: stillroom resume")
+    return workspace.chat.take_up(workspace.user, job, tell_progress, threading.Event(), model)
+
+
+def follow(events: Generator["Started | AgentEvent", None, None], *, live: bool) -> tuple[str, Answer]:
+    """On a terminal, show the answer as it is written, until the final text with its markers takes its place."""
+    from rich import console, text
+    from rich.live import Live
+
+    from stillroom.chat.chat import Started
+
+    chat_id, draft = "", ""
+    with closing(events), Live(console=console.Console(stderr=True, quiet=not live), transient=True) as view:
+        for event in events:
+            match event:
+                case Started():
+                    chat_id = event.chat
+                case ToolStarted():
+                    view.update("")
+                    view.stop()  # The call may ask for approval on this terminal.
+                case Working():
+                    view.start()
+                    view.update(text.Text(f"{event.activity}…", style="dim"))
+                case Reasoning():
+                    view.update(text.Text("Thinking…", style="dim"))
+                case Text():
+                    view.update(text.Text(draft := draft + event.text))
+                case Finished():
+                    return chat_id, event.answer
+    raise AssertionError("A turn ends in Finished")
+
+
+def print_answer(answer: Answer) -> None:
+    for call in answer.tools:
+        warn(f"{call.tool_name}: {call.status}. {call.summary}")
+    warn(f"Tool use: {changes_in_words(answer.tools)}.")
+    if answer.text:
+        say(answer.flagged_text)
+    for citation in answer.citations:
+        place = ", ".join(filter(None, (citation.passage.place, shorten(citation.passage.heading, 80))))
+        say(f"\n[{citation.number}] {place}\n    “{shorten(citation.quote, 300)}”")
+    for mark in answer.marks:
+        if mark.word and mark.reason:
+            say(f"\n{mark.word.capitalize()}: “{shorten(answer.text[mark.start : mark.end], 80)}” {mark.reason}")
+    if answer.coverage:
+        say(f"\n{answer.coverage}.")
+
+
+def as_record(question: str, chat: str | None, answer: Answer) -> dict[str, Any]:
+    return {
+        "question": question,
+        "answer": answer.text,
+        "chat": chat,
+        "outcome": answer.outcome,
+        "notice": answer.notice,
+        "citations": [{"number": c.number, "quote": c.quote, **hit(c.passage)} for c in answer.citations],
+        "tools": [
+            {
+                "name": c.tool_name,
+                "arguments": c.arguments,
+                "status": c.status,
+                "summary": c.summary,
+                "changed": c.changed,
+            }
+            for c in answer.tools
+        ],
+        "checks": [
+            {"sentence": answer.text[mark.start : mark.end], "verdict": mark.verdict, "reason": mark.reason}
+            for mark in answer.marks
+        ],
+        "coverage": asdict(answer.coverage) | {"line": str(answer.coverage)} if answer.coverage else None,
+        "table": asdict(answer.table) if answer.table else None,
+        "model": answer.model,
+        "first_token_seconds": round(answer.first_token_seconds, 3),
+        "seconds": round(answer.seconds, 3),
+        "reasoning": answer.reasoning,
+        "timing": asdict(answer.timing),
+    }

@@ -1,0 +1,61 @@
+"""`check`, `resume` and `export`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from stillroom.agent.events import Outcome
+from stillroom.cli.answers import as_record, follow, print_answer, take_up
+from stillroom.cli.options import Json, SourceFilter, inputs, install_checker, install_embedder
+from stillroom.cli.output import emit, warn
+from stillroom.cli.signing_in import signed_in
+from stillroom.core.errors import NotFound
+
+
+def check(
+    file: Annotated[Path, typer.Argument(help="Plain text or Markdown. - is stdin.")],
+    sources: SourceFilter = None,
+    as_json: Json = False,
+) -> None:
+    """Check each claim of a draft against the documents. It fails if any does not pass."""
+    draft = "\n".join(inputs(None, file, "draft"))
+    with signed_in() as (workspace, user):
+        install_embedder(workspace)
+        install_checker(workspace)
+        events = workspace.chat.ask(user, draft, sources=sources, is_draft=True)
+        chat, answer = follow(events, live=sys.stderr.isatty())
+    emit(as_record(draft, chat, answer)) if as_json else print_answer(answer)
+    if answer.notice:
+        warn(answer.notice)
+    raise typer.Exit(int(answer.outcome is not Outcome.ANSWERED or any(mark.word for mark in answer.marks)))
+
+
+def resume(as_json: Json = False) -> None:
+    """Finish the long readings that were interrupted."""
+    failed = False
+    with signed_in() as (workspace, user):
+        if not (jobs := workspace.jobs.waiting(user)):
+            warn("No reading is waiting.")
+        for job in jobs:
+            answer = take_up(workspace, job)
+            emit(as_record(job.question, job.chat, answer)) if as_json else print_answer(answer)
+            if answer.notice:
+                warn(answer.notice)
+            failed |= answer.outcome is not Outcome.ANSWERED
+    raise typer.Exit(int(failed))
+
+
+def export(
+    chat: Annotated[str, typer.Argument(help="Its id, as `ask` gives it.")],
+    file: Annotated[Path, typer.Argument(help="Ending in .docx, .pdf, .md, or .csv for its last table.")],
+    answer: Annotated[int | None, typer.Option(min=1, metavar="N", help="Only the chat's Nth answer.")] = None,
+) -> None:
+    """Write a chat with its quotes, pages, file hashes, model and tool calls."""
+    with signed_in() as (workspace, user):
+        turns = workspace.conversations.turns(user, chat)
+        if answer and answer > len(turns):
+            raise NotFound(f"That chat has only {len(turns)}.")
+        workspace.chat_exports.write(user, chat, file, turns[answer - 1].id if answer else None)
+    warn(f"Wrote {file}, which is not encrypted.")

@@ -1,0 +1,1 @@
+"""A document, open at a passage."""

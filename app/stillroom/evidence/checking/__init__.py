@@ -1,0 +1,1 @@
+"""Whether the documents bear a statement out."""

@@ -1,0 +1,1 @@
+"""Questions about all the rows of a table."""

@@ -1,0 +1,94 @@
+"""One table of a document, alone in a database in memory. This is the service in a child process."""
+
+import threading
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import apsw
+import apsw.ext
+
+from stillroom.core.errors import InvalidInput
+from stillroom.core.table import Table
+from stillroom.evidence.tables.columns import Column, typed
+from stillroom.evidence.tables.finding import TableFinder, records
+from stillroom.extract.job import Job
+from stillroom.extract.reading import extract
+from stillroom.knowledge.terms import stems
+
+TIME_LIMIT_SECONDS = 10.0
+MOST_ROWS = 10_000
+_MOST_COLUMNS = 500
+_MEMORY_BYTES, _CELL_BYTES = 1 << 30, 100_000
+_ALLOWED = {apsw.SQLITE_SELECT, apsw.SQLITE_FUNCTION, apsw.SQLITE_RECURSIVE}
+
+
+@dataclass(frozen=True)
+class Shape:
+    name: str
+    columns: list[Column]
+    rows: int
+    kind: str
+    """What a row is."""
+    totals_left_out: int
+    others: list[str]
+    """The names of the document's other tables."""
+
+
+class TableService:
+    def __init__(self, cancelled: threading.Event) -> None:
+        self._cancelled = cancelled
+        self._database = apsw.Connection(":memory:")
+
+    def load(self, name: str, data: bytes, job: Job, question: str) -> Iterator[Shape | None]:
+        """The table whose name or columns fit the question best, or else the largest. Its shape comes last."""
+        yield from extract(name, data, finder := TableFinder(job))
+        repeated = records(finder.blocks)
+        tables = [table for table in finder.tables if table.rows]
+        tables += [repeated] * (
+            (len(repeated.rows) > sum(len(table.rows) for table in tables) and repeated.kind != "paragraph")
+            or not tables
+        )
+        asked, *titles = map(set, stems([question, *(text for t in tables for text in (t.name, " ".join(t.columns)))]))
+        fits = [(len(asked & titles[2 * n]), len(asked & titles[2 * n + 1]), len(t.rows)) for n, t in enumerate(tables)]
+        chosen = tables[fits.index(max(fits))]
+        if not chosen.rows or len(chosen.columns) > _MOST_COLUMNS:
+            raise InvalidInput(f"{name} has no table of up to {_MOST_COLUMNS} columns.")
+        columns, rows = typed(chosen.columns, chosen.rows, question)
+        kinds = (f'"{each.name}" {"NUMERIC" if each.kind == "number" else "TEXT COLLATE NOCASE"}' for each in columns)
+        with self._database as database:
+            database.execute(f"CREATE TABLE data ({', '.join(kinds)})")
+            database.executemany(f"INSERT INTO data VALUES ({', '.join('?' * len(columns))})", rows)
+        others = [table.name or "one without a name" for table in tables if table is not chosen]
+        yield Shape(chosen.name, columns, len(rows), chosen.kind, chosen.totals_left_out, others)
+
+    def query(self, sql: str, seconds: float) -> tuple[Table, bool]:
+        """With whether there were more rows than the limit."""
+        database, deadline = self._database, time.monotonic() + seconds
+        apsw.hard_heap_limit(_MEMORY_BYTES)
+        database.limit(apsw.SQLITE_LIMIT_LENGTH, _CELL_BYTES)
+        database.authorizer = _authorise
+        database.set_progress_handler(lambda: time.monotonic() > deadline or self._cancelled.is_set(), 1000)
+        try:
+            if (details := apsw.ext.query_info(database, sql)).query_remaining:
+                raise InvalidInput("Give one statement.")
+            rows = [row for row, _ in zip(database.execute(sql), range(MOST_ROWS + 1), strict=False)]
+        except apsw.InterruptError:
+            raise InvalidInput(f"The query did not finish within {seconds:g} seconds.") from None
+        except apsw.AuthError:
+            raise InvalidInput("Only a SELECT from the table “data” is allowed.") from None
+        except (apsw.Error, MemoryError) as error:
+            raise InvalidInput(f"The query failed: {error}.") from None
+        cells = tuple(tuple(map(_shown, row)) for row in rows[:MOST_ROWS])
+        return Table(tuple(name for name, _ in details.description), cells), len(rows) > MOST_ROWS
+
+
+def _authorise(action: int, table: str | None, *_: object) -> int:
+    reads = action == apsw.SQLITE_READ and not str(table).lower().startswith(("sqlite_", "pragma_", "dbstat"))
+    return int(apsw.SQLITE_OK if reads or action in _ALLOWED else apsw.SQLITE_DENY)
+
+
+def _shown(value: object) -> str:
+    if isinstance(value, float):
+        return f"{value:.6f}".rstrip("0").rstrip(".") if abs(value) >= 0.001 else f"{value:g}"
+    return "" if value is None else str(value)

@@ -1,0 +1,1 @@
+"""Long reading: all of one document, or each of many."""

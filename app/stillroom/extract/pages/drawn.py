@@ -1,0 +1,22 @@
+"""What the page viewer is sent."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from stillroom.extract.lines import Box
+
+
+@dataclass(frozen=True)
+class Drawn:
+    width: int
+    height: int
+    pixels: bytes
+    """RGB, row by row."""
+
+
+@dataclass(frozen=True)
+class Highlights:
+    """As shares of the width and the height of the page as it is drawn."""
+
+    passage: Sequence[Box] = ()
+    support: Sequence[Box] = ()
