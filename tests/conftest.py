@@ -62,6 +62,19 @@ def small_model():
     return path
 
 
+@pytest.fixture(scope="session")
+def empty_hub(models_folder):
+    with LoopbackHub() as server:
+        yield server
+
+
+@pytest.fixture(autouse=True)
+def no_downloads(request, monkeypatch):
+    """A test that needs no model gets none, not even the claim checker, which a check would fetch."""
+    if not {"model", "transformers"} & {marker.name for marker in request.node.iter_markers()}:
+        monkeypatch.setenv("HF_ENDPOINT", request.getfixturevalue("empty_hub").url)
+
+
 @pytest.fixture
 def folders(tmp_path, models_folder):
     return Folders(home=tmp_path / "home", models=models_folder, keys=tmp_path / "keys")
@@ -114,6 +127,12 @@ def full_library(folders, tmp_path):
     """With the machine's own models folder, so that a further encoder is downloaded only once."""
     with Workspace(dataclasses.replace(folders, models=INSTALLED_MODELS)) as opened:
         yield Library(opened, tmp_path / "files")
+
+
+@pytest.fixture
+def checking_library(full_library):
+    list(full_library.workspace.checker.entailment.install(threading.Event()))
+    return full_library
 
 
 @pytest.fixture

@@ -138,9 +138,9 @@ class Workspace:
         self.toolbox.register(
             *research_tools(scope, self.finder),
             *checking_tools(scope, self.finder, self.checker),
-            *reading_tools(scope, self.finder, self.checker, self.embedder, self._new_job),
             *browsing_tools(scope),
             *catalog_tools(scope),
+            *reading_tools(scope, self.finder, self.checker, self.embedder, self._new_job),
             *editing_tools(scope, self.intake),
             ocr_tool(scope, self._new_job),
             *web_tools(network, self.switches),

@@ -37,10 +37,12 @@ def test_a_comparison_lists_unique_and_shared_sections(call, library):
     library.put("new.md", LEASE.replace("Pets", "Garden").replace("1,275", "1,300").replace("Flat", "New"), "Home")
     result = call("compare_documents", docId1="flat-lease.md", docId2="new.md").result
     assert (result["only_in_first"], result["only_in_second"], result["shared"]) == (
-        ["Pets"],
-        ["Garden"],
-        ["Rent", "Deposit"],
+        [],
+        [],
+        ["Rent", "Deposit", "Pets"],
     )
+    assert result["renamed"] == [{"from": "Pets", "to": "Garden"}]
+    assert result["shared_but_different"][0]["changes"] == [{"kind": "figure", "from": "EUR 1,275", "to": "EUR 1,300"}]
     assert [change["section"] for change in result["shared_but_different"]] == ["Rent"]
 
 
@@ -48,11 +50,11 @@ def test_a_comparison_lists_unique_and_shared_sections(call, library):
     ("claim", "verdict"),
     [
         ("The deposit is returned within 21 days.", "evidence_found"),
-        ("The deposit is returned within 60 days.", "uncertain"),
+        ("The deposit is returned within 60 days.", "contradicted"),
         ("The moon is made of cheese.", "uncertain"),
     ],
 )
-def test_a_claim_is_checked(call, claim, verdict):
+def test_a_claim_is_checked_by_code_where_the_checker_cannot_be_had(call, claim, verdict):
     result = call("cite_check", claim=claim).result
     assert result["verdict"] == verdict
     assert any("21 days" in evidence["quote"] for evidence in result["evidence"]) == ("deposit" in claim)

@@ -5,7 +5,7 @@ import threading
 import pytest
 
 from stillroom.agent.events import Finished, Outcome, Text
-from stillroom.chat.export import conversation_markdown
+from stillroom.chat.export.markdown import conversation_markdown
 from stillroom.core.errors import InvalidInput, NotFound, StillroomError
 from stillroom.llm.model import Ending
 from stillroom.workspace import Workspace
@@ -52,8 +52,10 @@ def test_an_unrelated_question_never_reaches_the_model(library):
 
 def test_an_invented_answer_is_flagged(library):
     _, answer = library.ask(RENT, model=ScriptedModel("The rent is EUR 900."))
-    assert answer.citations == ()
-    assert "No passage supports" in answer.notice
+    assert answer.flagged_text == "The rent is EUR 900 [1]. (contradicted)"
+    assert answer.marks[0].reason == "The document says “EUR 1,275”, not “EUR 900”."
+    _, answer = library.ask(RENT, model=ScriptedModel("It is paid in gold."))
+    assert (answer.citations, "No passage supports" in answer.notice) == ((), True)
 
 
 def test_a_follow_up_finds_what_the_earlier_question_was_about(library):

@@ -138,3 +138,12 @@ def test_tools_vault_mode_and_the_audit_log(stillroom):
         ("delete_document", "ok"),
         ("Vault Mode", "ok"),
     ]
+
+
+def test_a_draft_is_checked_and_its_chat_exported(stillroom, library, tmp_path):
+    library.put("lease.txt", "The rent is 100.")
+    (row,) = stillroom("check", "-", "--json", input="The rent is 100.\nThe rent is 200.", status=1).rows
+    assert [each["verdict"] for each in row["checks"]] == ["evidence_found", "contradicted"]
+    assert row["coverage"]["line"] == "Searched 1 document; 0 read in full"
+    stillroom("export", row["chat"], tmp_path / "draft.md")
+    assert "200 [1]. (contradicted)" in (tmp_path / "draft.md").read_text(encoding="utf-8")

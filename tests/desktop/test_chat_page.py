@@ -3,8 +3,9 @@
 import pytest
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QInputMethodEvent
-from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLabel
+from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLabel, QTabWidget
 
+from stillroom.core.citation import Citation, CitedText, Passage
 from stillroom.core.errors import StillroomError
 from stillroom.desktop.chat.markdown import render
 from tests.support.documents import LEASE, pdf
@@ -32,8 +33,8 @@ def test_a_marker_opens_its_passage(person):
     pane = person.chat.citations
     assert pane.document.text() == "agreement.pdf"
     assert pane.place.text().startswith("Page 2  ·  Work  ·  Score 0.")
-    assert pane.text.isVisible()
-    assert "payable within 45 days" in pane.text.toPlainText()
+    person.wait(lambda: pane.viewer.pages.canvas.isVisible())
+    assert (pane.viewer.pages.page, bool(pane.viewer.pages.canvas.highlights.support)) == (2, True)
 
 
 def test_an_unticked_source_is_not_used_and_the_chat_remembers(person):
@@ -77,7 +78,7 @@ def test_a_failure_is_shown_in_place_and_can_be_regenerated_edited_and_copied(pe
     person.ask("Are cats allowed?")
     assert (shown(person), person.chat.composer.text) == ([("Are cats allowed?", "Cats are allowed [1].")], "a draft")
     person.click("Copy")
-    assert QApplication.clipboard().text().startswith("Cats are allowed [1].\n\n[1] lease.md")
+    assert QApplication.clipboard().text().endswith("[1] lease.md, Flat lease > Pets\n> Cats are allowed.")
 
 
 def test_a_refused_question_goes_back_into_the_composer(person):
@@ -140,7 +141,8 @@ def test_outside_text_stays_text_and_every_button_has_a_name(person, library):
     person.script(ScriptedModel("The <img src=x> boiler, a List<String>, was serviced in May."))
     view = person.ask("When was the <h1>boiler</h1> serviced?")
     assert "<img src=x> boiler, a List<String>, was" in view.text.toPlainText()
-    assert "<img src=x>" in person.chat.citations.text.toPlainText()
+    person.chat.findChild(QTabWidget).setCurrentIndex(1)
+    assert "<img src=x>" in person.chat.citations.viewer.text.toPlainText()
     person.view.show_library()
     person.view.show_settings()
     assert all(w.textFormat() == Qt.TextFormat.PlainText for w in person.window.findChildren(QLabel) if w.text())
@@ -149,6 +151,7 @@ def test_outside_text_stays_text_and_every_button_has_a_name(person, library):
 
 
 def test_markdown_loads_no_image_and_links_only_to_the_web_and_real_citations():
-    html = render("![a](file:///etc/x) [b](file:///etc/x) [c](citation:9) [d](https://example.com) [1] [2]", [1]).html
+    text = "![a](file:///etc/x) [b](file:///etc/x) [c](citation:9) [d](https://example.com) [1] [2]"
+    html = render(CitedText(text, (Citation(1, Passage("d", "d", "s", "s", 1, "", "Words", 0, 1, 1), ((0, 5),)),))).html
     assert "<img" not in html
     assert [part.split('"')[0] for part in html.split('href="')[1:]] == ["https://example.com", "citation:1"]

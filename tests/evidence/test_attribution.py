@@ -3,8 +3,13 @@
 import pytest
 
 from stillroom.core.citation import Passage
-from stillroom.evidence.attribution import cite
 from stillroom.evidence.excerpts import sentences_of
+from stillroom.evidence.writer import Writer
+
+
+def cite(answer, question, evidence):
+    (writer := Writer()).write_answer(answer, question, evidence, None)
+    return (written := writer.finish()).text, written.citations
 
 
 def shown(*texts):

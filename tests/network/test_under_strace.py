@@ -14,12 +14,16 @@ SENDING = {"web_search", "read_url", "cohere_rerank"}
 
 
 @pytest.mark.model
-def test_vault_mode_makes_no_internet_call_and_a_leak_would_be_seen(environment, small_model, tmp_path):
+def test_vault_mode_makes_no_internet_call_and_a_leak_would_be_seen(
+    environment, small_model, checking_library, tmp_path
+):
     if not (shutil.which("strace") and shutil.which("unshare")) or subprocess.call(
         [*ALONE, "strace", "-qq", "-enone", "true"]
     ):
         pytest.skip("needs strace, and leave to make a network namespace")
     plain = {name: value for name, value in environment.items() if not name.lower().endswith("_proxy")}
+
+    plain["STILLROOM_MODELS"] = str(checking_library.workspace.folders.models)
 
     def traced(*words):
         calls = "trace=connect,sendto,sendmsg,sendmmsg,execve"

@@ -3,6 +3,7 @@
 import sys
 import threading
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from stillroom.core.errors import VaultModeOn
@@ -32,6 +33,7 @@ def main(model, folder, leak):
         scan = library.put("scan.png", saved(picture("The boiler was serviced in March."), format="PNG"))
         print(workspace.documents.text(user, scan.id))
         print(library.ask("When was the boiler serviced?", model=model)[1].outcome)
+        caller = replace(caller, model=workspace.models.open(user, model))
         for name in CALLS:
             print(name, workspace.toolbox.call(caller, name, arguments_for(name, "http://wiki.invalid")).status)
         workspace.web_pages.add(user, "http://wiki.invalid/page")

@@ -2,6 +2,7 @@
 
 import re
 import threading
+from dataclasses import replace
 
 import pytest
 
@@ -12,6 +13,7 @@ from stillroom.tools.approval import Decision
 from stillroom.tools.tool import Caller, Effect
 from tests.support.calls import CALLS, arguments_for, furnish
 from tests.support.documents import LEASE
+from tests.support.scripted import ScriptedModel
 
 
 def allow(approval):
@@ -34,7 +36,11 @@ def test_every_tool_is_gated_obeys_vault_mode_and_is_audited(library, workspace,
 
         def call(caller, status, arguments=arguments, name=name):
             before, logged = state(), len(list(workspace.audit.entries(owner)))
-            result = toolbox.call(caller, name, arguments)
+            result = toolbox.call(
+                replace(caller, model=ScriptedModel("Rent is due.", arguments=[{"answer": "Rent"}] * 3)),
+                name,
+                arguments,
+            )
             (entry,) = [e for e in list(workspace.audit.entries(owner))[logged:] if e.action in CALLS]
             assert (result.tool_name, result.status) == (name, status), result.summary
             assert (entry.action, entry.status, entry.user) == (name, status, caller.principal.user)

@@ -59,8 +59,12 @@ class Planner:
         *,
         among: Sequence[Tool] | None = None,
         done: Sequence[str] = (),
+        earlier: str = "",
     ) -> list[str]:
-        """`done` has a line for each call so far, and `among` narrows the choice without changing the prompt."""
+        """`done` has a line for each call so far, and `among` narrows the choice without changing the prompt.
+
+        `earlier` is the last exchange, from which a request may take what a tool needs.
+        """
         request, names = _abridged(request), {tool.name for tool in offered}
         others = relevant_others(request, offered, self._likeness, stop)
         question = f"Further tools:\n{as_menu(others)}\n\n" if others else ""
@@ -71,7 +75,11 @@ class Planner:
             return [SEARCH]
         options = tuple(tool.name for tool in (*offered[:ALWAYS_LISTED], *others) if among is None or tool in among)
         messages = _prompt(offered, "".join(map(str, reversed(nearest))) + question)
-        return model.choose(messages, Choice(options, most, NOTHING), stop) if options else []
+        chosen = model.choose(messages, Choice(options, most, NOTHING), stop) if options else []
+        unfit = {tool.name for tool in offered if not (done or tool.can_begin(f"{earlier} {request}"))}
+        if unfit.intersection(chosen[:1]):
+            return model.choose(messages, Choice(tuple(o for o in options if o not in unfit), most, NOTHING), stop)
+        return chosen
 
     def _nearest(self, request: str, names: set[str], stop: threading.Event) -> dict[_Example, float]:
         pool = [example for example in _examples()[1] if names >= set(example.tools)]

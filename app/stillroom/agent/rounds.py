@@ -9,6 +9,7 @@ from stillroom.agent.planning import Planner, arguments_prompt, mark_sources
 from stillroom.agent.prompt import describe_result
 from stillroom.agent.turn import Draft, Request
 from stillroom.core.errors import InvalidInput
+from stillroom.extract.formats import SHEETS, format_named
 from stillroom.llm.model import ChatModel
 from stillroom.tools.tool import Effect, ToolResult, ToolStatus
 from stillroom.tools.toolbox import Toolbox
@@ -35,9 +36,12 @@ class Rounds:
 
     def plan(self, source_names: Sequence[str]) -> list[str]:
         caller, question = self._request.caller, mark_sources(self._request.question, source_names)
-        return self._planner.plan(
-            self._model, question, self._toolbox.offered(caller.principal), MAX_ROUNDS, caller.stop
-        )
+        # The model cannot know that a few passages are only a part of a table.
+        if any(format_named(best.document) in SHEETS for best in self._draft.passages[:1]):
+            question += " (in a spreadsheet)"
+        offered = self._toolbox.offered(caller.principal)
+        earlier = " ".join(f"{each.question} {each.answer}" for each in self._request.history[-1:])
+        return self._planner.plan(self._model, question, offered, MAX_ROUNDS, caller.stop, earlier=earlier)
 
     def run(self, planned: Sequence[str]) -> Generator[AgentEvent, None, list[ToolResult]]:
         """Return how each step ended. One that fails gets a second round, in which the model sees the error."""
@@ -83,8 +87,10 @@ class Rounds:
     def _more(self) -> list[str]:
         caller, used = self._request.caller, {result.tool_name for result in self._results}
         offered = self._toolbox.offered(caller.principal)
-        harmless = [tool for tool in offered if tool.effects == {Effect.NONE} and tool.name not in used]
-        if not harmless or (last := self._results[-1]).changed or last.deferred or last.written:
+        harmless = [
+            tool for tool in offered if tool.effects == {Effect.NONE} and not (tool.is_slow or tool.name in used)
+        ]
+        if not harmless or (last := self._results[-1]).changed or last.deferred or last.read_in_full or last.table:
             return []
         done = [f"{result.tool_name}: {result.summary}" for result in self._results]
         return self._planner.plan(

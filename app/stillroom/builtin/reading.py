@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import closing
+from functools import partial
 from typing import Any
 
 from stillroom.builtin.scope import DOCUMENT, SOURCE, Scope
@@ -22,7 +23,6 @@ from stillroom.extract.limits import PATIENCE_SECONDS
 from stillroom.knowledge.filters import Filters
 from stillroom.knowledge.records import Document
 from stillroom.knowledge.search.options import SearchOptions
-from stillroom.llm.prompts import instructions
 from stillroom.tools.arguments import parameters, text
 from stillroom.tools.tool import Caller, Effect, Output, Step, Tool
 from stillroom.workers.worker import Worker
@@ -35,7 +35,7 @@ _PASSAGES = 4
 def reading_tools(
     scope: Scope, finder: Finder, checker: Checker, embedder: Embedder, new_job: Callable[[], Job]
 ) -> list[Tool]:
-    def read_document(caller: Caller, arguments: dict[str, Any]) -> Step:
+    def summarise_document(caller: Caller, arguments: dict[str, Any]) -> Step:
         document = _readable(scope.document(caller, arguments["document"], or_the_only=True))
 
         def run() -> Output:
@@ -52,11 +52,11 @@ def reading_tools(
 
         return Step(f"read all of {document.name}", run)
 
-    def read_each_document(caller: Caller, arguments: dict[str, Any]) -> Step:
-        question, sources = arguments["question"], scope.sources(caller)
+    def tabulate_documents(caller: Caller, arguments: dict[str, Any]) -> Step:
+        request, sources = arguments["question"], scope.sources(caller)
         named = [scope.source(caller, arguments["sourceId"])] if "sourceId" in arguments else sources
 
-        def find(document: Document) -> list[Passage]:
+        def find(question: str, document: Document) -> list[Passage]:
             only, options = Filters(document=document.id), SearchOptions(top_k=_PASSAGES)
             return finder.find(caller, question, [document.source_id], options, only).passages
 
@@ -64,10 +64,11 @@ def reading_tools(
             held = (each for source in named for each in scope.documents.in_source(caller.principal, source.id))
             if not (documents := [document for document in held if not document.replaces]):
                 raise NotFound("There are no documents to go through.")
-            survey = Survey(Work(caller, finder.model(caller)), question, documents)
+            survey = Survey(Work(caller, finder.model(caller)), documents)
             if later := _for_later(caller, f"Going through {counted(len(documents), 'document')}", survey.seconds):
                 return later
-            summary, figures = sum_up(cells := survey.run(find, embedder))
+            question = survey.question_for(request) if caller.loose_names else request
+            summary, figures = sum_up(cells := survey.run(question, partial(find, question), embedder))
             table = as_table(question, cells)
             result = {
                 "documents": len(cells),
@@ -81,7 +82,7 @@ def reading_tools(
                 summary, result, as_text(summary, question, cells), *quoted, read_in_full=tuple(whole), table=table
             )
 
-        return Step(f"ask each document “{shorten(question, 80)}”", run)
+        return Step(f"ask each document “{shorten(request, 80)}”", run)
 
     def query_table(caller: Caller, arguments: dict[str, Any]) -> Step:
         document, user = _readable(scope.document(caller, arguments["document"], or_the_only=True)), caller.principal
@@ -132,26 +133,28 @@ def reading_tools(
     each = {"question": text("What to look up in one single document, as a short question") | asked}
 
     def with_named_source(caller: Caller, request: str) -> dict[str, Any]:
-        """A small model fills in any source that it is allowed to."""
+        """A small model fills in any source that it may. It also words the question better with that task alone."""
         named = [source.name for source in scope.sources(caller) if source.name in request]
-        return parameters(each | ({"sourceId": SOURCE | {"enum": named}} if len(named) == 1 else {}))
+        source = {"sourceId": SOURCE | {"enum": named}} if len(named) == 1 else {}
+        return parameters({"question": {"type": "string", "const": shorten(request, 600)}} | source)
 
     return [
         Tool(
-            "read_document",
+            "summarise_document",
             "Summarise, review or comment on one whole document",
             parameters({"document": DOCUMENT}, {"task": task}),
             reads,
-            read_document,
+            summarise_document,
+            is_slow=True,
             hints=scope.recent_hints,
         ),
         Tool(
-            "read_each_document",
+            "tabulate_documents",
             "Take one fact from each of many documents, and total or tabulate them",
             parameters(each, {"sourceId": SOURCE}),
             reads,
-            read_each_document,
-            hints=lambda caller, request: instructions("each-document-question"),
+            tabulate_documents,
+            is_slow=True,
             narrowed=with_named_source,
         ),
         Tool(

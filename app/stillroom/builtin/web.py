@@ -1,5 +1,6 @@
 """Tools that search and read the web."""
 
+import re
 from contextlib import closing
 from dataclasses import asdict
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 from stillroom.core.citation import Passage
 from stillroom.core.sentences import passage_spans
 from stillroom.core.text import counted, shorten
+from stillroom.extract.formats import format_named
 from stillroom.network import duckduckgo
 from stillroom.network.addresses import host_of
 from stillroom.network.fetch import check_address, fetch
@@ -50,9 +52,9 @@ def web_tools(network: Network, switches: Switches) -> list[Tool]:
 
         return Step(f"read {shorten(url, 120)}", run, url, hosts)
 
-    def tool(name: str, description: str, argument: dict[str, Any], prepare: Any) -> Tool:
+    def tool(name: str, description: str, argument: dict[str, Any], prepare: Any, **more: Any) -> Tool:
         sends = frozenset({Effect.NETWORK})
-        return Tool(name, description, parameters(argument), sends, prepare, enabled=switches.web_tools)
+        return Tool(name, description, parameters(argument), sends, prepare, enabled=switches.web_tools, **more)
 
     return [
         tool(
@@ -61,8 +63,19 @@ def web_tools(network: Network, switches: Switches) -> list[Tool]:
             {"query": text("A few search words") | {"maxLength": 500}},
             web_search,
         ),
-        tool("read_url", "Read the web page at an address", {"url": text("The full http or https address")}, read_url),
+        tool(
+            "read_url",
+            "Read the web page at an address",
+            {"url": text("The full http or https address")},
+            read_url,
+            can_begin=_has_address,
+        ),
     ]
+
+
+def _has_address(request: str) -> bool:
+    """A file's name looks like a host's."""
+    return any(format_named(host) is None for host in re.findall(r"://|\w\.[A-Za-z]{2,}\b", request))
 
 
 def _passage(title: str, url: str, content: str, start: int, rank: int) -> Passage:

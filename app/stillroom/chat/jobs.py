@@ -1,7 +1,9 @@
 """Long readings that go on in the background, and after a restart."""
 
 import json
+import math
 import threading
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -90,3 +92,9 @@ class _GivingWay(threading.Event):
         if self._stop.is_set() or not self._foreground.wait_until_free(0):
             self.set()
         return super().is_set()
+
+    def wait(self, timeout: float | None = None) -> bool:
+        deadline = time.monotonic() + (math.inf if timeout is None else timeout)
+        while not self.is_set() and time.monotonic() < deadline:
+            super().wait(_POLL_SECONDS)
+        return self.is_set()

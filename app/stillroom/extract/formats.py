@@ -40,7 +40,7 @@ FORMATS = (
     HTML := _format("HTML", "text.html:read", "html htm xhtml"),
     _format("Markdown", "text.markdown:read", "md markdown"),
     _format("RST", "text.rst:read", "rst"),
-    _format("CSV", "text.delimited:read", "csv"),
+    CSV := _format("CSV", "text.delimited:read", "csv"),
     TSV := _format("TSV", "text.delimited:read", "tsv tab"),
     _format("JSON", "text.records:read", "json"),
     _format("JSON Lines", "text.records:read", "jsonl ndjson"),
@@ -49,6 +49,7 @@ FORMATS = (
     CODE := _format("Code", "text.plain:read_verbatim", _CODE),
     TEXT := _format("Text", "text.plain:read", "txt text"),
 )
+SHEETS = (CSV, TSV, XLSX, XLS, ODS)
 SEALED = _format("Office", "office.sealed:read", "", binary=True)
 """A DOCX, PPTX or XLSX with a password, which does not show which of them it is."""
 

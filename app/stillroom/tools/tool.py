@@ -105,6 +105,10 @@ class Tool:
     aliases: tuple[str, ...] = ()
     listed: bool = True
     """False for one that only Stillroom's own code calls."""
+    can_begin: Callable[[str], bool] = lambda request: True
+    """Whether a request gives it what it needs, if it is the first step."""
+    is_slow: bool = False
+    """If so, a model may call it only when the user's own words ask for it."""
     shows_only_passages: bool = False
     """Whether its result tells nothing of a source beyond the passages that it returns."""
 

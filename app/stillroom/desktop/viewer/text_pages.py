@@ -19,9 +19,11 @@ def marked_up(text: str, ranges: Sequence[tuple[int, int, str]]) -> str:
     pieces, position = list[str](), 0
     for start, end, kind in ranges:
         if (start := max(start, position)) < end:
-            words = html.escape(text[start:end])
-            anchored = words if pieces else f'<a name="here">{words}</a>'
-            pieces += [html.escape(text[position:start]), f'<span class="{kind}">{anchored}</span>']
+            anchor = "" if pieces else '<a name="here"></a>'
+            pieces += [
+                html.escape(text[position:start]),
+                f'{anchor}<span class="{kind}">{html.escape(text[start:end])}</span>',
+            ]
             position = end
     return f'<span style="white-space: pre-wrap">{"".join(pieces)}{html.escape(text[position:])}</span>'
 

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from functools import partial
 
 from stillroom.core.citation import Citation, CitedText, Passage, Verdict
 from stillroom.core.table import ROWS_SHOWN, Table, markdown_cell, markdown_header
@@ -22,7 +23,6 @@ from stillroom.llm.prompts import instructions
 
 NOT_STATED = "not stated"
 _CHARACTERS, _ANSWER_TOKENS = 700, 10
-_SCHEMA = {"type": "object", "properties": {"answer": {"type": "string", "maxLength": 160}}, "required": ["answer"]}
 _MOST_TALLIED = 6
 _NOT_FOUND_THERE = "These words were not found in the document."
 
@@ -41,36 +41,42 @@ class Cell:
 
 
 class Survey:
-    def __init__(self, work: Work, question: str, documents: Sequence[Document]) -> None:
+    def __init__(self, work: Work, documents: Sequence[Document]) -> None:
         self._work = work
-        self._question = question
         self._documents = documents
         characters = sum(min(document.size, _CHARACTERS) + 150 for document in documents)
         self.seconds = seconds_for(work.model, characters, _ANSWER_TOKENS * len(documents), work.caller.stop)
 
-    def run(self, find: Callable[[Document], Sequence[Passage]], embedder: Embedder) -> list[Cell]:
+    def question_for(self, request: str) -> str:
+        """From "add up the fees", the question "What is the fee?"."""
+        return self._fill("each-document-question", f"Request: {request}", "question")
+
+    def run(self, question: str, find: Callable[[Document], Sequence[Passage]], embedder: Embedder) -> list[Cell]:
         """`find` gives a document's passages that best fit the question."""
         documents = self._work.through(self._documents, "Reading document", self.seconds)
-        return [self._ask(document, find(document) if document.chunks else (), embedder) for document in documents]
+        return [
+            self._ask(question, document, find(document) if document.chunks else (), embedder) for document in documents
+        ]
 
-    def _ask(self, document: Document, passages: Sequence[Passage], embedder: Embedder) -> Cell:
-        if not (passages and bears_on(self._question, passages)):
+    def _ask(self, question: str, document: Document, passages: Sequence[Passage], embedder: Embedder) -> Cell:
+        if not (passages and bears_on(question, passages)):
             return Cell(document)
-        ranked = rank_sentences([self._question], passages, embedder, self._work.caller.stop)
-        shown, model = within(ranked, _CHARACTERS), self._work.model
-        asked = f"{as_excerpts(shown)}\n\nQuestion: {self._question}"
-        messages = [Message("system", instructions("each-document")), Message("user", asked, fixed=0)]
-        answer = one_line(
-            json.loads(self._work.once(messages, lambda stop: model.fill(messages, _SCHEMA, stop)))["answer"]
-        )
+        ranked = rank_sentences([question], passages, embedder, self._work.caller.stop)
+        shown = within(ranked, _CHARACTERS)
+        answer = self._fill("each-document", f"{as_excerpts(shown)}\n\nQuestion: {question}", "answer")
         cell = Cell(document, read_in_full=len(shown) == len(ranked) and len(passages) == document.chunks)
         if answer.casefold().strip(". ") in ("", NOT_STATED):
             return cell
-        support = Attribution(self._question, shown).support(answer)
+        support = Attribution(question, shown).support(answer)
         if not support and answer.casefold().strip(". ") in ("yes", "no"):
             support = shown[:1]
         spans = tuple(sorted((each.start, each.end) for each in support if each.passage == support[0].passage))
         return replace(cell, answer=answer, citation=Citation(0, support[0].passage, spans) if support else None)
+
+    def _fill(self, task: str, asked: str, field: str) -> str:
+        schema = {"type": "object", "properties": {field: {"type": "string", "maxLength": 160}}, "required": [field]}
+        messages = [Message("system", instructions(task)), Message("user", asked, fixed=0)]
+        return one_line(json.loads(self._work.once(messages, partial(self._work.model.fill, messages, schema)))[field])
 
 
 def sum_up(cells: Sequence[Cell]) -> tuple[str, dict[str, object]]:

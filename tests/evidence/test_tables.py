@@ -1,0 +1,110 @@
+"""Questions about every row of a table."""
+
+import re
+import threading
+from types import SimpleNamespace
+
+import openpyxl
+import pytest
+
+from stillroom.core.errors import InvalidInput
+from stillroom.evidence.tables.service import TableService
+from stillroom.evidence.tables.writing import write_sql
+from stillroom.extract.job import Job
+from tests.support.reading import saved
+from tests.support.scripted import ScriptedModel
+
+PEOPLE = "Name,Group,Pay\n" + "".join(f'P{n},{"AB"[n % 2]},"€1,{n:03}"\n' for n in range(159))
+
+
+def loaded(name, data, question=""):
+    service = TableService(threading.Event())
+    *_, shape = service.load(name, data.encode() if isinstance(data, str) else data, Job(), question)
+    return shape, lambda sql, seconds=5: service.query(sql, seconds)[0].rows
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "count"),
+    [
+        ("people.csv", PEOPLE, 159),
+        ("books.md", "# Books\n\n" + "".join(f"## Book {n}\n\n- Price: {n}\n- By: Lee\n\n" for n in range(102)), 102),
+    ],
+    ids=["csv", "markdown"],
+)
+def test_records_are_counted_by_code_and_the_query_is_shown(library, name, content, count):
+    """Scenario 19."""
+    library.put(name, content)
+    calls = [{"document": "the file", "question": "how many?"}, {"sql": "SELECT COUNT(*) FROM data"}]
+    _, answer = library.ask("how many?", model=ScriptedModel(plans=[["query_table"]], arguments=calls))
+    assert answer.text.startswith(f"The result is {count}. The query ran over all {count} ")
+    assert ("SELECT COUNT(*) FROM data" in answer.text, answer.table.rows) == (True, ((str(count),),))
+    assert str(answer.coverage) == "Searched 1 document; 1 read in full"
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.md", "| Item | Price |\n|-|-|\n| a | 1 |\n| b | 2 |\n| c | 3 |"),
+        ("a.md", "# List\n\n- a\n- b\n- c"),
+        ("a.json", '[{"price": 1}, {"price": 2}, {"price": 3}]'),
+        ("a.csv", "1,2\n3,4\n5,6"),
+    ],
+)
+def test_other_kinds_of_records(name, content):
+    assert loaded(name, content)[0].rows == 3
+
+
+@pytest.mark.parametrize(
+    ("cells", "total"),
+    [
+        (["1,200.50", "$3", "(0.50)"], "1203"),
+        (["1.200,50 €", "3,25 €", "n/a"], "1203.75"),
+        (["EUR 0.1", "EUR 0.2", ""], "0.3"),
+        (["12%", "-2%", "1 000%"], "1010"),
+    ],
+)
+def test_numbers_are_read_as_people_write_them(cells, total):
+    _, query = loaded("a.tsv", "Item\tAmount\n" + "".join(f"x\t{cell}\n" for cell in cells))
+    assert query("SELECT SUM(amount) FROM data") == ((total,),)
+
+
+def test_the_named_sheet_is_used_without_its_own_totals_and_a_code_stays_text():
+    book = openpyxl.Workbook()
+    for title, rows in (("Sales", [("007", 5)] * 9), ("Costs", [("007", 1), ("008", 2), ("Total", 3)])):
+        sheet = book.create_sheet(title)
+        for row in (("Order", "Amount"), *rows):
+            sheet.append(row)
+    shape, query = loaded("a.xlsx", saved(book), "What do the costs come to?")
+    assert (shape.name, shape.totals_left_out, shape.others) == ("Costs", 1, ["Sales"])
+    assert query("SELECT min(order_), sum(amount) FROM data") == (("007", "3"),)
+
+
+@pytest.mark.parametrize(
+    ("sql", "cause"),
+    [
+        ("DELETE FROM data", "Only a SELECT"),
+        ("SELECT * FROM sqlite_schema", "Only a SELECT"),
+        ("ATTACH 'other.db' AS other", "Only a SELECT"),
+        ("PRAGMA database_list", "Only a SELECT"),
+        ("SELECT 1 FROM data; DROP TABLE data", "one statement"),
+        ("SELECT load_extension('x') FROM data", "failed"),
+        ("SELECT zeroblob(1e9) || 'x' FROM data", "too big"),
+        ("WITH n(x) AS (SELECT 1 UNION ALL SELECT x + 1 FROM n) SELECT count(*) FROM n", "did not finish"),
+    ],
+)
+def test_a_query_can_only_read_that_table_and_not_for_long(sql, cause):
+    _, query = loaded("a.csv", PEOPLE)
+    with pytest.raises(InvalidInput, match=cause):
+        query(sql, 0.1)
+    assert query("SELECT count(*) FROM data") == (("159",),)
+
+
+def test_the_grammar_allows_no_condition_that_the_question_does_not_state():
+    question, patterns = "How many in A get over 1,100, such as P17?", []
+    model = SimpleNamespace(
+        fill=lambda _, schema, stop: patterns.append(schema["properties"]["sql"]["pattern"]) or '{"sql": ""}'
+    )
+    write_sql(model, question, loaded("a.csv", PEOPLE, question)[0].columns, None)
+    conditions = ["group_ = 'A' AND pay > 1100", "name = 'P17'", "pay > 2000", "name = 'P18'", "age > 1100"]
+    allowed = [bool(re.fullmatch(patterns[0], f"SELECT COUNT(*) FROM data WHERE {each}")) for each in conditions]
+    assert allowed == [True, True, False, False, False]
