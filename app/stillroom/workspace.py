@@ -98,7 +98,6 @@ class Workspace:
         self.embedders = Embedders(self.folders.models, hub)
         self.embedder = self.embedders.default
         self.cross_encoder = CrossEncoder(self.folders.models, hub)
-        self.checker = Checker(Entailment(self.folders.models, hub), self.embedder)
         self.models = Models(
             self.folders,
             Settings(library, user.organisation),
@@ -110,6 +109,7 @@ class Workspace:
             self.data.cache,
             self._picks_tools,
         )
+        self.checker = Checker(Entailment(self.folders.models, hub), self.embedder, self.models)
         self.changes.subscribe(self._on_change)
         self.languages = Languages(self.folders.models, network)
         self.handover = Handover(self.folders.home)

@@ -29,7 +29,7 @@ class Clerk(ScriptedModel):
         if "question" in schema["properties"]:
             return '{"question": "What is the total?"}'
         self.read.append(text := messages[-1].content)
-        return json.dumps({"answer": next(iter(re.findall(r"(?<=Total: )EUR \d+", text)), "EUR 999")})
+        return json.dumps({"answer": next(iter(re.findall(r"(?<=Total: EUR )\d+", text)), "EUR 999")})
 
     def reply(self, messages, sampling, stop):
         self.read.append(text := messages[-1].content)

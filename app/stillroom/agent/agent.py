@@ -85,6 +85,8 @@ class Agent:
                 answer = finish(request, draft, counts, self._checker.judge(request.caller.stop))
             except StillroomError as error:
                 draft.notices.append(f"This answer's sentences were not checked. {error}".removesuffix(" Cancelled"))
+        if request.model and not request.is_draft:
+            self._checker.make_way(request.caller.stop)
         yield Finished(answer or finish(request, draft, counts))
 
     def _counts(self, request: Request) -> Counts | None:
@@ -126,6 +128,7 @@ class Agent:
 
     def _work(self, request: Request, draft: Draft) -> Iterator[AgentEvent]:
         draft.begin("Searching")
+        self._checker.entailment.rest()
         found = yield from retrieve(self._toolbox, request, draft)
         draft.passages = found.passages
         yield PassagesFound(found.passages)

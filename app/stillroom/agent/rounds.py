@@ -3,11 +3,13 @@
 import json
 from collections.abc import Generator, Sequence
 from dataclasses import replace
+from functools import partial
 
 from stillroom.agent.events import AgentEvent, Working
 from stillroom.agent.planning import Planner, arguments_prompt, mark_sources
 from stillroom.agent.prompt import describe_result
 from stillroom.agent.turn import Draft, Request
+from stillroom.builtin.web import WEB_SEARCH
 from stillroom.core.errors import InvalidInput
 from stillroom.extract.formats import SHEETS, format_named
 from stillroom.llm.model import ChatModel
@@ -16,6 +18,7 @@ from stillroom.tools.toolbox import Toolbox
 
 MAX_ROUNDS = 5
 _RESULT_CHARACTERS = 1800
+_CLOSE = 0.5
 
 
 class Rounds:
@@ -41,7 +44,13 @@ class Rounds:
             question += " (in a spreadsheet)"
         offered = self._toolbox.offered(caller.principal)
         earlier = " ".join(f"{each.question} {each.answer}" for each in self._request.history[-1:])
-        return self._planner.plan(self._model, question, offered, MAX_ROUNDS, caller.stop, earlier=earlier)
+        plan = partial(
+            self._planner.plan, self._model, offered=offered, most=MAX_ROUNDS, stop=caller.stop, earlier=earlier
+        )
+        # Nor can it know that a public company's affairs are in the library.
+        if (planned := plan(question))[:1] == [WEB_SEARCH] and any(p.relevance >= _CLOSE for p in self._draft.passages):
+            return plan(f"{question} (the user's documents cover this)")
+        return planned
 
     def run(self, planned: Sequence[str]) -> Generator[AgentEvent, None, list[ToolResult]]:
         """Return how each step ended. One that fails gets a second round, in which the model sees the error."""

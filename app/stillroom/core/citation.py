@@ -86,10 +86,14 @@ class Mark:
     end: int
     verdict: Verdict
     reason: str = ""
+    disputed: bool = False
+    """One document bears it out, and another contradicts it."""
 
     @property
     def word(self) -> str:
         """Empty if there is nothing to warn of."""
+        if self.disputed:
+            return "disputed"
         return {Verdict.CONTRADICTED: "contradicted", Verdict.UNCERTAIN: "unsupported"}.get(self.verdict, "")
 
 

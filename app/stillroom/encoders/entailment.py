@@ -46,6 +46,13 @@ class Entailment:
         self._idle.start()
         return [Odds(entailed, contradicted) for entailed, _, contradicted in found]
 
+    @property
+    def loaded(self) -> bool:
+        return self._worker.pid is not None
+
+    def rest(self) -> None:
+        self._worker.rest()
+
     def close(self) -> None:
         self._idle.cancel()
         self._worker.close()

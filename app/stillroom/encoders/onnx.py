@@ -26,9 +26,12 @@ class _Bert:
     the whole batch.
     """
 
+    _keeps_buffers = True
+
     def __init__(self, cancelled: threading.Event, weights: Path, tokenizer: Path, max_tokens: int) -> None:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
+        options.enable_cpu_mem_arena = self._keeps_buffers
         self._session = onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
         self._inputs = [each.name for each in self._session.get_inputs()]
         self._tokens = Tokens(tokenizer)
@@ -74,6 +77,8 @@ class OnnxRanker(_Bert):
 
 
 class OnnxJudge(_Bert):
+    _keeps_buffers = False
+
     def judge(self, pairs: Sequence[tuple[str, str]]) -> list[list[float]]:
         """For each premise and claim, the probabilities of its classes. What is too long loses its end."""
 

@@ -43,7 +43,9 @@ class Writer:
         if check:
             lead = _LINE_START.match(markdown)
             end = len(self._text.rstrip("| "))
-            self._marks.append(Mark(start + (lead.end() if lead else 0), end, check.verdict, check.reason))
+            self._marks.append(
+                Mark(start + (lead.end() if lead else 0), end, check.verdict, check.reason, bool(check.opposing))
+            )
 
     def write_answer(
         self,

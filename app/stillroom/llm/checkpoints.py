@@ -32,6 +32,7 @@ class Checkpoints:
         self._states: dict[_Tokens, bytes | bytearray] = {}
         """The most recently used last."""
         self._fixed = set[_Tokens]()
+        self._aside: list[_Tokens] = []
 
     def read(self, prompt: Sequence[int], marks: Sequence[Mark], outputs: int = 1) -> int:
         """Make `prompt` the content of the context, and return how much of it did not have to be read."""
@@ -52,6 +53,17 @@ class Checkpoints:
         """Keep only the fixed starts, which hold no word of a document or a chat. No other state is ever on disk."""
         self._states = {start: state for start, state in self._states.items() if start in self._fixed}
         self._context.wipe()
+
+    def set_aside(self, aside: bool) -> None:
+        """Free the memory of the states that are on disk too, or take them in again."""
+        if (cache := self._cache) is None:
+            return
+        if aside:
+            self._aside += [start for start in self._states if start in self._fixed and cache.has(self._name(start))]
+            self._states = {start: state for start, state in self._states.items() if start not in self._aside}
+        while not aside and self._aside:
+            if (start := self._aside.pop(0)) not in self._states and (state := cache.get(self._name(start))):
+                self._remember(start, state)
 
     def _resume(self, known: _Tokens, fixed: Sequence[_Tokens]) -> None:
         self._fixed.update(fixed)

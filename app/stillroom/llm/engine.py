@@ -49,6 +49,9 @@ class Engine:
         prompt, marks = self._tokens(messages)
         self._checkpoints.read(prompt[: max(mark.tokens for mark in marks)], marks, outputs=0)
 
+    def set_aside(self, aside: bool) -> None:
+        self._checkpoints.set_aside(aside)
+
     def forget(self) -> None:
         self._checkpoints.forget()
 

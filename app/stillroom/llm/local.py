@@ -73,6 +73,12 @@ class LocalModel:
     def likelihood(self, messages: Sequence[Message], text: str, stop: threading.Event) -> float:
         return float(self._call("likelihood", stop, messages, text))
 
+    def set_aside(self, aside: bool, stop: threading.Event) -> None:
+        """Make room for another model by leaving the saved prompt states on disk, or take them in again."""
+        if self.loaded:
+            with suppress(StillroomError):
+                self._workers[0].call("set_aside", aside, stop=stop)
+
     def forget(self) -> None:
         """Without waiting: it happens once the model has finished what it is doing."""
 

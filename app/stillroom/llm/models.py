@@ -158,6 +158,10 @@ class Models:
             self._running[1].options = options
             return self._running[1]
 
+    def set_aside(self, aside: bool, stop: threading.Event) -> None:
+        if running := self._running:
+            running[1].set_aside(aside, stop)
+
     def forget(self) -> None:
         """Have the model in memory drop what it has read of documents and chats."""
         if running := self._running:

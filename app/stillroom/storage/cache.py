@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 MOST_BYTES = 1_500_000_000
-_NONCE_BYTES = 12
+_NONCE_BYTES, _TAG_BYTES = 12, 16
+_PIECE_BYTES = 1 << 20
 
 
 @dataclass(frozen=True)
@@ -17,15 +18,25 @@ class Cache:
     folder: Path
     key: bytes = field(repr=False)
 
-    def get(self, name: bytes) -> bytes | None:
+    def get(self, name: bytes) -> bytearray | None:
+        """It is decrypted piece by piece, so that it is in memory only once."""
         from cryptography.exceptions import InvalidTag
-        from cryptography.hazmat.primitives.ciphers.aead import AESGCM
+        from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
 
         path = self._path(name)
-        with suppress(OSError, InvalidTag, ValueError), path.open("rb", buffering=0) as file:
+        with suppress(OSError, InvalidTag, ValueError), path.open("rb") as file:
             path.touch()
-            return AESGCM(self.key).decrypt(file.read(_NONCE_BYTES), file.read(), path.name.encode())
+            value = bytearray(path.stat().st_size - _NONCE_BYTES - _TAG_BYTES)
+            cipher = Cipher(algorithms.AES(self.key), modes.GCM(file.read(_NONCE_BYTES))).decryptor()
+            cipher.authenticate_additional_data(path.name.encode())
+            for at in range(0, len(value), _PIECE_BYTES):
+                value[at : at + _PIECE_BYTES] = cipher.update(file.read(min(_PIECE_BYTES, len(value) - at)))
+            cipher.finalize_with_tag(file.read())
+            return value
         return None
+
+    def has(self, name: bytes) -> bool:
+        return self._path(name).exists()
 
     def put(self, name: bytes, value: bytes | bytearray) -> None:
         from cryptography.hazmat.primitives.ciphers.aead import AESGCM

@@ -1,6 +1,7 @@
 """The Citations tab: an answer's passages, and the chosen one in its document."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from stillroom.desktop.viewer.viewer import Viewer
 
 _ROWS_SHOWN = 4
+_NAME_WIDTH = 190
 
 Spans = Sequence[tuple[int, int]]
 
@@ -29,7 +31,7 @@ class CitationPane(QWidget):
         self._entries: list[tuple[Passage, Spans]] = []
         self.list = QListWidget()
         self.list.setAccessibleName("Passages")
-        self.list.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.list.setTextElideMode(Qt.TextElideMode.ElideRight)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.document = label(role="heading", selectable=True)
         self.place = label(role="muted", selectable=True)
@@ -64,7 +66,9 @@ class CitationPane(QWidget):
         self._show_entry(self.list.currentRow())
 
     def _add(self, lead: str, passage: Passage, quote: str) -> None:
-        facts = (passage.place, shorten(passage.heading.rpartition(" > ")[2], 40), _score(passage))
+        name = self.fontMetrics().elidedText(passage.document, Qt.TextElideMode.ElideMiddle, _NAME_WIDTH)
+        place = replace(passage, document=name).place
+        facts = (place, _score(passage), passage.heading.rpartition(" > ")[2])
         item = QListWidgetItem(f"{lead} {'  ·  '.join(filter(None, facts))}", self.list)
         item.setToolTip(tooltip(shorten(quote, 400)))
 

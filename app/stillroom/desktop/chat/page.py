@@ -45,6 +45,8 @@ class ChatPage(QSplitter):
         self._backend = backend
         self._asking: Asking | None = None
         self._editing: TurnView | None = None
+        self._narrow: list[int] = []
+        """The sizes from before the panel was widened for a page."""
         self._draft = ""
         """What was in the composer before an edit began."""
         self.welcome = Welcome(backend, downloads)
@@ -94,7 +96,9 @@ class ChatPage(QSplitter):
             self._stop()
 
     def save_state(self) -> None:
-        self._backend.remember(_STATE, {"chat": self.chat_id, "draft": self.composer.text, "sizes": self.sizes()})
+        self._backend.remember(
+            _STATE, {"chat": self.chat_id, "draft": self.composer.text, "sizes": self._narrow or self.sizes()}
+        )
 
     def _lay_out(self) -> None:
         self._body.addWidget(self.welcome)
@@ -125,6 +129,7 @@ class ChatPage(QSplitter):
         self.transcript.view_added.connect(self._connect_view)
         self.composer.submitted.connect(self._submit)
         self.composer.draft_submitted.connect(lambda draft: self._submit(draft, is_draft=True))
+        self._tabs.currentChanged.connect(self._give_room_back)
         self.jobs.ended.connect(self._on_job_ended)
         self.composer.stop_wanted.connect(self._stop)
         self.composer.files_wanted.connect(self.files_wanted)
@@ -279,9 +284,15 @@ class ChatPage(QSplitter):
     def _show_citation(self, answer: Answer, citation: Citation) -> None:
         self._panel.show()
         if self._panel.width() < (wide := int(_PAGE_SHARE * self.width())):
+            self._narrow = self.sizes()
             self.setSizes([self.width() - wide, wide])
         self._tabs.setCurrentWidget(self.citations)
         self.citations.show_passages(answer.citations, answer.passages, citation.number - 1)
+
+    def _give_room_back(self) -> None:
+        if self._narrow and self._tabs.currentWidget() is self.sources:
+            self.setSizes(self._narrow)
+            self._narrow = []
 
     def _offer_link(self, url: QUrl) -> None:
         """A link's words need not say where it goes, and its address can carry text from a document."""

@@ -1,19 +1,22 @@
 """Hand out judges, with the entailment model if it is there."""
 
 import threading
+from collections.abc import Sequence
 from contextlib import suppress
 
 from stillroom.core.errors import Cancelled, StillroomError
 from stillroom.encoders.embedder import Embedder
-from stillroom.encoders.entailment import Entailment
+from stillroom.encoders.entailment import Entailment, Odds
 from stillroom.evidence.checking.claims import Judge
+from stillroom.llm.models import Models
 
 WORDS_ALONE = "Only words, figures and negation were compared"
 NOT_INSTALLED = f"{WORDS_ALONE}, since the claim checker is not installed."
 
 
 class Checker:
-    def __init__(self, entailment: Entailment, embedder: Embedder) -> None:
+    def __init__(self, entailment: Entailment, embedder: Embedder, models: Models) -> None:
+        self._models = models
         self.entailment = entailment
         self._embedder = embedder
 
@@ -25,4 +28,14 @@ class Checker:
                     pass
         if stop.is_set():
             raise Cancelled
-        return Judge(self._embedder, self.entailment.odds if self.entailment.installed else None, stop)
+        return Judge(self._embedder, self._read if self.entailment.installed else None, stop)
+
+    def make_way(self, stop: threading.Event) -> None:
+        """For the chat model. The two take turns with a few hundred megabytes, so that a laptop need not hold both."""
+        self.entailment.rest()
+        self._models.set_aside(False, stop)
+
+    def _read(self, pairs: Sequence[tuple[str, str]], stop: threading.Event) -> list[Odds]:
+        if pairs and not self.entailment.loaded:
+            self._models.set_aside(True, stop)
+        return self.entailment.odds(pairs, stop)

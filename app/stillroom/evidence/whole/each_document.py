@@ -71,7 +71,10 @@ class Survey:
         if not support and answer.casefold().strip(". ") in ("yes", "no"):
             support = shown[:1]
         spans = tuple(sorted((each.start, each.end) for each in support if each.passage == support[0].passage))
-        return replace(cell, answer=answer, citation=Citation(0, support[0].passage, spans) if support else None)
+        if not support:
+            return replace(cell, answer=answer)
+        citation = Citation(0, support[0].passage, spans)
+        return replace(cell, answer=_with_unit(answer, citation.quote), citation=citation)
 
     def _fill(self, task: str, asked: str, field: str) -> str:
         schema = {"type": "object", "properties": {field: {"type": "string", "maxLength": 160}}, "required": [field]}
@@ -128,6 +131,14 @@ def as_table(question: str, cells: Sequence[Cell]) -> Table:
         )
 
     return Table(("Document", question, "Page", "Quote", "SHA-256"), tuple(map(row, cells)))
+
+
+def _with_unit(answer: str, quote: str) -> str:
+    """A model may give "101" for "EUR 101", or "4.2" for "4.2 million"."""
+    for given in (fact for fact in facts_of(answer) if fact.kind is Kind.AMOUNT and fact.text == answer):
+        fuller = (f.text for f in facts_of(quote) if given.written <= f.written and given.unit in ("", f.unit))
+        return next(fuller, answer)
+    return answer
 
 
 def _totals(answers: Sequence[str]) -> dict[str, tuple[Decimal, int]]:

@@ -17,12 +17,14 @@ T = TypeVar("T")
 CHARACTERS_PER_TOKEN = 4
 _SLOWEST_READING = 30
 """Tokens a second, for a model that has not been timed."""
+_AT_DEPTH = 0.75
+"""Of the speed that is timed on short prompts."""
 _WRITING_COST = 4
 """A token takes about this many times longer to write than to read."""
 
 
 def seconds_for(model: ChatModel, characters_read: int, tokens_written: int, stop: threading.Event) -> float:
-    speed = model.load(stop).reading_speed or _SLOWEST_READING
+    speed = _AT_DEPTH * model.load(stop).reading_speed or _SLOWEST_READING
     return (characters_read / CHARACTERS_PER_TOKEN + _WRITING_COST * tokens_written) / speed
 
 
