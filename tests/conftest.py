@@ -22,11 +22,12 @@ from stillroom.encoders.catalogue import ENGLISH
 from stillroom.encoders.files import OnnxFiles
 from stillroom.llm.catalogue import read_catalogue
 from stillroom.llm.install import install
-from stillroom.network import cohere, duckduckgo
 from stillroom.network.gate import Network
 from stillroom.network.hub import Hub
+from stillroom.network.services import cohere, duckduckgo
 from stillroom.storage import sealing
 from stillroom.storage.unlocking import Credentials
+from stillroom.workers.worker import Worker
 from stillroom.workspace import Workspace
 from tests.support.hub import LoopbackHub
 from tests.support.library import FIRST_PASSWORD, Library, password_of
@@ -50,6 +51,28 @@ def models_folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("models")
     shutil.copytree(INSTALLED_MODELS / ENGLISH.id, folder / ENGLISH.id)
     return folder
+
+
+class SharedWorker(Worker):
+    def close(self):
+        """It outlives each workspace."""
+
+
+@pytest.fixture(scope="session", autouse=True)
+def shared_embedder(models_folder):
+    """The real one, in one process for all tests. Starting it for each would take a third of their time."""
+    started = {}
+
+    def worker(*arguments):
+        if not any(isinstance(each, Path) and each.is_relative_to(models_folder) for each in arguments):
+            return Worker(*arguments)
+        return started.setdefault(arguments, SharedWorker(*arguments))
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("stillroom.encoders.embedder.Worker", worker)
+        yield started
+    for each in started.values():
+        Worker.close(each)
 
 
 @pytest.fixture(scope="session")
@@ -161,9 +184,10 @@ def test_data():
 
 
 @pytest.fixture(autouse=True)
-def no_leaked_threads():
+def no_leaked_threads(shared_embedder):
     yield
-    ours = [thread for thread in threading.enumerate() if thread.name.startswith("stillroom-")]
+    shared = {each._child._thread for each in shared_embedder.values() if each._child}
+    ours = [thread for thread in set(threading.enumerate()) - shared if thread.name.startswith("stillroom-")]
     for thread in ours:
         thread.join(2)
     assert [thread.name for thread in ours if thread.is_alive()] == []

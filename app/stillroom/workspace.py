@@ -9,6 +9,9 @@ from stillroom.accounts.backups import Backups
 from stillroom.accounts.own_account import OwnAccount
 from stillroom.accounts.users import Users
 from stillroom.agent.agent import Agent
+from stillroom.agent.specs.agents import Agents
+from stillroom.agent.specs.setup import Setups
+from stillroom.agent.specs.skills import Skills
 from stillroom.audit.audit import Audit
 from stillroom.audit.log import AuditLog
 from stillroom.builtin.browsing import browsing_tools
@@ -16,16 +19,26 @@ from stillroom.builtin.catalog import catalog_tools
 from stillroom.builtin.checking import checking_tools
 from stillroom.builtin.cohere import cohere_tool
 from stillroom.builtin.editing import editing_tools
+from stillroom.builtin.files.grants import GrantedFolders
+from stillroom.builtin.files.merging import merging_tool
+from stillroom.builtin.files.reading import reading_file_tools
+from stillroom.builtin.files.unzipping import unzipping_tool
+from stillroom.builtin.files.writing import writing_file_tools
+from stillroom.builtin.mail import mail_tool
 from stillroom.builtin.ocr import ocr_tool
 from stillroom.builtin.reading import reading_tools
 from stillroom.builtin.research import research_tools
 from stillroom.builtin.scope import Scope
+from stillroom.builtin.services import service_tools
+from stillroom.builtin.utility.tools import utility_tools
 from stillroom.builtin.web import web_tools
 from stillroom.chat.chat import Chat
 from stillroom.chat.conversations import Conversations
 from stillroom.chat.export.exports import ChatExports
 from stillroom.chat.history_tool import history_tool
 from stillroom.chat.jobs import Jobs
+from stillroom.connectors.connections import Connections
+from stillroom.connectors.store import ConnectionStore
 from stillroom.core.changes import Changes, Topic
 from stillroom.core.errors import AccessDenied
 from stillroom.core.paths import Folders
@@ -62,6 +75,9 @@ from stillroom.storage.preferences import Preferences
 from stillroom.storage.settings import Settings
 from stillroom.storage.unlocking import Credentials
 from stillroom.tools.approval import Permissions
+from stillroom.tools.consent import Consent
+from stillroom.tools.credentials import ServiceCredentials
+from stillroom.tools.overrides import Overrides
 from stillroom.tools.toolbox import Toolbox
 from stillroom.workers.cpu import Foreground
 
@@ -130,7 +146,19 @@ class Workspace:
         self.search = Search(self.sources, self.embedders, foreground)
 
         self.permissions = Permissions(self.data, self.log, self.changes)
-        self.toolbox = Toolbox(rules, self.switches, self.permissions, self.log, self._vault_of)
+        consent, overrides = Consent(self.permissions, self._vault_of), Overrides(self.data, self.log, self.changes)
+        self.toolbox = Toolbox(rules, self.switches, consent, overrides, self.log)
+        self.credentials = ServiceCredentials(self.preferences, self.log, self.changes)
+        self.granted_folders = GrantedFolders(self.data, self.folders, self.log, self.changes)
+        self.connections = Connections(
+            ConnectionStore(self.data, self.changes),
+            network,
+            self.toolbox,
+            self.permissions,
+            self.switches,
+            rules,
+            self.log,
+        )
         self.finder = Finder(self.search, self.preferences, self.cross_encoder, self.models, self.toolbox)
         self.conversations = Conversations(self.data, self.documents, self.changes)
         self.chat_exports = ChatExports(self.conversations, self.log)
@@ -146,11 +174,21 @@ class Workspace:
             *web_tools(network, self.switches),
             cohere_tool(network, self.preferences),
             history_tool(scope, self.conversations),
+            *utility_tools(),
+            mail_tool(network, self.credentials),
+            *service_tools(network, self.switches, self.credentials),
+            *reading_file_tools(self.granted_folders),
+            *writing_file_tools(self.granted_folders),
+            unzipping_tool(self.granted_folders),
+            merging_tool(self.granted_folders),
         )
 
         self._agent = Agent(self.toolbox, scope, self.embedders, self.checker, self._new_job)
+        self.agents = Agents(self.folders.home, self.log, self.changes)
+        self.skills = Skills(self.data, self.log, self.changes)
+        self.setups = Setups(self.agents, self.skills, self.toolbox, self.sources)
         self.jobs = Jobs(self.data, foreground)
-        self.chat = Chat(self.conversations, self.jobs, self.sources, self.models, self._agent, foreground)
+        self.chat = Chat(self.conversations, self.jobs, self.sources, self.models, self._agent, self.setups, foreground)
 
     def preferences(self, principal: Principal) -> Preferences:
         return Preferences(self.data, principal)
@@ -162,7 +200,7 @@ class Workspace:
     def close(self) -> None:
         with ExitStack() as parts:
             children = (self.embedders, self.cross_encoder, self.checker.entailment, self.models, self.pages)
-            for part in (self.data, self.handover, *children, self.ingestion, self.watches):
+            for part in (self.data, self.handover, *children, self.ingestion, self.watches, self.connections):
                 parts.callback(part.close)
 
     def _on_change(self, topic: Topic) -> None:

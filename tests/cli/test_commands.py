@@ -146,4 +146,4 @@ def test_a_draft_is_checked_and_its_chat_exported(stillroom, library, tmp_path):
     assert [each["verdict"] for each in row["checks"]] == ["evidence_found", "contradicted"]
     assert row["coverage"]["line"] == "Searched 1 document; 0 read in full"
     stillroom("export", row["chat"], tmp_path / "draft.md")
-    assert "200 [1]. (contradicted)" in (tmp_path / "draft.md").read_text(encoding="utf-8")
+    assert "200 [2]. (contradicted)" in (tmp_path / "draft.md").read_text(encoding="utf-8")

@@ -44,7 +44,7 @@ def statements(library):
 def test_thirteen_statements_are_totalled_by_code(library, workspace, owner, statements, tmp_path):
     """Scenario 18."""
     library.add(library.write("=memo.txt", "The total is not known."), library.write("bad.pdf", b"%PDF-1.7"))
-    chat, answer = library.ask("total them", model=Clerk("tabulate_documents", question="total them"))
+    chat, answer = library.ask("total them", model=Clerk("for_each_document", question="total them"))
     assert answer.text.startswith(
         "Went through 15 documents: 13 with an answer, 1 with one that could not be traced, 1 unread. "
         "The total is 1,391 EUR from 13 documents."
@@ -81,7 +81,7 @@ def test_every_page_of_a_long_report_is_read_and_its_notes_cite_pages(library):
 @pytest.fixture
 def job(library, workspace, owner, statements, monkeypatch):
     monkeypatch.setattr(reading, "LONG_SECONDS", 0)
-    model = Clerk("tabulate_documents", question="total them")
+    model = Clerk("for_each_document", question="total them")
     _, answer = library.ask("total them", model=model, may_defer=True)
     assert (answer.outcome, "13 documents takes" in answer.text, model.read) == (Outcome.UNDER_WAY, True, [])
     return workspace.jobs.waiting(owner)[0]

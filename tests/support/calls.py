@@ -11,7 +11,7 @@ CALLS = {
     "compare_documents": {"docId1": "lease.md", "docId2": "old.md"},
     "cite_check": {"claim": "secretword"},
     "summarise_document": {"document": "lease.md"},
-    "tabulate_documents": {"question": "secretword", "sourceId": "Home"},
+    "for_each_document": {"question": "secretword", "sourceId": "Home"},
     "query_table": {"document": "lease.md", "question": "SELECT count(*), 'secretword' FROM data"},
     "find_related": {"documentId": "lease.md"},
     "ocr": {"documentId": "terms.pdf"},

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from stillroom.core.errors import VaultModeOn
-from stillroom.network import cohere, duckduckgo
+from stillroom.network.services import cohere, duckduckgo
 from stillroom.tools.approval import Decision
 from stillroom.tools.tool import Caller
 from stillroom.workspace import Workspace

@@ -16,6 +16,7 @@ from stillroom.agent.planning import Planner
 from stillroom.agent.prompt import answer_messages, fit_prompt, image_messages
 from stillroom.agent.retrieval import interleave, retrieve
 from stillroom.agent.rounds import Rounds
+from stillroom.agent.specs.setup import Setup
 from stillroom.agent.trial import picks_tools
 from stillroom.agent.turn import Draft, Request
 from stillroom.agent.writing import write_answer
@@ -51,13 +52,14 @@ class Agent:
         self._embedders = embedders
         self._planner = Planner(embedders.default)
 
-    def warm(self, principal: Principal, model: ChatModel, stop: threading.Event) -> None:
+    def warm(self, principal: Principal, setup: Setup, model: ChatModel, stop: threading.Event) -> None:
         """Load the model, and have it read what every question begins with."""
         importlib.import_module("rank_bm25")
         model.load(stop)
-        model.prepare(answer_messages("", (), "excerpts", reporting=False), stop)
-        if model.uses_tools and self._embedders.default.installed:
-            self._planner.warm(model, self._toolbox.offered(principal), stop)
+        model.prepare(answer_messages(setup, "", (), "excerpts", reporting=False), stop)
+        if _plans(setup, model) and self._embedders.default.installed:
+            offered = [tool for tool in self._toolbox.offered(principal) if tool.name in setup.tools]
+            self._planner.warm(model, offered, stop)
 
     def picks_tools(self, model: ChatModel, stop: threading.Event) -> bool:
         try:
@@ -66,10 +68,11 @@ class Agent:
             raise
         except StillroomError as error:
             raise StillroomError(f"A model is tried with the search model, which is not installed. {error}") from error
-        return picks_tools(self._planner, [tool for tool in self._toolbox.tools.values() if tool.listed], model, stop)
+        usual = [tool for tool in self._toolbox.tools.values() if tool.listed and not tool.is_extra]
+        return picks_tools(self._planner, usual, model, stop)
 
     def answer(self, request: Request) -> Generator[AgentEvent, None, None]:
-        draft, answer = Draft(), None
+        draft, answer = Draft(notices=list(request.setup.problems)), None
         with _ending(draft):
             if request.call:
                 yield from self._take_up(request, draft, *request.call)
@@ -90,6 +93,8 @@ class Agent:
         yield Finished(answer or finish(request, draft, counts))
 
     def _counts(self, request: Request) -> Counts | None:
+        if not (SEARCH in request.setup.tools or request.is_draft or request.call):
+            return None
         with suppress(StillroomError):
             counts = self._scope.all_sources.counts(request.caller.principal)
             return sum((counts[source] for source in self._scope.sources(request.caller) if source in counts), Counts())
@@ -132,8 +137,8 @@ class Agent:
         found = yield from retrieve(self._toolbox, request, draft)
         draft.passages = found.passages
         yield PassagesFound(found.passages)
-        planned, results = [SEARCH], list[ToolResult]()
-        if (model := request.model) and model.uses_tools:
+        planned, results = [SEARCH] * (SEARCH in request.setup.tools), list[ToolResult]()
+        if (model := request.model) and _plans(request.setup, model):
             yield from _load(model, request, draft)
             yield Working("Choosing tools")
             draft.begin("Choosing tools")
@@ -146,7 +151,7 @@ class Agent:
         looked_up = [result for result in results if result.status is ToolStatus.OK and not result.changed]
         if looked_up:
             draft.passages = interleave(result.citations for result in looked_up)
-        elif results and not (found.passages and all(map(self._only_looks_up, results))):
+        elif results and not (found.passages and all(self._only_looks_up(request, each) for each in results)):
             # What was changed or refused is told by code: a model's account of it cannot be trusted.
             draft.passages = ()
             yield draft.write("\n\n".join(as_markdown(result.summary) for result in results))
@@ -174,6 +179,8 @@ class Agent:
         choice = next((choices[p.source_id] for p in passages if p.source_id in choices), EmbedderChoice())
         ranked = rank_sentences(queries, passages, self._embedders.ready(choice, stop), stop) if passages else []
         if (model := request.model) is None:
+            if SEARCH not in request.setup.tools:
+                raise StillroomError("This agent needs a chat model, and none is installed yet.")
             draft.outcome, draft.shown = Outcome.PASSAGES_ONLY, ranked
             draft.notices.append(NO_MODEL)
             return
@@ -189,10 +196,16 @@ class Agent:
         draft.listings = [result.listing for result in results if result.listing]
         yield from write_answer(model, prompt.messages, request, draft)
 
-    def _only_looks_up(self, result: ToolResult) -> bool:
+    def _only_looks_up(self, request: Request, result: ToolResult) -> bool:
         """If such a call came to nothing, the library may still have the answer."""
-        tool = self._toolbox.tools.get(result.tool_name)
+        tool = self._toolbox.find(request.caller.principal, result.tool_name)
+        if tool and tool.is_extra and result.status is ToolStatus.FAILED:
+            return not tool.changes_data
         return tool is None or tool.name == WEB_SEARCH or tool.effects == {Effect.NONE}
+
+
+def _plans(setup: Setup, model: ChatModel) -> bool:
+    return model.uses_tools and bool(setup.tools - {SEARCH})
 
 
 @contextmanager
@@ -211,7 +224,8 @@ def _conclude(draft: Draft, result: ToolResult) -> Text:
     draft.passages, draft.written, draft.table = result.citations or draft.passages, result.written, result.table
     draft.shown = [sentence for passage in result.citations for sentence in sentences_of(passage)]
     draft.outcome = Outcome.UNDER_WAY if result.deferred else draft.outcome
-    return draft.write(result.written.text if result.written else f"{as_markdown(result.summary)}\n\n{result.listing}")
+    told = f"{as_markdown(result.summary)}\n\n{result.listing}".strip()
+    return draft.write(result.written.text if result.written else told)
 
 
 def _load(model: ChatModel, request: Request, draft: Draft) -> Iterator[AgentEvent]:

@@ -143,4 +143,7 @@ AgentEvent = Working | PassagesFound | ToolStarted | ToolFinished | Reasoning | 
 def changes_in_words(results: Sequence[ToolResult]) -> str:
     """Said of every answer, so that a model's "Saved!" can be seen to be untrue."""
     changes = sum(result.changed for result in results)
-    return counted(changes, "change") if changes else "nothing saved or changed"
+    words = counted(changes, "change") if changes else "nothing saved or changed"
+    if outside := sum(result.acted_outside for result in results):
+        return f"{words} here, and {counted(outside, 'call')} that may have changed another system"
+    return words

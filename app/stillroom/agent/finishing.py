@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from stillroom.agent.events import Answer, Coverage, Outcome
+from stillroom.agent.prompt import describe_result
 from stillroom.agent.turn import Draft, Request
 from stillroom.core.citation import Citation, CitedText, Passage
 from stillroom.core.text import as_markdown
@@ -62,7 +63,7 @@ def finish(request: Request, draft: Draft, counts: Counts | None, judge: Judge |
 
 
 def _as_passage(result: ToolResult) -> Passage:
-    return Passage("", "", "", "", None, "", f"{result.summary}\n{result.listing}"[:4000], 0, 1, None)
+    return Passage("", "", "", "", None, "", describe_result(result, 4000), 0, 1, None)
 
 
 def _quote_passages(ranked: Sequence[Sentence]) -> CitedText:

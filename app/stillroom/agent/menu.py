@@ -1,15 +1,18 @@
-"""Which tools the model is told of. The first are always listed, so that the start of its prompt never changes."""
+"""Which tools the model is told of. The usual ones are always listed, so that the start of its prompt never changes."""
 
+import re
 import threading
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
+from stillroom.core.text import shorten
 from stillroom.encoders.embedder import Embedder
 from stillroom.knowledge.terms import keyword_scores
 from stillroom.tools.tool import Tool
 
 ALWAYS_LISTED = 23
 _RELEVANT = 3
-_LEAST_SCORE = 0.25
+_LEAST_SCORE = 0.3
+_DESCRIPTION = 120
 
 
 class Likeness:
@@ -28,15 +31,24 @@ class Likeness:
         return similarities(wanted, [self._vectors[text] for text in texts], self._embedder.profile(stop))
 
 
-def relevant_others(request: str, offered: Sequence[Tool], likeness: Likeness, stop: threading.Event) -> list[Tool]:
-    """The few that suit the request, of those that are not always listed."""
-    if not (others := offered[ALWAYS_LISTED:]):
-        return []
-    texts = [f"{tool.name.replace('_', ' ')}: {tool.description}" for tool in others]
+def always_listed(offered: Sequence[Tool]) -> Sequence[Tool]:
+    return offered if len(offered) <= ALWAYS_LISTED else [tool for tool in offered if not tool.is_extra][:ALWAYS_LISTED]
+
+
+def suitability(request: str, tools: Sequence[Tool], likeness: Likeness, stop: threading.Event) -> dict[str, float]:
+    if not tools:
+        return {}
+    texts = [f"{re.sub('[_-]+', ' ', tool.name)}: {shorten(tool.description, 3 * _DESCRIPTION)}" for tool in tools]
     (matches,) = keyword_scores([request], texts)
-    scores = likeness.to(request, texts, stop) + 0.2 * matches / (matches.max() or 1)
-    return [others[at] for at in (-scores).argsort()[:_RELEVANT] if scores[at] >= _LEAST_SCORE]
+    scores = likeness.to(request, texts, stop) + 0.1 * matches / (matches.max() or 1)
+    return {tool.name: float(score) for tool, score in zip(tools, scores, strict=True)}
+
+
+def most_suitable(tools: Sequence[Tool], scores: Mapping[str, float], rival: float) -> list[Tool]:
+    """Each costs time to read, so it has to suit the request about as well as its `rival` does."""
+    best = sorted(tools, key=lambda tool: scores[tool.name], reverse=True)[:_RELEVANT]
+    return [tool for tool in best if scores[tool.name] >= max(_LEAST_SCORE, rival, scores[best[0].name] - 0.15)]
 
 
 def as_menu(tools: Sequence[Tool]) -> str:
-    return "\n".join(f"- {tool.name}: {tool.description}" for tool in tools)
+    return "\n".join(f"- {tool.name}: {shorten(tool.description, _DESCRIPTION)}" for tool in tools)

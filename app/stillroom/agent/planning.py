@@ -14,8 +14,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from stillroom.agent.events import Exchange
-from stillroom.agent.menu import ALWAYS_LISTED, Likeness, as_menu, relevant_others
+from stillroom.agent.menu import Likeness, always_listed, as_menu, most_suitable, suitability
 from stillroom.builtin.research import SEARCH
+from stillroom.builtin.web import WEB_SEARCH
 from stillroom.core.paths import RESOURCES
 from stillroom.core.text import one_line, shorten
 from stillroom.encoders.embedder import Embedder
@@ -28,6 +29,7 @@ _NEAREST = 4
 _PLAIN_QUESTION = 0.2
 """The likelihood of a search alone that is enough. It seems low because the rest is spread over all other words."""
 _ALIKE = 0.35
+_HANDICAP = 0.1
 _REQUEST_CHARACTERS = 700
 _EARLIER_CHARACTERS = 800
 
@@ -46,7 +48,7 @@ class Planner:
         self._likeness = Likeness(embedder)
 
     def warm(self, model: ChatModel, offered: Sequence[Tool], stop: threading.Event) -> None:
-        self._nearest("", {tool.name for tool in offered}, stop)
+        self._others("", offered, self._alike("", offered, stop), 0, stop)
         model.prepare(_prompt(offered, ""), stop)
 
     def plan(
@@ -60,31 +62,52 @@ class Planner:
         among: Sequence[Tool] | None = None,
         done: Sequence[str] = (),
         earlier: str = "",
+        covered: float = 0.0,
     ) -> list[str]:
         """`done` has a line for each call so far, and `among` narrows the choice without changing the prompt.
 
-        `earlier` is the last exchange, from which a request may take what a tool needs.
+        `earlier` is the last exchange, from which a request may take what a tool needs. `covered` is the relevance
+        of the library's best passage.
         """
-        request, names = _abridged(request), {tool.name for tool in offered}
-        others = relevant_others(request, offered, self._likeness, stop)
+        request = _abridged(request)
+        alike = {} if done else self._alike(request, offered, stop)
+        others = [] if done else self._others(request, offered, alike, covered, stop)
+        shown = {tool.name for tool in (*always_listed(offered), *others)}
+        nearest = dict([(each, score) for each, score in alike.items() if shown >= set(each.tools)][:_NEAREST])
         question = f"Further tools:\n{as_menu(others)}\n\n" if others else ""
         question += "".join([f"Request: {request}\n", *(f"Done: {line}\n" for line in done), "Tools:"])
-        nearest = {} if done else self._nearest(request, names, stop)
-        plain = not done and not others and _looks_plain(nearest)
+        plain = SEARCH in shown and not done and not others and _looks_plain(nearest)
         if plain and model.likelihood(_prompt(offered, question), f" {SEARCH}\n", stop) >= _PLAIN_QUESTION:
             return [SEARCH]
-        options = tuple(tool.name for tool in (*offered[:ALWAYS_LISTED], *others) if among is None or tool in among)
+        options = tuple(tool.name for tool in (*always_listed(offered), *others) if among is None or tool in among)
         messages = _prompt(offered, "".join(map(str, reversed(nearest))) + question)
         chosen = model.choose(messages, Choice(options, most, NOTHING), stop) if options else []
         unfit = {tool.name for tool in offered if not (done or tool.can_begin(f"{earlier} {request}"))}
         if unfit.intersection(chosen[:1]):
             return model.choose(messages, Choice(tuple(o for o in options if o not in unfit), most, NOTHING), stop)
+        at = next((at for at, name in enumerate(chosen) if name in unfit), 0)
+        if at and WEB_SEARCH in options and WEB_SEARCH not in chosen[:at]:  # Only that can give it an address.
+            return [*chosen[:at], WEB_SEARCH, *chosen[at:]][:most]
         return chosen
 
-    def _nearest(self, request: str, names: set[str], stop: threading.Event) -> dict[_Example, float]:
+    def _alike(self, request: str, offered: Sequence[Tool], stop: threading.Event) -> dict[_Example, float]:
+        """The pool's examples for these tools, the most like the request first."""
+        names = {tool.name for tool in offered}
         pool = [example for example in _examples()[1] if names >= set(example.tools)]
         scores = dict(zip(pool, self._likeness.to(request, [each.request for each in pool], stop), strict=True))
-        return dict(sorted(scores.items(), key=lambda entry: entry[1], reverse=True)[:_NEAREST])
+        return dict(sorted(scores.items(), key=lambda entry: entry[1], reverse=True))
+
+    def _others(
+        self, request: str, offered: Sequence[Tool], alike: dict[_Example, float], covered: float, stop: threading.Event
+    ) -> list[Tool]:
+        """The few that suit the request, of those that are not always listed."""
+        listed = {tool.name for tool in always_listed(offered)}
+        others = [tool for tool in offered if tool.name not in listed]
+        scores = suitability(request, others, self._likeness, stop)
+        for example, score in alike.items():
+            scores |= {name: max(score, scores[name]) for name in example.tools if name in scores}
+        usual = next((score for example, score in alike.items() if listed >= set(example.tools)), 0.0)
+        return most_suitable(others, scores, max(covered, usual) - _HANDICAP)
 
 
 def _looks_plain(nearest: dict[_Example, float]) -> bool:
@@ -94,7 +117,7 @@ def _looks_plain(nearest: dict[_Example, float]) -> bool:
 
 
 def _prompt(offered: Sequence[Tool], ending: str) -> list[Message]:
-    listed = offered[:ALWAYS_LISTED]
+    listed = always_listed(offered)
     examples = "".join(str(example) for example in _examples()[0] if {t.name for t in listed} >= set(example.tools))
     return [
         Message("system", instructions("plan")),

@@ -9,6 +9,7 @@ from typing import Any
 
 from stillroom.agent.budget import CHARACTERS_PER_TOKEN, excerpt_tokens
 from stillroom.agent.events import Exchange
+from stillroom.agent.specs.setup import Setup
 from stillroom.agent.turn import Request
 from stillroom.core.errors import InvalidInput
 from stillroom.core.text import shorten
@@ -20,7 +21,7 @@ from stillroom.tools.capping import capped
 from stillroom.tools.tool import ToolResult, ToolStatus
 
 ANSWER_TOKENS = 600
-_RESULTS_CHARACTERS = 1500
+_RESULTS_CHARACTERS, _TEXT_CHARACTERS = 1500, 4000
 _ALWAYS_RECALLED, _DROPPED_AT_ONCE = 2, 4
 """Old exchanges go several at a time, so that most prompts only add to the one before."""
 _EARLIER_CHARACTERS = 600
@@ -45,10 +46,13 @@ def fit_prompt(
     room = context - min(ANSWER_TOKENS, context // 4)
     dropped = max(0, len(history) - _ALWAYS_RECALLED) // _DROPPED_AT_ONCE * _DROPPED_AT_ONCE
     earlier, shown = list(history[dropped:]), within(ranked, int(budget * CHARACTERS_PER_TOKEN))
-    size = _RESULTS_CHARACTERS // len(results) if results else 0
+    most = _TEXT_CHARACTERS if any(map(_own_text, results)) else _RESULTS_CHARACTERS
+    size = most // len(results) if results else 0
     while True:
         material = [notes, as_excerpts(shown), *(describe_result(result, size) for result in results)]
-        messages = answer_messages(request.question, earlier, "\n\n".join(filter(None, material)), bool(results))
+        messages = answer_messages(
+            request.setup, request.question, earlier, "\n\n".join(filter(None, material)), bool(results)
+        )
         if model.count(messages, stop) <= room:
             return Prompt(messages, shown)
         if earlier:
@@ -60,8 +64,11 @@ def fit_prompt(
         elif len(notes) > 200:
             notes = notes[: len(notes) * 3 // 4]
         else:
+            own = len(request.setup.agent.prompt + request.setup.skill_instructions) > len(request.question)
             raise InvalidInput(
-                f"The question is too long for this model, which reads {context:,} tokens at a time. "
+                f"The agent's and the skills' instructions are too long for this model, which reads {context:,} tokens."
+                if own
+                else f"The question is too long for this model, which reads {context:,} tokens at a time. "
                 "Shorten it, or add the long text as a document and ask about that."
             )
 
@@ -73,9 +80,16 @@ def describe_result(result: ToolResult, characters: int) -> str:
         return f"{result.tool_name} {as_json(result.arguments)[:200]} failed: {result.result['error']}"
     if result.listing:
         data = textwrap.shorten(result.listing, characters) if len(result.listing) > characters else result.listing
+    elif text := _own_text(result):
+        data = text if len(text) <= characters else f"{text[:characters]}… (cut)"
     else:
         data = "" if result.changed else as_json(capped(_without_ids(result.result), characters))
     return f"Result of {result.tool_name}: {result.summary}\n{data}".strip()
+
+
+def _own_text(result: ToolResult) -> str:
+    """A reply or a file, which a model reads better as it is than inside JSON."""
+    return text if isinstance(text := result.result.get("text"), str) else ""
 
 
 def _without_ids(value: Any) -> Any:
@@ -84,21 +98,26 @@ def _without_ids(value: Any) -> Any:
     return [_without_ids(item) for item in value] if isinstance(value, list) else value
 
 
-def answer_messages(question: str, earlier: Sequence[Exchange], material: str, reporting: bool) -> list[Message]:
-    # A small model copies the material out unless the instruction comes last.
-    manner = "in one sentence, without a list" if reporting else "in one or two sentences"
-    request = f"{material}\n\nUsing only the text above, answer {manner}: {question}" if material else question
-    return _chat("report" if reporting else "answer" if material else "converse", earlier, Message("user", request))
+def answer_messages(
+    setup: Setup, question: str, earlier: Sequence[Exchange], material: str, reporting: bool
+) -> list[Message]:
+    """A small model copies the material out, and forgets a skill, unless what it is to do comes last."""
+    skills, concise = setup.skill_instructions, setup.agent.concise and not setup.skill_instructions
+    manner = (" in one sentence, without a list" if reporting else " in one or two sentences") if concise else ""
+    request = f"{material}\n\nUsing only the text above, answer{manner}: {question}" if material else question
+    name = "report" if reporting else ("answer" if material else "converse") + "-freely" * (not concise)
+    return _chat(setup, name, earlier, Message("user", f"{request}\n\n{skills}".rstrip()))
 
 
 def image_messages(request: Request) -> list[Message]:
-    return _chat("see", request.history[-1:], Message("user", request.question, images=request.images))
+    asked = f"{request.question}\n\n{request.setup.skill_instructions}".rstrip()
+    return _chat(request.setup, "see", request.history[-1:], Message("user", asked, images=request.images))
 
 
-def _chat(name: str, earlier: Sequence[Exchange], last: Message) -> list[Message]:
+def _chat(setup: Setup, name: str, earlier: Sequence[Exchange], last: Message) -> list[Message]:
     turns = []
     for exchange in earlier:
         turns.append(Message("user", shorten(exchange.question, _EARLIER_CHARACTERS)))
         turns.append(Message("assistant", shorten(strip_markers(exchange.answer), _EARLIER_CHARACTERS)))
     first, *rest = (*turns, replace(last, settled=0))
-    return [Message("system", instructions(name)), replace(first, fixed=0), *rest]
+    return [Message("system", f"{setup.agent.prompt} {instructions(name)}".strip()), replace(first, fixed=0), *rest]

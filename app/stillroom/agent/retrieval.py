@@ -33,6 +33,8 @@ class Retrieved:
 def retrieve(toolbox: Toolbox, request: Request, draft: Draft) -> Generator[AgentEvent, None, Retrieved]:
     """Search for the question alone and with what was just said, since only the model can tell a follow-up."""
     queries = [request.question]
+    if SEARCH not in request.setup.tools:
+        return Retrieved(queries, (), False)
     if history := request.history:
         topic = [*(exchange.question for exchange in history[-2:]), strip_markers(history[-1].answer)]
         queries.append(" ".join([request.question, *(shorten(text, _TOPIC_CHARACTERS) for text in topic)]))

@@ -13,7 +13,7 @@ from stillroom.builtin.web import WEB_SEARCH
 from stillroom.core.errors import InvalidInput
 from stillroom.extract.formats import SHEETS, format_named
 from stillroom.llm.model import ChatModel
-from stillroom.tools.tool import Effect, ToolResult, ToolStatus
+from stillroom.tools.tool import Effect, Origin, Tool, ToolResult, ToolStatus
 from stillroom.tools.toolbox import Toolbox
 
 MAX_ROUNDS = 5
@@ -42,13 +42,19 @@ class Rounds:
         # The model cannot know that a few passages are only a part of a table.
         if any(format_named(best.document) in SHEETS for best in self._draft.passages[:1]):
             question += " (in a spreadsheet)"
-        offered = self._toolbox.offered(caller.principal)
+        offered, covered = self._offered(), max((each.relevance for each in self._draft.passages), default=0.0)
         earlier = " ".join(f"{each.question} {each.answer}" for each in self._request.history[-1:])
         plan = partial(
-            self._planner.plan, self._model, offered=offered, most=MAX_ROUNDS, stop=caller.stop, earlier=earlier
+            self._planner.plan,
+            self._model,
+            offered=offered,
+            most=MAX_ROUNDS,
+            stop=caller.stop,
+            earlier=earlier,
+            covered=covered,
         )
         # Nor can it know that a public company's affairs are in the library.
-        if (planned := plan(question))[:1] == [WEB_SEARCH] and any(p.relevance >= _CLOSE for p in self._draft.passages):
+        if (planned := plan(question))[:1] == [WEB_SEARCH] and covered >= _CLOSE:
             return plan(f"{question} (the user's documents cover this)")
         return planned
 
@@ -80,7 +86,12 @@ class Rounds:
     def _call(self, name: str) -> Generator[AgentEvent, None, ToolResult | None]:
         """None if the very same call has been made already."""
         yield Working(f"Preparing {name}")
-        arguments = self._arguments(name)
+        try:
+            arguments = self._arguments(name)
+        except InvalidInput as error:
+            if (tool := self._toolbox.find(self._request.caller.principal, name)) and tool.origin is Origin.BUILT_IN:
+                raise
+            return ToolResult(name, ToolStatus.FAILED, f"Did not call {name}. {error}", {"error": str(error)})
         identity = _identity(name, arguments)
         if identity in self._made:
             return None
@@ -95,20 +106,29 @@ class Rounds:
 
     def _more(self) -> list[str]:
         caller, used = self._request.caller, {result.tool_name for result in self._results}
-        offered = self._toolbox.offered(caller.principal)
+        offered = self._offered()
         harmless = [
-            tool for tool in offered if tool.effects == {Effect.NONE} and not (tool.is_slow or tool.name in used)
+            tool
+            for tool in offered
+            if tool.effects == {Effect.NONE} and not (tool.is_slow or tool.is_extra or tool.name in used)
         ]
         if not harmless or (last := self._results[-1]).changed or last.deferred or last.read_in_full or last.table:
             return []
+        if (tool := self._toolbox.find(caller.principal, last.tool_name)) and tool.is_extra:
+            return []  # The library has been searched already, and a small model would only wander off into it.
         done = [f"{result.tool_name}: {result.summary}" for result in self._results]
         return self._planner.plan(
             self._model, self._request.question, offered, 1, caller.stop, among=harmless, done=done
         )
 
+    def _offered(self) -> list[Tool]:
+        caller = self._request.caller
+        return [tool for tool in self._toolbox.offered(caller.principal) if caller.may_use(tool)]
+
     def _arguments(self, name: str) -> str:
-        tool, request = self._toolbox.tools.get(name), self._request
-        if tool is None or not tool.parameters.get("properties"):
+        request, user = self._request, self._request.caller.principal
+        tool = self._toolbox.find(user, name)
+        if tool is None or not tool.parameters.get("properties") or self._toolbox.lacks(user, tool):
             return "{}"
         stop, hints = request.caller.stop, tool.hints(request.caller, request.question)
         if tool.narrowed:

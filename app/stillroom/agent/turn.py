@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from stillroom.agent.events import AgentEvent, Exchange, Outcome, Text, Timing, ToolFinished, ToolStarted
+from stillroom.agent.specs.setup import Setup
 from stillroom.core.citation import CitedText, Passage
 from stillroom.core.errors import Cancelled
 from stillroom.core.table import Table
@@ -23,6 +24,7 @@ class Request:
     history: Sequence[Exchange]
     model: ChatModel | None
     options: ModelOptions
+    setup: Setup
     images: tuple[bytes, ...] = ()
     is_draft: bool = False
     """The question is a text whose claims are to be checked."""

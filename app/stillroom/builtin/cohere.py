@@ -7,9 +7,9 @@ from stillroom.core.errors import InvalidInput
 from stillroom.core.principal import Principal
 from stillroom.core.text import counted
 from stillroom.evidence.reranking import COHERE_KEY, COHERE_TOOL
-from stillroom.network import cohere
 from stillroom.network.addresses import host_of
 from stillroom.network.gate import Network
+from stillroom.network.services import cohere
 from stillroom.storage.preferences import Preferences
 from stillroom.tools.arguments import parameters, text
 from stillroom.tools.tool import Caller, Effect, Output, Step, Tool

@@ -52,7 +52,7 @@ def reading_tools(
 
         return Step(f"read all of {document.name}", run)
 
-    def tabulate_documents(caller: Caller, arguments: dict[str, Any]) -> Step:
+    def for_each_document(caller: Caller, arguments: dict[str, Any]) -> Step:
         request, sources = arguments["question"], scope.sources(caller)
         named = [scope.source(caller, arguments["sourceId"])] if "sourceId" in arguments else sources
 
@@ -149,11 +149,11 @@ def reading_tools(
             hints=scope.recent_hints,
         ),
         Tool(
-            "tabulate_documents",
+            "for_each_document",
             "Take one fact from each of many documents, and total or tabulate them",
             parameters(each, {"sourceId": SOURCE}),
             reads,
-            tabulate_documents,
+            for_each_document,
             is_slow=True,
             narrowed=with_named_source,
         ),

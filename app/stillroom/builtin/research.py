@@ -21,7 +21,7 @@ def research_tools(scope: Scope, finder: Finder) -> list[Tool]:
         ids = [scope.source(caller, name).id for name in arguments.get("sourceIds", ())] or scope.ids(caller)
 
         def run() -> Output:
-            options = changed(finder.options(caller.principal), {"top_k": arguments.get("topK")})
+            options = changed(finder.options_for(caller), {"top_k": arguments.get("topK")})
             found = finder.find(caller, query, ids, options)
             rows = [place_of(each) | {"score": round(each.score, 3), "text": each.text} for each in found.passages]
             summary = " ".join([f"Found {counted(len(rows), 'passage')} for “{shorten(query, 80)}”.", *found.notices])

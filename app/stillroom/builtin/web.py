@@ -1,6 +1,7 @@
 """Tools that search and read the web."""
 
 import re
+from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import asdict
 from typing import Any
@@ -9,10 +10,11 @@ from stillroom.core.citation import Passage
 from stillroom.core.sentences import passage_spans
 from stillroom.core.text import counted, shorten
 from stillroom.extract.formats import format_named
-from stillroom.network import duckduckgo
 from stillroom.network.addresses import host_of
 from stillroom.network.fetch import check_address, fetch
 from stillroom.network.gate import Network
+from stillroom.network.services import duckduckgo
+from stillroom.network.services.results import Result
 from stillroom.network.switches import Switches
 from stillroom.tools.arguments import parameters, text
 from stillroom.tools.tool import Caller, Effect, Output, Step, Tool
@@ -29,9 +31,7 @@ def web_tools(network: Network, switches: Switches) -> list[Tool]:
 
         def run() -> Output:
             found = duckduckgo.search(network, query, caller.stop)
-            passages = tuple(_passage(r.title, r.url, r.snippet, 0, rank) for rank, r in enumerate(found) if r.snippet)
-            summary = f"Found {counted(len(found), 'web result')} for “{shorten(query, 80)}”."
-            return Output(summary, {"results": list(map(asdict, found))}, passages)
+            return as_output(query, found)
 
         return Step(f"search the web for “{shorten(query, 80)}”", run, query, [host_of(duckduckgo.SEARCH_URL)])
 
@@ -68,12 +68,25 @@ def web_tools(network: Network, switches: Switches) -> list[Tool]:
             "Read the web page at an address",
             {"url": text("The full http or https address")},
             read_url,
-            can_begin=_has_address,
+            can_begin=has_address,
+            aliases=("url_fetch",),
         ),
     ]
 
 
-def _has_address(request: str) -> bool:
+def as_output(query: str, found: Sequence[Result]) -> Output:
+    """A long text is cut into passages, like a page."""
+    passages = tuple(
+        _passage(each.title, each.url, each.snippet[start:end], start, rank)
+        for rank, each in enumerate(found)
+        if each.url.startswith(("http://", "https://"))
+        for start, end in passage_spans(each.snippet[:MAX_TEXT])
+    )
+    summary = f"Found {counted(len(found), 'web result')} for “{shorten(query, 80)}”."
+    return Output(summary, {"results": list(map(asdict, found))}, passages)
+
+
+def has_address(request: str) -> bool:
     """A file's name looks like a host's."""
     return any(format_named(host) is None for host in re.findall(r"://|\w\.[A-Za-z]{2,}\b", request))
 

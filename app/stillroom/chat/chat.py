@@ -7,10 +7,11 @@ from dataclasses import dataclass, replace
 
 from stillroom.agent.agent import Agent
 from stillroom.agent.events import AgentEvent, Answer, Exchange, Finished, Outcome
+from stillroom.agent.specs.setup import Setup, Setups
 from stillroom.agent.turn import Request
 from stillroom.builtin.research import SEARCH
 from stillroom.chat.attachments import check_images
-from stillroom.chat.conversations import Conversations, Turn
+from stillroom.chat.conversations import Conversation, Conversations, Turn
 from stillroom.chat.jobs import Job, Jobs
 from stillroom.core.errors import InvalidInput, NotFound, StillroomError
 from stillroom.core.principal import Principal
@@ -44,6 +45,7 @@ class Chat:
         sources: Sources,
         models: Models,
         agent: Agent,
+        setups: Setups,
         foreground: Foreground,
     ) -> None:
         self._conversations = conversations
@@ -51,13 +53,16 @@ class Chat:
         self._sources = sources
         self._models = models
         self._agent = agent
+        self._setups = setups
         self._foreground = foreground
 
-    def warm(self, principal: Principal, stop: threading.Event, model: str | None = None) -> None:
+    def warm(
+        self, principal: Principal, stop: threading.Event, model: str | None = None, agent: str | None = None
+    ) -> None:
         """Get ready for a question. If the model cannot be loaded, the first question says why."""
         with suppress(StillroomError), self._foreground.hold():
             if answerer := self._models.open(principal, model):
-                self._agent.warm(principal, answerer, stop)
+                self._agent.warm(principal, self._setups.named(principal, agent), answerer, stop)
 
     def ask(
         self,
@@ -67,6 +72,8 @@ class Chat:
         chat: str | None = None,
         sources: Sequence[str] | None = None,
         model: str | ChatModel | None = None,
+        agent: str | None = None,
+        skills: Sequence[str] | None = None,
         replacing: int | None = None,
         images: Sequence[bytes] = (),
         is_draft: bool = False,
@@ -77,9 +84,9 @@ class Chat:
     ) -> Generator[Started | AgentEvent, None, None]:
         """Answer in `chat`, or in a new one.
 
-        `sources` become the chat's sources. `replacing` is the id of a turn to edit or regenerate: it and the turns
-        after it are dropped, and its images are kept unless others are given. A bad argument raises before `Started`;
-        any later failure is told by `Finished`. With `is_draft`, the question's own claims are checked.
+        `sources`, `agent` and `skills` become the chat's. `replacing` is the id of a turn to edit or regenerate: it and
+        the turns after it are dropped, and its images are kept unless others are given. A bad argument raises before
+        `Started`; any later failure is told by `Finished`. With `is_draft`, the question's own claims are checked.
 
         `progress` is told how far a long reading is. With `may_defer`, one ends the turn at once as `UNDER_WAY`,
         and the caller is to run it with `take_up`.
@@ -88,9 +95,20 @@ class Chat:
         question = _checked(question)
         chosen = None if sources is None else [source.id for source in self._sources.select(principal, sources)]
         answerer = self._models.open(principal, model) if model is None or isinstance(model, str) else model
-        conversation = (
-            self._conversations.get(principal, chat) if chat else self._conversations.create(principal, question)
+        before = self._conversations.get(principal, chat) if chat else None
+        attached = (
+            list(before.skills)
+            if before and skills is None
+            else [self._setups.skills.find(principal, each).id for each in skills or ()]
         )
+        setup = (
+            self._setups.named(principal, agent, attached)
+            if agent or not before
+            else self._setup_of(principal, before, attached)
+        )
+        setup.require_sources(before.source_ids if before and chosen is None else chosen)
+        conversation = before or self._conversations.create(principal, question)
+        self._conversations.choose_setup(principal, conversation.id, setup.agent.id, attached)
         if chosen is not None:
             self._conversations.choose_sources(principal, conversation.id, chosen)
         turns = self._conversations.turns(principal, conversation.id)
@@ -109,12 +127,13 @@ class Chat:
             principal, ask_user, stop, conversation.id, ticked, True, answerer, progress, may_defer=may_defer
         )
         is_draft = is_draft or any(turn.id == replacing and turn.answer.of_draft for turn in turns)
-        history = _history([turn for turn in turns if replacing is None or turn.id < replacing], ticked())
+        caller = setup.apply_to(caller, any_tool=is_draft)
+        history = _history([turn for turn in turns if replacing is None or turn.id < replacing], caller.sources())
         options = self._models.options(principal)
         if again:
             options = replace(options, temperature=max(options.temperature, _SECOND_TRY_TEMPERATURE))
         images = tuple(images) or next((turn.images for turn in turns if turn.id == replacing), ())
-        request = Request(caller, question, history, answerer, options, images, is_draft)
+        request = Request(caller, question, history, answerer, options, setup, images, is_draft)
         turn = self._conversations.begin_turn(principal, conversation.id, question, replacing, images)
         in_scope = self._in_scope(caller)
         yield Started(conversation.id, turn)
@@ -152,10 +171,12 @@ class Chat:
             return self._conversations.get(principal, job.chat).source_ids
 
         answerer, notebook = self._models.open(principal, model), self._jobs.notebook(principal, job.turn)
-        caller = Caller(principal, nobody, stop, job.chat, ticked, True, answerer, progress, notebook)
-        request = Request(
-            caller, job.question, (), answerer, self._models.options(principal), call=(job.tool, job.arguments)
+        conversation = self._conversations.get(principal, job.chat)
+        setup, options = self._setup_of(principal, conversation, conversation.skills), self._models.options(principal)
+        caller = setup.apply_to(
+            Caller(principal, nobody, stop, job.chat, ticked, True, answerer, progress, notebook), any_tool=True
         )
+        request = Request(caller, job.question, (), answerer, options, setup, call=(job.tool, job.arguments))
         in_scope = self._in_scope(caller)
         *_, finished = self._agent.answer(request)
         assert isinstance(finished, Finished)
@@ -168,6 +189,14 @@ class Chat:
         """Give up a turn's job."""
         if self._jobs.remove(principal, turn):
             self._conversations.finish_turn(principal, turn, Answer("", Outcome.STOPPED, notice=_CANCELLED), ())
+
+    def _setup_of(self, principal: Principal, chat: Conversation, skills: Sequence[str]) -> Setup:
+        try:
+            return self._setups.named(principal, chat.agent, skills)
+        except NotFound:
+            setup = self._setups.named(principal, None, skills)
+            gone = f"This chat's agent, {chat.agent}, is gone or its file is broken, so {setup.agent.name} answered."
+            return replace(setup, problems=(gone, *setup.problems))
 
     def _in_scope(self, caller: Caller) -> set[str]:
         with suppress(NotFound):  # The chat may have been deleted meanwhile.

@@ -29,6 +29,8 @@ class Conversation:
     source_ids: tuple[str, ...] | None
     """None stands for every source, also those created later."""
     updated: float
+    agent: str | None = None
+    skills: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -127,6 +129,10 @@ class Conversations:
         stored = None if source_ids is None else json.dumps(source_ids)
         self._write(principal, "UPDATE conversations SET source_ids = ? WHERE id = ?", stored, id)
 
+    def choose_setup(self, principal: Principal, id: str, agent: str | None, skills: Sequence[str]) -> None:
+        sql = "UPDATE conversations SET agent = ?, skills = ? WHERE id = ?"
+        self._write(principal, sql, agent or None, json.dumps(list(skills)), id)
+
     def delete(self, principal: Principal, id: str) -> None:
         self._write(principal, "DELETE FROM conversations WHERE id = ?", self.get(principal, id).id)
         self._data.personal(principal).scrub()
@@ -159,10 +165,17 @@ class Conversations:
         return [id for (id,) in self._data.personal(principal).run(sql, json.dumps(list(document_ids)))]
 
     def _select(self, principal: Principal, condition: str, *values: Any) -> list[Conversation]:
-        sql = f"SELECT id, title, source_ids, updated FROM conversations WHERE {condition}"
+        sql = f"SELECT id, title, source_ids, updated, agent, skills FROM conversations WHERE {condition}"
         return [
-            Conversation(id, title, None if sources is None else tuple(json.loads(sources)), updated)
-            for id, title, sources, updated in self._data.personal(principal).run(sql, *values)
+            Conversation(
+                id,
+                title,
+                None if sources is None else tuple(json.loads(sources)),
+                updated,
+                agent,
+                tuple(json.loads(skills)),
+            )
+            for id, title, sources, updated, agent, skills in self._data.personal(principal).run(sql, *values)
         ]
 
     def _write(self, principal: Principal, sql: str, *values: Any) -> None:

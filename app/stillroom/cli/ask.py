@@ -26,6 +26,8 @@ def ask(
         str | None, typer.Option(metavar="ID-or-GGUF", help="An id is installed if it is missing.")
     ] = None,
     sources: SourceFilter = None,
+    agent: Annotated[str | None, typer.Option(metavar="NAME", help="By default the chat's, or else the first.")] = None,
+    skills: Annotated[list[str] | None, typer.Option("--skill", metavar="NAME", help="May be repeated.")] = None,
     chat: Annotated[str | None, typer.Option(metavar="ID", help="Continue this chat.")] = None,
     images: Annotated[
         list[Path] | None,
@@ -46,6 +48,11 @@ def ask(
     with signed_in() as (workspace, user):
         if vault:
             workspace.switches.hold_vault_mode()
+        loaded = workspace.agents.load(user)
+        if agent:
+            loaded.find(agent)
+        for problem in loaded.broken:
+            warn(problem)
         if workspace.sources.select(user, sources):
             install_embedder(workspace)
         if model:
@@ -54,7 +61,7 @@ def ask(
             install_checker(workspace)
         pictures = read_images(images or ())
         with Console(stderr=True, quiet=not sys.stderr.isatty()).status("Loading the model…"):
-            workspace.chat.warm(user, threading.Event(), model)
+            workspace.chat.warm(user, threading.Event(), model, agent)
         for text in questions:
             try:
                 events = workspace.chat.ask(
@@ -63,6 +70,8 @@ def ask(
                     chat=chat,
                     sources=sources,
                     model=model,
+                    agent=agent,
+                    skills=skills,
                     images=pictures,
                     approve=approver(yes),
                     progress=tell_progress,

@@ -10,10 +10,13 @@ import typer
 
 from stillroom.cli import (
     adding,
+    agents,
     ask,
     audit,
     backup,
     chats,
+    connect,
+    credentials,
     doctor,
     documents,
     languages,
@@ -21,6 +24,7 @@ from stillroom.cli import (
     privacy,
     recovery,
     search,
+    skills,
     sources,
     tools,
     users,
@@ -43,6 +47,10 @@ app.add_typer(models.app, name="model")
 app.add_typer(sources.app, name="source")
 app.add_typer(languages.app, name="language")
 app.add_typer(tools.app, name="tool")
+app.add_typer(connect.app, name="connect")
+app.add_typer(credentials.app, name="credential")
+app.add_typer(agents.app, name="agent")
+app.add_typer(skills.app, name="skill")
 app.add_typer(users.app, name="user")
 app.add_typer(audit.app, name="audit")
 app.add_typer(privacy.app, name="privacy")

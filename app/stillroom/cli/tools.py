@@ -1,7 +1,8 @@
-"""`tool list`, `run`, `switch`, `web` and `private-hosts`."""
+"""`stillroom tool`."""
 
 import json
 from collections.abc import Iterable
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
@@ -12,7 +13,7 @@ from stillroom.cli.output import report, warn
 from stillroom.cli.signing_in import signed_in
 from stillroom.core.errors import StillroomError
 from stillroom.core.principal import Principal
-from stillroom.core.text import on_or_off
+from stillroom.core.text import on_or_off, shorten
 from stillroom.tools.tool import Caller, ToolResult, ToolStatus
 
 if TYPE_CHECKING:
@@ -32,8 +33,14 @@ def list_tools(as_json: Json = False) -> None:
                 "description": tool.description,
                 "parameters": tool.parameters,
                 "effects": effects,
+                "origin": tool.origin,
+                "missing": (missing := workspace.toolbox.lacks(user, tool)) or None,
+                "mock": (is_mock := bool(workspace.toolbox.overrides.mock(user, tool.name))),
             }
-            report(as_json, record, f"{tool.name:<19} {', '.join(effects):<9} {tool.description}")
+            remark = " (Mock.)" if is_mock else f" ({missing})" if missing else ""
+            report(
+                as_json, record, f"{tool.name:<24} {', '.join(effects):<15} {shorten(tool.description, 100)}{remark}"
+            )
 
 
 @app.command()
@@ -64,14 +71,37 @@ def run(
 
 @app.command("switch")
 def switch_tool(name: str, switch: Literal["on", "off"]) -> None:
-    """Switch one tool on or off for your organisation. For admins."""
+    """Switch a connected tool of yours. Admins also switch a built-in one, or mcp, a2a or http, for everyone."""
     with signed_in() as (workspace, user):
         workspace.toolbox.switch(user, name, switch == "on")
 
 
 @app.command()
+def mock(name: str, replies: Annotated[list[str] | None, typer.Argument(metavar="[REPLY]...")] = None) -> None:
+    """Have a tool give these replies in turn, instead of running. With none, it runs again."""
+    with signed_in() as (workspace, user):
+        workspace.toolbox.overrides.set_mock(user, workspace.toolbox.get(user, name).name, replies or ())
+
+
+@app.command()
+def folders(
+    grant: Annotated[list[Path] | None, typer.Option(metavar="FOLDER")] = None,
+    revoke: Annotated[list[Path] | None, typer.Option(metavar="FOLDER")] = None,
+    as_json: Json = False,
+) -> None:
+    """List, grant or take back the folders that the file tools may use."""
+    with signed_in() as (workspace, user):
+        for folder in grant or ():
+            workspace.granted_folders.grant(user, folder)
+        for folder in revoke or ():
+            workspace.granted_folders.revoke(user, folder)
+        for folder in workspace.granted_folders.all(user):
+            report(as_json, {"folder": str(folder)}, str(folder))
+
+
+@app.command()
 def web(switch: Literal["on", "off", "status"], as_json: Json = False) -> None:
-    """Switch web_search and read_url on or off."""
+    """Switch the tools that search and read the web on or off."""
     with signed_in() as (workspace, user):
         if switch != "status":
             workspace.switches.set_web_tools(user, switch == "on")

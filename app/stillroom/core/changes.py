@@ -10,6 +10,9 @@ class Topic(Enum):
     MODELS = auto()
     PRIVACY = auto()
     CONTACTS = auto()
+    TOOLS = auto()
+    AGENTS = auto()
+    """Or skills."""
     DELETIONS = auto()
     """Of documents."""
 

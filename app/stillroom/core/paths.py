@@ -11,6 +11,8 @@ _PACKAGE = Path(__file__).resolve().parents[1]
 _CHECKOUT = None if (_PACKAGE / "resources").is_dir() else _PACKAGE.parents[1]
 
 RESOURCES = (_CHECKOUT or _PACKAGE) / "resources"
+AGENTS = "agents"
+"""The owner's folder of agents, in the data folder. Another user's has their name after a hyphen."""
 
 
 @dataclass(frozen=True)

@@ -56,6 +56,12 @@ def as_markdown(text: str) -> str:
     return re.sub(r"[\\`*\[\]<~]|&(?=#?\w+;)|(?<!\w)_|_(?!\w)|^[#>+=-]", r"\\\g<0>", one_line(text))
 
 
+def as_code(text: str) -> str:
+    """A Markdown block that nothing in the text can end."""
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    return f"{fence}\n{text}\n{fence}" if text else ""
+
+
 def bullets(lines: Iterable[str]) -> str:
     """A Markdown list that shows exactly these texts."""
     return "\n".join(f"- {as_markdown(line)}" for line in lines)

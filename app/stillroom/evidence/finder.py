@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from stillroom.core.errors import Cancelled, NotFound, StillroomError
+from stillroom.core.fields import changed
 from stillroom.core.principal import Principal
 from stillroom.encoders.cross_encoder import CrossEncoder
 from stillroom.evidence.expansion import merged, variants
@@ -41,6 +42,9 @@ class Finder:
     def options(self, principal: Principal) -> SearchOptions:
         return self._preferences(principal).group(_GROUP, SearchOptions())
 
+    def options_for(self, caller: Caller) -> SearchOptions:
+        return changed(self.options(caller.principal), caller.search)
+
     def change_options(self, principal: Principal, **values: Any) -> SearchOptions:
         options = self._preferences(principal).change_group(_GROUP, SearchOptions(), values)
         self._search.sources.journal.log.note(principal, "setting", **{name: str(v) for name, v in values.items()})
@@ -55,7 +59,7 @@ class Finder:
         filters: Filters | None = None,
     ) -> Found:
         """If a further step fails, the search still counts, and a notice says what was left out."""
-        chosen = options or self.options(caller.principal)
+        chosen = options or self.options_for(caller)
 
         def search(text: str) -> Found:
             plain, most = replace(chosen, min_score=0), max(chosen.count, DEPTH[chosen.reranker])

@@ -26,6 +26,12 @@ def host_of(url: str) -> str:
     return host
 
 
+def origin_of(url: str) -> tuple[str, str, int]:
+    """Its scheme, host and port."""
+    host, parts = host_of(url), urlsplit(url)
+    return parts.scheme, host, parts.port or (443 if parts.scheme == "https" else 80)
+
+
 def is_public(address: str) -> bool:
     ip = ipaddress.ip_address(address)
     if isinstance(ip, ipaddress.IPv6Address):

@@ -84,10 +84,18 @@ def _get(
 def _read(url: str, response: "httpx2.Response") -> Page:
     if not response.is_success:
         raise NetworkError(f"The server answered HTTP {response.status_code}.")
+    media_type = response.headers.get("content-type", "").partition(";")[0].strip().lower()
+    return Page(url, media_type, response.charset_encoding, body_of(response, "page"))
+
+
+def body_of(response: "httpx2.Response", noun: str) -> bytes:
     data = bytearray()
     for part in response.iter_bytes():
         data += part
         if len(data) > MAX_BYTES:
-            raise NetworkError(f"The page is larger than {size_in_words(MAX_BYTES)}, which is the limit.")
-    media_type = response.headers.get("content-type", "").partition(";")[0].strip().lower()
-    return Page(url, media_type, response.charset_encoding, bytes(data))
+            raise too_large(noun)
+    return bytes(data)
+
+
+def too_large(noun: str) -> NetworkError:
+    return NetworkError(f"The {noun} is larger than {size_in_words(MAX_BYTES)}, which is the limit.")

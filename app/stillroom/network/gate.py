@@ -60,13 +60,32 @@ class Network:
         address = urlsplit(url)
         return keeper.log.recording(keeper.principal, DOWNLOAD, host=address.hostname or "", file=address.path)
 
-    def wait_for(self, exchange: Callable[[threading.Event], T], stop: threading.Event) -> T:
+    def record(self, host: str, purpose: str, sent_bytes: int) -> None:
+        """Before anything is sent."""
+        self.require_open()
+        if keeper := self._keeper:
+            keeper.contacts.record(keeper.principal, host, purpose, sent_bytes)
+
+    def tripwire(self, stop: threading.Event) -> Tripwire:
+        """It cuts the connections that it watches at `stop` and at Vault Mode."""
+
+        def check() -> None:
+            if stop.is_set():
+                raise Cancelled
+            self.require_open()
+
+        check()
+        return Tripwire(check)
+
+    def wait_for(
+        self, exchange: Callable[[threading.Event], T], stop: threading.Event, seconds: float | None = None
+    ) -> T:
         """Run an exchange that may block, and give up on it at Stop, at Vault Mode or at the time limit.
 
         It is handed an event that is set once nobody waits for it.
         """
         outcome: Future[T] = Future()
-        abandoned, deadline = threading.Event(), time.monotonic() + TIMEOUT_SECONDS
+        abandoned = threading.Event()
 
         def run() -> None:
             try:
@@ -77,15 +96,20 @@ class Network:
         self.require_open()
         threading.Thread(target=run, name="stillroom-network", daemon=True).start()
         try:
-            while not wait([outcome], POLL_SECONDS).done:
-                self.require_open()
-                if stop.is_set():
-                    raise Cancelled
-                if time.monotonic() > deadline:
-                    raise NetworkError(f"There was no complete answer within {TIMEOUT_SECONDS} seconds.")
-            return outcome.result()
+            return self.outcome_of(outcome, stop, seconds or TIMEOUT_SECONDS)
         finally:
             abandoned.set()
+
+    def outcome_of(self, future: Future[T], stop: threading.Event, seconds: float) -> T:
+        deadline = time.monotonic() + seconds
+        while not future.done():
+            self.require_open()
+            if stop.is_set():
+                raise Cancelled
+            if time.monotonic() > deadline:
+                raise NetworkError(f"There was no complete answer within {seconds:g} seconds.")
+            wait([future], POLL_SECONDS)
+        return future.result()
 
     @contextmanager
     def client(self, url: str, purpose: str, stop: threading.Event) -> Iterator["httpx2.Client"]:
@@ -95,20 +119,13 @@ class Network:
         """
         import httpx2
 
-        def check() -> None:
-            if stop.is_set():
-                raise Cancelled
-            self.require_open()
-
         def admit(request: httpx2.Request) -> None:
             tripwire.check()
             request.extensions["trace"] = tripwire.trace
-            if keeper := self._keeper:
-                host = str(request.extensions.get("sni_hostname") or request.url.raw_host.decode())
-                keeper.contacts.record(keeper.principal, host, purpose, _size(request))
+            host = str(request.extensions.get("sni_hostname") or request.url.raw_host.decode())
+            self.record(host, purpose, size_of(request))
 
-        check()
-        with closing(Tripwire(check)) as tripwire:
+        with closing(self.tripwire(stop)) as tripwire:
             try:
                 with httpx2.Client(
                     timeout=TIMEOUT_SECONDS,
@@ -126,6 +143,6 @@ class Network:
                 raise tripwire.cause
 
 
-def _size(request: "httpx2.Request") -> int:
+def size_of(request: "httpx2.Request") -> int:
     line = b"%b %b HTTP/1.1\r\n\r\n" % (request.method.encode(), request.url.raw_path)
     return len(line) + sum(len(name) + len(value) + 4 for name, value in request.headers.raw) + len(request.read())

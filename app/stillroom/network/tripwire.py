@@ -25,10 +25,13 @@ class Tripwire:
             raise self.cause
         self._check()
 
+    def watch(self, connection: socket.socket) -> None:
+        self._sockets.append(connection.dup())  # TLS takes the first away.
+
     def trace(self, event: str, facts: dict[str, Any]) -> None:
         """For the `trace` extension of a request."""
         if event.endswith(".connect_tcp.complete"):
-            self._sockets.append(facts["return_value"].get_extra_info("socket").dup())  # TLS takes the first away.
+            self.watch(facts["return_value"].get_extra_info("socket"))
         if event.endswith((".start_tls.started", ".send_request_headers.started")):
             self.check()  # Connecting can take a while.
 

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import IO
 
 from stillroom.core.errors import Cancelled, InvalidInput
+from stillroom.core.paths import AGENTS
 from stillroom.core.progress import Progress
 from stillroom.storage.backup_file import MAGIC, Sealer
 from stillroom.storage.data_folder import AUDIT_HEAD, DataFolder, explaining_faults, personal_name
@@ -40,7 +41,7 @@ def write_backup(data: DataFolder, target: Path, passphrase: str, stop: threadin
             sum(_pack(sealer, MAKER, len(maker), io.BytesIO(maker)))
             for path in members:
                 with path.open("rb") as member:
-                    for size in _pack(sealer, path.name, path.stat().st_size, member):
+                    for size in _pack(sealer, path.relative_to(name).as_posix(), path.stat().st_size, member):
                         if stop.is_set():
                             raise Cancelled
                         yield Progress("Encrypting the backup", done := done + size, total)
@@ -72,7 +73,10 @@ def _copy(data: DataFolder, folder: Path, stop: threading.Event) -> list[Path]:
         for slots in (account.slots, *account.earlier):
             if slots.store not in (None, data.store) and (path := data.path / personal_name(slots.store)).exists():
                 _copy_locked(path, folder)
-    return sorted(folder.iterdir())
+    for path in (path for path in data.path.glob(f"{AGENTS}*/*.md") if path.is_file()):
+        (folder / path.parent.name).mkdir(exist_ok=True)
+        shutil.copyfile(path, folder / path.parent.name / path.name)
+    return sorted(path for path in folder.rglob("*") if path.is_file())
 
 
 def _copy_locked(path: Path, folder: Path) -> None:

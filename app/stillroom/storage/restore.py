@@ -13,20 +13,22 @@ from typing import BinaryIO
 from filelock import FileLock
 
 from stillroom.core.errors import Cancelled, InvalidInput
-from stillroom.core.paths import Folders
+from stillroom.core.paths import AGENTS, Folders
 from stillroom.core.progress import Progress
 from stillroom.storage import key_file
 from stillroom.storage.backup import MAKER
 from stillroom.storage.backup_file import Unsealer
 from stillroom.storage.data_folder import IN_USE, LIBRARY, LOCK, REPLACED, explaining_faults, holds_a_library
 from stillroom.storage.database import Database
-from stillroom.storage.files import writing_whole
+from stillroom.storage.files import safe_name, writing_whole
 from stillroom.storage.held_folder import HeldFolder, sweep
 from stillroom.storage.migrations import open_database
 from stillroom.storage.sealing import KEY_BYTES
 from stillroom.storage.slots import Keys
 
 _PART_OF_A_LIBRARY = re.compile(r"keys\.json|audit\.head|(library|personal-\w+)\.db(-wal|-shm|\.before-upgrade)?")
+_AGENTS = re.compile(rf"{AGENTS}(-[\w%.~-]+)?")
+_AN_AGENT = re.compile(rf"{_AGENTS.pattern}/[^/]+\.md")
 _BLOCK = 1 << 22
 
 OnOpened = Callable[[Database, Keys], None]
@@ -83,8 +85,8 @@ def _unpack(
             content = archive.extractfile(member) if member.isfile() else None
             if content and member.name == MAKER:
                 maker = json.load(content)
-            elif content and _PART_OF_A_LIBRARY.fullmatch(member.name):
-                with writing_whole(folder / member.name) as output:
+            elif content and (path := _place(member.name, folder)):
+                with writing_whole(path) as output:
                     while output.write(content.read(_BLOCK)):
                         if stop.is_set():
                             raise Cancelled
@@ -96,10 +98,18 @@ def _unpack(
     return maker["user"], Keys(keys[:KEY_BYTES], keys[KEY_BYTES:])
 
 
+def _place(name: str, folder: Path) -> Path | None:
+    if _AN_AGENT.fullmatch(name):
+        agents, _, file = name.partition("/")
+        (folder / agents).mkdir(mode=0o700, exist_ok=True)
+        return folder / agents / safe_name(file)
+    return folder / name if _PART_OF_A_LIBRARY.fullmatch(name) else None
+
+
 def _swap(staging: Path, home: Path) -> Path | None:
     """The keys leave first and arrive last, so that a mixture of two libraries can never be opened."""
     aside = None
-    if holds_a_library(home):
+    if holds_a_library(home) or _parts(home):
         stamp = time.strftime(f"{REPLACED}%Y-%m-%d-%H%M%S")
         aside = next(path for n in range(1, 10**6) if not (path := home / f"{stamp}-{n}").exists())
         aside.mkdir(mode=0o700)
@@ -111,5 +121,7 @@ def _swap(staging: Path, home: Path) -> Path | None:
 
 
 def _parts(folder: Path) -> list[Path]:
-    paths = (path for path in folder.iterdir() if _PART_OF_A_LIBRARY.fullmatch(path.name))
+    paths = (
+        path for path in folder.iterdir() if _PART_OF_A_LIBRARY.fullmatch(path.name) or _AGENTS.fullmatch(path.name)
+    )
     return sorted(paths, key=lambda path: path.name != key_file.NAME)

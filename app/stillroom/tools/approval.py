@@ -45,11 +45,17 @@ class Permissions:
         self._data = data
         self._changes = changes
 
-    def allows(self, principal: Principal, tool: str, host: str, chat: str | None) -> bool:
+    def allows(self, principal: Principal, tool: str, host: str, chat: str | None, fingerprint: str = "") -> bool:
         sql = (
-            "SELECT 1 FROM permissions WHERE tool = ? AND host = ? AND (conversation_id IS NULL OR conversation_id = ?)"
+            "SELECT 1 FROM permissions WHERE tool = ? AND host = ? AND fingerprint = ?"
+            " AND (conversation_id IS NULL OR conversation_id = ?)"
         )
-        return bool(self._data.personal(principal).value(sql, tool, host, chat))
+        return bool(self._data.personal(principal).value(sql, tool, host, fingerprint, chat))
+
+    def has_lapsed(self, principal: Principal, tool: str, fingerprint: str) -> bool:
+        """Whether the tool was trusted when it was another than it is now."""
+        sql = "SELECT 1 FROM permissions WHERE tool = ? AND fingerprint != ?"
+        return bool(self._data.personal(principal).value(sql, tool, fingerprint))
 
     def has_used_vault(self, principal: Principal, chat: str | None) -> bool:
         sql = "SELECT used_vault FROM conversations WHERE id = ?"
@@ -58,8 +64,10 @@ class Permissions:
     def note_use_of_vault(self, principal: Principal, chat: str) -> None:
         self._data.personal(principal).run("UPDATE conversations SET used_vault = 1 WHERE id = ?", chat)
 
-    def grant(self, principal: Principal, tool: str, host: str, chat: str | None) -> None:
-        self._data.personal(principal).run("INSERT INTO permissions VALUES (?, ?, ?)", tool, host, chat)
+    def grant(self, principal: Principal, tool: str, host: str, chat: str | None, fingerprint: str = "") -> None:
+        with (database := self._data.personal(principal)).transaction():
+            database.run("DELETE FROM permissions WHERE tool = ? AND fingerprint != ?", tool, fingerprint)
+            database.run("INSERT INTO permissions VALUES (?, ?, ?, ?)", tool, host, chat, fingerprint)
         self._log.note(principal, "setting", tool=tool, host=host, allowed="in one chat" if chat else "always")
         self._changes.publish(Topic.PRIVACY)
 

@@ -19,6 +19,10 @@ def text(description: str) -> dict[str, Any]:
     return {"type": "string", "minLength": 1, "description": description}
 
 
+def whole(description: str, least: int, most: int) -> dict[str, Any]:
+    return {"type": "integer", "minimum": least, "maximum": most, "description": description}
+
+
 def checked(schema: dict[str, Any], arguments: Any) -> dict[str, Any]:
     """Repair the slips that models make, and explain what is still wrong in words that a model can act on."""
     import jsonschema
@@ -51,4 +55,4 @@ def _repair(schema: dict[str, Any], value: Any) -> Any:
         return str(value)
     if kind == "integer" and isinstance(value, float) and value.is_integer():
         return int(value)
-    return printable(value) if isinstance(value, str) else value
+    return printable(value.replace("\r\n", "\n")) if isinstance(value, str) else value

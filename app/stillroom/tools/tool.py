@@ -1,12 +1,13 @@
 """What a tool is, what it is given, and what it gives back."""
 
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
 from stillroom.core.citation import CitedText, Passage
+from stillroom.core.errors import StillroomError
 from stillroom.core.principal import Principal, Role
 from stillroom.core.progress import Progress
 from stillroom.core.table import Table
@@ -21,6 +22,17 @@ class Effect(StrEnum):
     DESTROYS = "destroys"
     NETWORK = "network"
     FILES = "files"
+
+
+class Origin(StrEnum):
+    BUILT_IN = "builtin"
+    MCP = "mcp"
+    A2A = "a2a"
+    HTTP = "http"
+
+
+class Outdated(StillroomError):
+    """The tool is no longer the one that was approved, so it has not run. The gate starts the call again."""
 
 
 class ToolStatus(StrEnum):
@@ -49,6 +61,10 @@ class Caller:
     notebook: Notebook = field(default_factory=Notebook)
     may_defer: bool = False
     """Whether a long call may return at once, to be made again in the background."""
+    may_use: Callable[["Tool"], bool] = lambda tool: True
+    """Whether the agent that is answering has this tool."""
+    search: Mapping[str, Any] = field(default_factory=dict)
+    """The agent's search settings, which override the user's."""
 
 
 @dataclass(frozen=True)
@@ -71,6 +87,10 @@ class Output:
     table: Table | None = None
     deferred: bool = False
     """Nothing has been read yet. See `Caller.may_defer`."""
+    changed_nothing: bool = False
+    """Although the tool can."""
+    acted_outside: bool = False
+    """Another system has been asked to do something, and only it knows what that changed."""
 
 
 @dataclass(frozen=True)
@@ -106,11 +126,18 @@ class Tool:
     listed: bool = True
     """False for one that only Stillroom's own code calls."""
     can_begin: Callable[[str], bool] = lambda request: True
-    """Whether a request gives it what it needs, if it is the first step."""
+    """Whether a request gives it what it needs, without a search of the web first."""
     is_slow: bool = False
     """If so, a model may call it only when the user's own words ask for it."""
     shows_only_passages: bool = False
     """Whether its result tells nothing of a source beyond the passages that it returns."""
+    origin: Origin = Origin.BUILT_IN
+    is_extra: bool = False
+    """If so, a model with many tools is told of it only when it suits the request."""
+    lacks: Callable[[Principal], str] = lambda principal: ""
+    """What the user has yet to set up for it, as a sentence."""
+    fingerprint: str = ""
+    """Of what others define. A permission holds only while it stays the same."""
 
     @property
     def changes_data(self) -> bool:
@@ -135,6 +162,7 @@ class ToolResult:
     written: CitedText | None = None
     table: Table | None = None
     deferred: bool = False
+    acted_outside: bool = False
 
     @property
     def quoted(self) -> set[str]:

@@ -1,21 +1,21 @@
 """The gate. Every call of every tool, from any origin, goes through `Toolbox.call`."""
 
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
 from stillroom.access.rules import Rules
 from stillroom.audit.log import STARTED, AuditLog, Details, cause_of, status_of
-from stillroom.core.errors import AccessDenied, Cancelled, NotFound, StillroomError
+from stillroom.core.errors import AccessDenied, Cancelled, InvalidInput, NotFound, StillroomError
 from stillroom.core.principal import Principal, Role
 from stillroom.core.text import shorten
 from stillroom.network.switches import Switches
-from stillroom.tools.approval import Approval, Decision, Permissions
 from stillroom.tools.arguments import checked
 from stillroom.tools.capping import capped
-from stillroom.tools.tool import Caller, Effect, Step, Tool, ToolResult, ToolStatus
+from stillroom.tools.consent import Consent
+from stillroom.tools.overrides import Overrides
+from stillroom.tools.tool import Caller, Effect, Origin, Outdated, Step, Tool, ToolResult, ToolStatus
 
 MAX_RESULT_CHARACTERS = 100_000
 _UNKNOWN = "unknown tool"
@@ -28,6 +28,8 @@ class _Call:
 
     name: str
     arguments: Any
+    tool: Tool | None
+    is_mock: bool = False
     step: Step | None = None
     entry: int | None = None
     started: float = 0.0
@@ -35,20 +37,16 @@ class _Call:
 
 class Toolbox:
     def __init__(
-        self,
-        rules: Rules,
-        switches: Switches,
-        permissions: Permissions,
-        audit: AuditLog,
-        vault_of: Callable[[Principal], str | None],
+        self, rules: Rules, switches: Switches, consent: Consent, overrides: Overrides, audit: AuditLog
     ) -> None:
-        """`vault_of` gives the id of a user's personal vault, if they have one."""
         self.tools: dict[str, Tool] = {}
+        """The built-in ones."""
+        self.overrides = overrides
+        self._providers: list[Callable[[Principal], Sequence[Tool]]] = []
         self._names: dict[str, str] = {}
         self._rules = rules
         self._switches = switches
-        self._vault_of = vault_of
-        self._permissions = permissions
+        self._consent = consent
         self._audit = audit
 
     def register(self, *tools: Tool) -> None:
@@ -59,62 +57,110 @@ class Toolbox:
             self.tools[tool.name] = tool
             self._names |= names
 
+    def draw_on(self, provider: Callable[[Principal], Sequence[Tool]]) -> None:
+        """For tools that differ from user to user. It is asked afresh each time, and must not use the network."""
+        self._providers.append(provider)
+
     def own_name(self, name: str) -> str:
         """Of the tool that this may be another name for."""
         return self._names.get(name, name)
 
+    def all(self, principal: Principal) -> dict[str, Tool]:
+        provided = (tool for provider in self._providers for tool in provider(principal))
+        return self.tools | {tool.name: tool for tool in provided if tool.name not in self._names}
+
+    def find(self, principal: Principal, name: str) -> Tool | None:
+        return self.tools.get(self.own_name(name)) or self.all(principal).get(name)
+
+    def get(self, principal: Principal, name: str) -> Tool:
+        if (tool := self.find(principal, name)) is None:
+            raise self._no_such_tool(principal)
+        return tool
+
     def offered(self, principal: Principal) -> list[Tool]:
         """Those that the user's role, Vault Mode and the switches allow now."""
-        offered = []
-        for tool in (tool for tool in self.tools.values() if tool.listed):
-            try:
-                self._require_allowed(principal, tool)
-            except AccessDenied:
-                continue
-            offered.append(tool)
-        return offered
+        return [tool for tool in self.all(principal).values() if tool.listed and not self.refusal(principal, tool)]
+
+    def refusal(self, principal: Principal, tool: Tool) -> str:
+        """Why a call would be denied now, if it would."""
+        try:
+            self._require_allowed(principal, tool)
+        except AccessDenied as error:
+            return str(error)
+        return ""
+
+    def lacks(self, principal: Principal, tool: Tool) -> str:
+        """A mock needs nothing."""
+        return "" if (missing := tool.lacks(principal)) and self.overrides.mock(principal, tool.name) else missing
+
+    def is_on(self, principal: Principal, tool: Tool) -> bool:
+        if tool.origin is Origin.BUILT_IN:
+            return tool.name not in self._switches.tools_off(principal)
+        return tool.name not in self.overrides.off(principal)
 
     def switch(self, principal: Principal, name: str, on: bool) -> None:
-        """For the admin's whole organisation."""
-        if (name := self.own_name(name)) not in self.tools:
-            raise NotFound(f"There is no such tool. The tools are: {', '.join(self.tools)}.")
-        self._switches.set_tool(principal, name, on)
+        """An admin switches a built-in tool, or a whole origin, for the organisation. A connected one is its user's."""
+        if name in set(Origin) - {Origin.BUILT_IN}:
+            self._switches.set_tool(principal, name, on)
+        elif (tool := self.get(principal, name)).origin is Origin.BUILT_IN:
+            self._switches.set_tool(principal, tool.name, on)
+        else:
+            self.overrides.switch(principal, tool.name, on)
 
     def call(self, caller: Caller, name: str, arguments: Any) -> ToolResult:
         """However the call ends, that is a result and an entry in the audit log, never an exception."""
-        call, cause = _Call(self.own_name(name), arguments), dict[str, str | int]()
+        for _ in range(2):
+            call = _Call(self.own_name(name), arguments, None)
+            result, error = self._pass(caller, call)
+            if not isinstance(error, Outdated):
+                break
+        return result
+
+    def try_out(self, caller: Caller, tool: Tool, arguments: Any) -> ToolResult:
+        """The same for a tool that has not been added yet."""
+        return self._pass(caller, _Call(tool.name, arguments, tool))[0]
+
+    def _pass(self, caller: Caller, call: _Call) -> tuple[ToolResult, Exception | None]:
+        failure = None
         try:
             result = self._attempt(caller, call)
         except Exception as error:
-            result, cause = _unsuccessful(call, error), dict(cause_of(error))
+            result, failure = _unsuccessful(call, error), error
         except BaseException:  # Such as Ctrl+C.
-            self._record(caller, call, ToolStatus.CANCELLED, cause)
+            self._record(caller, call, ToolStatus.CANCELLED, {})
             raise
         try:
-            self._note_use_of_vault(caller, result)
-            self._record(caller, call, result.status, cause)
+            if call.tool:
+                self._consent.note_use_of_vault(caller, call.tool, result)
+            self._record(caller, call, result.status, cause_of(failure) if failure else {})
         except StillroomError as error:
-            return replace(result, summary=f"{result.summary} The audit log could not record this: {error}")
-        return result
+            return replace(result, summary=f"{result.summary} The audit log could not record this: {error}"), None
+        return result, failure
 
     def _attempt(self, caller: Caller, call: _Call) -> ToolResult:
-        if (tool := self.tools.get(call.name)) is None:
-            raise NotFound(
-                f"There is no such tool. The tools are: {', '.join(t.name for t in self.offered(caller.principal))}."
-            )
-        self._require_allowed(caller.principal, tool)
+        user = caller.principal
+        call.tool = tool = call.tool or self.get(user, call.name)
+        self._require_allowed(user, tool)
+        if tool.listed and not caller.may_use(tool):
+            raise AccessDenied("This agent does not have that tool.")
+        if missing := self.lacks(user, tool):
+            raise InvalidInput(missing)
         call.arguments = checked(tool.parameters, call.arguments)
-        call.step = step = tool.prepare(caller, call.arguments)
-        self._require_approval(caller, tool, step)
-        self._require_allowed(caller.principal, tool)  # Vault Mode may have come on while the user was deciding.
+        if mock := self.overrides.mocked_step(user, tool.name):
+            call.step, call.is_mock = mock, True
+        else:
+            call.step = tool.prepare(caller, call.arguments)
+            self._consent.require(caller, tool, call.step)
+        self._require_allowed(user, tool)  # Vault Mode may have come on while the user was deciding.
         if caller.stop.is_set():
             raise Cancelled
-        call.entry = self._audit.record(caller.principal, tool.name, STARTED, details=_traffic(step), is_call=True)
+        call.entry = self._audit.record(user, tool.name, STARTED, details=_traffic(call.step), is_call=True)
         call.started = time.monotonic()
-        output = step.run()
+        output = call.step.run()
         told = {field.name: getattr(output, field.name) for field in fields(output)}
         told |= {"result": capped(output.result, MAX_RESULT_CHARACTERS), "citations": told.pop("passages")}
-        return ToolResult(tool.name, ToolStatus.OK, arguments=call.arguments, changed=tool.changes_data, **told)
+        changed = not told.pop("changed_nothing") and tool.changes_data
+        return ToolResult(tool.name, ToolStatus.OK, arguments=call.arguments, changed=changed, **told)
 
     def _require_allowed(self, principal: Principal, tool: Tool) -> None:
         self._rules.require_active(principal)
@@ -122,46 +168,19 @@ class Toolbox:
             self._rules.require_admin(principal)
         if Effect.NETWORK in tool.effects:
             self._switches.require_open(principal)
-        if not tool.enabled(principal) or tool.name in self._switches.tools_off(principal):
+        if not tool.enabled(principal) or {tool.name, tool.origin} & set(self._switches.tools_off(principal)):
             raise AccessDenied("An admin has switched this tool off.")
+        if tool.origin is not Origin.BUILT_IN and not self.is_on(principal, tool):
+            raise AccessDenied("You have switched this tool off.")
 
-    def _note_use_of_vault(self, caller: Caller, result: ToolResult) -> None:
-        """In doubt, it counts: even an error can list the names of the documents in scope."""
-        tool = self.tools.get(result.tool_name)
-        if not (caller.chat and tool) or Effect.NETWORK in tool.effects:
-            return
-        with suppress(AccessDenied, NotFound):  # The user or the chat has gone.
-            if (vault := self._vault_of(caller.principal)) is None:
-                return
-            shown = {passage.source_id for passage in result.citations} | {result.result.get("sourceId")}
-            if vault in shown or (not tool.shows_only_passages and vault in (caller.sources() or [vault])):
-                self._permissions.note_use_of_vault(caller.principal, caller.chat)
-
-    def _require_approval(self, caller: Caller, tool: Tool, step: Step) -> None:
-        every_time = step.always_ask or Effect.DESTROYS in tool.effects
-        if not (every_time or Effect.NETWORK in tool.effects):
-            return
-        host = step.hosts[0] if step.hosts else None
-        choices, action = [Decision.DENY, Decision.ONCE], step.action
-        if Effect.NETWORK in tool.effects and self._permissions.has_used_vault(caller.principal, caller.chat):
-            action += ", from a chat that has used your vault"
-        elif host and not every_time:
-            if self._permissions.allows(caller.principal, tool.name, host, caller.chat):
-                return
-            choices += [Decision.FOR_CHAT, Decision.ALWAYS] if caller.chat else [Decision.ALWAYS]
-        decision = caller.approve(Approval(tool.name, action, step.text, host, tuple(choices)))
-        if decision is Decision.DENY or decision not in choices:
-            raise AccessDenied("It was not approved.")
-        if host and decision is not Decision.ONCE:
-            self._permissions.grant(
-                caller.principal, tool.name, host, caller.chat if decision is Decision.FOR_CHAT else None
-            )
+    def _no_such_tool(self, principal: Principal) -> NotFound:
+        return NotFound(f"There is no such tool. The tools are: {', '.join(t.name for t in self.offered(principal))}.")
 
     def _record(self, caller: Caller, call: _Call, status: ToolStatus, cause: Details) -> None:
         ran = call.step if call.entry else None
         seconds = time.monotonic() - call.started if ran else 0.0
-        action = call.name if call.name in self.tools else _UNKNOWN
-        details = {**(_traffic(ran) if ran else {}), **cause}
+        action = call.tool.name if call.tool else _UNKNOWN
+        details = {**(_traffic(ran) if ran else {}), **cause, **({"mock": "yes"} if call.is_mock else {})}
         self._audit.record(caller.principal, action, status, seconds, details, call.entry, is_call=True)
 
 

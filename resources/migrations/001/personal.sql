@@ -3,6 +3,8 @@ CREATE TABLE conversations (
     title TEXT NOT NULL,
     source_ids TEXT,            -- A JSON list; NULL for every source.
     updated REAL NOT NULL,
+    agent TEXT,                 -- Its id; NULL for the default.
+    skills TEXT NOT NULL DEFAULT '[]',     -- A JSON list of ids.
     used_vault INTEGER NOT NULL DEFAULT 0  -- If so, it asks before each outgoing call.
 ) STRICT;
 
@@ -29,7 +31,8 @@ CREATE INDEX images_by_turn ON images (turn_id);
 CREATE TABLE permissions (
     tool TEXT NOT NULL,
     host TEXT NOT NULL,
-    conversation_id TEXT REFERENCES conversations ON DELETE CASCADE
+    conversation_id TEXT REFERENCES conversations ON DELETE CASCADE,
+    fingerprint TEXT NOT NULL   -- Of a connected tool's address, description and schema; '' for a built-in one.
 ) STRICT;
 
 -- A long reading that a turn has left for the background. The row goes when its result is in the turn.

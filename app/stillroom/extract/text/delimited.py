@@ -18,11 +18,19 @@ _EXCEL_HINT = re.compile(r'"?sep=([^"\n])"?\n')
 
 
 def read(data: bytes, extraction: Extraction) -> None:
-    text = decode(data)
+    add_delimited(*_separated(decode(data)), extraction)
+
+
+def rows_of(data: bytes) -> Iterator[list[str]]:
+    csv.field_size_limit(MAX_CHARACTERS)
+    return _rows(*_separated(decode(data)))
+
+
+def _separated(text: str) -> tuple[str, str]:
+    """The text, and what separates its cells."""
     if hint := _EXCEL_HINT.match(text):
-        add_delimited(text[hint.end() :], hint[1], extraction)
-    else:
-        add_delimited(text, max(_SEPARATORS, key=lambda each: _fit(text[:_SAMPLE_CHARACTERS], each)), extraction)
+        return text[hint.end() :], hint[1]
+    return text, max(_SEPARATORS, key=lambda each: _fit(text[:_SAMPLE_CHARACTERS], each))
 
 
 def add_delimited(text: str, separator: str, extraction: Extraction) -> None:

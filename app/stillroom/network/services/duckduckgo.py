@@ -4,11 +4,11 @@
 """
 
 import threading
-from dataclasses import dataclass
 from typing import Any
 
 from stillroom.core.text import one_line
 from stillroom.network.gate import Network, NetworkError
+from stillroom.network.services.results import Result
 
 SEARCH_URL = "https://html.duckduckgo.com/html/"
 MAX_RESULTS = 8
@@ -16,18 +16,11 @@ _RATE_LIMITED = {202, 429}
 _HEADERS = {"User-Agent": "Mozilla/5.0 (compatible; Stillroom)"}
 
 
-@dataclass(frozen=True)
-class WebResult:
-    title: str
-    url: str
-    snippet: str
-
-
-def search(network: Network, query: str, stop: threading.Event) -> list[WebResult]:
+def search(network: Network, query: str, stop: threading.Event) -> list[Result]:
     return network.wait_for(lambda abandoned: _search(network, query, abandoned), stop)
 
 
-def _search(network: Network, query: str, abandoned: threading.Event) -> list[WebResult]:
+def _search(network: Network, query: str, abandoned: threading.Event) -> list[Result]:
     from ddgs.engines.duckduckgo import Duckduckgo
 
     class Engine(Duckduckgo):
@@ -47,4 +40,4 @@ def _search(network: Network, query: str, abandoned: threading.Event) -> list[We
 
     found = Engine().search(query, region="wt-wt") or []
     links = (result for result in found if result.href.startswith(("http://", "https://")))
-    return [WebResult(*map(one_line, (link.title, link.href, link.body))) for link in links][:MAX_RESULTS]
+    return [Result(*map(one_line, (link.title, link.href, link.body))) for link in links][:MAX_RESULTS]

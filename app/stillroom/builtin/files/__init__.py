@@ -1,0 +1,1 @@
+"""Tools for the files in the folders that a user has granted."""

@@ -1,0 +1,1 @@
+"""Small tools that need neither the library nor the network."""

@@ -1,0 +1,76 @@
+"""The clock, the calculator, UUIDs and JSON."""
+
+import json
+import uuid
+from collections.abc import Callable
+from datetime import datetime, tzinfo
+from typing import Any
+from zoneinfo import ZoneInfo, available_timezones
+
+from stillroom.builtin.utility import json_values
+from stillroom.builtin.utility.arithmetic import calculate
+from stillroom.core.errors import NotFound
+from stillroom.core.redaction import redacted
+from stillroom.core.text import bullets, counted, fold, one_line, shorten
+from stillroom.tools.arguments import parameters, text, whole
+from stillroom.tools.tool import Effect, Output, Step, Tool
+
+
+def utility_tools() -> list[Tool]:
+    zone = text("A time zone or a city, such as Europe/Paris, only if the user names a place")
+    source = {"type": ["string", "object", "array"], "description": "The JSON text"}
+    path = {"type": "string", "description": "The value that is wanted, such as orders[0].total"}
+    expression = text("Numbers and signs only, such as (1200 + 75) * 12")
+    count = whole("How many", 1, 100)
+    return [
+        _tool("get_datetime", "Tell the date and time now", parameters(None, {"timezone": zone}), _now),
+        _tool("calculator", "Work out a sum that is given in numbers", parameters({"expression": expression}), _sum),
+        _tool("uuid_generator", "Make random UUIDs", parameters(None, {"count": count}), _uuids),
+        _tool(
+            "json_parser",
+            "Check JSON text, or take a value from it",
+            parameters({"json": source}, {"path": path}),
+            _json,
+        ),
+    ]
+
+
+def _tool(name: str, description: str, schema: dict[str, Any], work: Callable[[dict[str, Any]], Output]) -> Tool:
+    def prepare(_: object, arguments: dict[str, Any]) -> Step:
+        return Step(f"use {name}", lambda: work(arguments))
+
+    return Tool(name, description, schema, frozenset({Effect.NONE}), prepare, shows_only_passages=True, is_extra=True)
+
+
+def _now(arguments: dict[str, Any]) -> Output:
+    now = datetime.now().astimezone(zone := _zone(arguments.get("timezone", "local")))
+    name = str(zone or now.tzname())
+    result = {"iso": now.isoformat(timespec="seconds"), "weekday": f"{now:%A}", "timezone": name}
+    return Output(f"It is {now:%A}, {now.day} {now:%B %Y, %H:%M} ({name}).", result, conclusive=True)
+
+
+def _zone(name: str) -> tzinfo | None:
+    if (wanted := fold(name.strip()).replace(" ", "_")) == "local":
+        return None
+    for known in sorted(available_timezones(), key=lambda each: (fold(each) != wanted, each)):
+        if wanted in (fold(known), fold(known.rpartition("/")[2])):
+            return ZoneInfo(known)
+    raise NotFound(f"There is no time zone “{shorten(name, 60)}”. Give one such as Europe/Paris, or none.")
+
+
+def _sum(arguments: dict[str, Any]) -> Output:
+    value = calculate(expression := arguments["expression"])
+    summary = f"{one_line(expression).rstrip('=? ')} {'=' if value.is_exact else '≈'} {value.digits}"
+    return Output(summary, {"expression": expression, "result": value.digits, "exact": value.is_exact}, conclusive=True)
+
+
+def _uuids(arguments: dict[str, Any]) -> Output:
+    made = [str(uuid.uuid4()) for _ in range(arguments.get("count", 1))]
+    return Output(f"Made {counted(len(made), 'UUID')}.", {"uuids": made}, listing=bullets(made), conclusive=True)
+
+
+def _json(arguments: dict[str, Any]) -> Output:
+    given, path = arguments["json"], arguments.get("path", "")
+    value = json_values.pick(json_values.parse(given if isinstance(given, str) else json.dumps(given)), path)
+    summary = f"The JSON is valid, and {shorten(path, 80) or 'it'} is {json_values.describe(value)}."
+    return Output(summary, {"type": json_values.kind_of(value), "value": redacted(value, ())})

@@ -1,0 +1,1 @@
+"""Tools from other systems: MCP servers, A2A agents and HTTP endpoints."""
