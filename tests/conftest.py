@@ -24,16 +24,16 @@ from stillroom.llm.catalogue import read_catalogue
 from stillroom.llm.install import install
 from stillroom.network.gate import Network
 from stillroom.network.hub import Hub
-from stillroom.network.services import cohere, duckduckgo
+from stillroom.network.services import brave, cohere, duckduckgo, serper, tavily, wikipedia
 from stillroom.storage import sealing
 from stillroom.storage.unlocking import Credentials
 from stillroom.workers.worker import Worker
 from stillroom.workspace import Workspace
 from tests.support.hub import LoopbackHub
 from tests.support.library import FIRST_PASSWORD, Library, password_of
-from tests.support.web import LoopbackWeb
+from tests.support.search_services import LoopbackServices
 
-pytest_plugins = ["tests.support.window"]
+pytest_plugins = ["tests.support.window", "tests.support.peers"]
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
 hypothesis.settings.load_profile("seeded")
@@ -167,10 +167,13 @@ def hub(monkeypatch, models_folder):
 
 @pytest.fixture
 def web(workspace, owner):
-    """Its host is allowed, although it is private. It is also the search engine, and Cohere."""
-    with LoopbackWeb() as server, pytest.MonkeyPatch.context() as patch:
+    """Its host is allowed, although it is private. It is also every search service, and Cohere."""
+    with LoopbackServices() as server, pytest.MonkeyPatch.context() as patch:
         patch.setattr(duckduckgo, "SEARCH_URL", f"{server.url}/search")
         patch.setattr(cohere, "RERANK_URL", f"{server.url}/rerank")
+        patch.setattr(wikipedia, "URL", f"{server.url}/wikipedia/{{language}}")
+        for name, service in {"tavily": tavily, "brave": brave, "serper": serper}.items():
+            patch.setattr(service, "URL", f"{server.url}/{name}")
         workspace.switches.set_private_hosts(owner, ["127.0.0.1"])
         yield server
         server.release.set()

@@ -7,6 +7,7 @@ import threading
 import pytest
 
 from stillroom.accounts.backups import restore
+from stillroom.agent.specs.spec import AgentSpec
 from stillroom.core.errors import AccessDenied, Cancelled, InvalidInput
 from stillroom.core.principal import Role
 from stillroom.storage.restore import LibraryExists
@@ -37,6 +38,7 @@ def test_another_machine_gets_everything_back_without_embedding(library, workspa
     workspace.conversations.create(owner, "The owner's")
     ann = join("ann")
     ann.workspace.conversations.create(ann.owner, "Ann's, still in her log")
+    ann.workspace.agents.save(ann.owner, AgentSpec("", "Ann's agent"))
     list(restore(abroad, file := back_up(), PASSPHRASE))
     assert not any(word in file.read_bytes() for word in (b"owner", b"keys.json", b"rent"))
     with Workspace(abroad) as again:
@@ -49,6 +51,7 @@ def test_another_machine_gets_everything_back_without_embedding(library, workspa
         Workspace(abroad, Credentials("ann", PASSPHRASE))
     with Workspace(abroad, Credentials("ann", password_of("ann"))) as hers:
         assert [chat.title for chat in hers.conversations.all(hers.user)] == ["Ann's, still in her log"]
+        assert hers.agents.load(hers.user).agents[-1].name == "Ann's agent"
 
 
 def test_a_password_still_holds_after_a_restore(workspace, owner, back_up, abroad):

@@ -57,7 +57,9 @@ def test_a_later_round_starts_as_the_one_before(library):
 def test_among_many_tools_the_relevant_few_come_after_the_fixed_prompt(library, workspace):
     jobs = {"get_weather": "Give the weather forecast", "send_fax": "Send a fax", "roll_dice": "Roll some dice"}
     plain = workspace.toolbox.tools["list_sources"]
-    workspace.toolbox.register(*(replace(plain, name=name, description=job) for name, job in jobs.items()))
+    workspace.toolbox.register(
+        *(replace(plain, name=name, description=job, is_extra=True) for name, job in jobs.items())
+    )
     model = ScriptedModel("Hm.", "Hm.", plans=[])
     for request in ("Will it rain tomorrow? Get the forecast", "Fax this to Bergen"):
         library.ask(request, model=model)

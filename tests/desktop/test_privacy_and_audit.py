@@ -17,9 +17,8 @@ def test_the_privacy_page_lists_hosts_and_holds_an_admins_switches(person, works
     person.wait(
         lambda: [(each.host, each.purpose) for each in page.contacts.rows.items] == [("127.0.0.1", "web_search")]
     )
-    for name in ("Force Vault Mode", "ocr"):
-        person.qtbot.keyClick(person.buttons(name)[0], Qt.Key.Key_Space)
-    person.wait(lambda: person.sees("Vault Mode is on") and workspace.switches.tools_off(owner) == ["ocr"])
+    person.qtbot.keyClick(person.buttons("Force Vault Mode")[0], Qt.Key.Key_Space)
+    person.wait_to_see("Vault Mode is on")
     assert (page.vault.isChecked(), page.vault.isEnabled()) == (True, False)
 
 

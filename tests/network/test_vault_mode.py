@@ -4,19 +4,24 @@ import socket
 import sys
 import threading
 from contextlib import closing, suppress
+from functools import partial
 from pathlib import Path
 
 import pytest
 
+from stillroom.connectors.records import Connection, Offer
+from stillroom.connectors.store import ConnectionStore
 from stillroom.core.errors import AccessDenied, StillroomError, VaultModeOn
 from stillroom.core.principal import Role
 from stillroom.encoders.profile import EmbedderChoice
 from stillroom.network.probe import children_are_denied
 from stillroom.tools.approval import Decision
-from stillroom.tools.tool import Caller
+from stillroom.tools.tool import Caller, Origin
 from stillroom.workers.worker import Worker
 from stillroom.workspace import Workspace
+from tests.support.calls import CALLS
 from tests.support.documents import LEASE
+from tests.support.search_services import enter_credentials
 
 
 def allow(approval):
@@ -30,8 +35,22 @@ def ways_out(workspace, owner, web, monkeypatch):
     monkeypatch.setenv("TESSDATA_PREFIX", "nowhere")
     workspace.languages.address = f"{web.url}/"
     workspace.preferences(owner).secrets.set("cohere", "key")
-    caller, stop = Caller(owner, allow), threading.Event()
+    enter_credentials(workspace, web.url)
+    caller, stop, schema = Caller(owner, allow), threading.Event(), {"type": "object", "properties": {}}
+    kinds = {"streamed": "mcp http", "events": "mcp sse", "clerk": "a2a microsoft", "orders": "http GET"}
+    known = [
+        Connection(
+            name, Origin(kind.split()[0]), kind.split()[1], f"{web.url}/x", offers=(Offer(name, "", schema, ""),)
+        )
+        for name, kind in kinds.items()
+    ]
+    for connection in known:
+        ConnectionStore(workspace.data, workspace.changes).put(owner, connection)
+    services = ("wikipedia", "tavily_search", "tavily_extract", "brave_search", "serper_search", "azure_web_search")
+    calls = {name: CALLS[name] for name in services} | {name: {"message": "Hello"} for name in kinds}
     return [
+        *((name, partial(workspace.toolbox.call, caller, name, arguments)) for name, arguments in calls.items()),
+        *(("connect", partial(workspace.connections.add, owner, each, stop)) for each in known[:3]),
         ("web_search", lambda: workspace.toolbox.call(caller, "web_search", {"query": "law"})),
         ("read_url", lambda: workspace.toolbox.call(caller, "read_url", {"url": f"{web.url}/picture"})),
         ("cohere_rerank", lambda: workspace.toolbox.call(caller, "cohere_rerank", {"query": "a", "texts": ["b"]})),
@@ -60,7 +79,8 @@ def test_the_record_of_contacts_is_what_the_server_saw(workspace, owner, web, wa
             attempt()
     workspace.toolbox.call(Caller(owner, allow), "read_url", {"url": f"{web.url}/redirect?/picture"})
     contacts = workspace.contacts.all(owner)
-    assert {(each.host, each.purpose) for each in contacts} == {("127.0.0.1", name) for name, _ in ways_out}
+    purposes = {name for name, _ in ways_out} - {"connect"}
+    assert {(each.host, each.purpose.split()[0]) for each in contacts} == {("127.0.0.1", name) for name in purposes}
     assert sum(each.requests for each in contacts) == len(web.requests)
     headers = sum(len(f"{name}: {value}\r\n") for each in web.requests for name, value in each.headers.items())
     received = headers + sum(len(each.raw_requestline) + 2 + len(each.body) for each in web.requests)

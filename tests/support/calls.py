@@ -1,7 +1,10 @@
 """A sample call of every tool."""
 
+import zipfile
+
 from tests.support.documents import LEASE
 from tests.support.reading import placed
+from tests.support.search_services import enter_credentials
 
 CALLS = {
     "search_knowledge": {"query": "secretword rent"},
@@ -28,16 +31,38 @@ CALLS = {
     "delete_source": {"sourceId": "Spare"},
     "web_search": {"query": "secretword"},
     "read_url": {"url": "{web}/article?secretword"},
+    "get_datetime": {},
+    "calculator": {"expression": "1 + 1"},
+    "uuid_generator": {},
+    "json_parser": {"json": '"secretword"'},
+    "send_email": {"to": "secretword@example.org", "subject": "secretword", "body": "secretword"},
+    "wikipedia": {"query": "secretword", "language": "en"},
+    "tavily_search": {"query": "secretword"},
+    "tavily_extract": {"urls": "https://example.org/secretword"},
+    "brave_search": {"query": "secretword"},
+    "serper_search": {"query": "secretword"},
+    "azure_web_search": {"query": "secretword"},
+    "list_directory": {},
+    "read_file": {"path": "secretword.csv"},
+    "search_code": {"pattern": "secretword"},
+    "write_file": {"path": "secretword.txt", "content": "secretword"},
+    "write_csv": {"path": "new.csv", "columns": "secretword", "rows": "secretword"},
+    "zip_extractor": {"path": "secretword.zip"},
+    "csv_log_analyzer": {"output": "merged.csv"},
 }
 
 
-def furnish(library):
+def furnish(library, web, mail_server):
     """Give the library what the calls name."""
     library.put("lease.md", LEASE, source="Home")
     library.put("old.md", LEASE.replace("Pets", "Garden"), source="Home")
     library.put("terms.pdf", placed((72, 72, "Terms")), source="Home")
     library.workspace.sources.create(library.owner, "Spare")
     library.workspace.preferences(library.owner).secrets.set("cohere", "secretword")
+    enter_credentials(library.workspace, web, mail_server)
+    with zipfile.ZipFile(library.write("granted/secretword.zip", ""), "w") as archive:
+        archive.writestr("secretword.md", "secretword")
+    library.workspace.granted_folders.grant(library.owner, library.write("granted/secretword.csv", "a\n1\n").parent)
 
 
 def arguments_for(name, web):

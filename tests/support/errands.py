@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from stillroom.core.errors import VaultModeOn
-from stillroom.network.services import cohere, duckduckgo
+from stillroom.network.services import brave, cohere, duckduckgo, serper, tavily, wikipedia
 from stillroom.tools.approval import Decision
 from stillroom.tools.tool import Caller
 from stillroom.workspace import Workspace
@@ -20,7 +20,7 @@ NOBODY = "http://127.0.0.1:9"
 
 
 def main(model, folder, leak):
-    duckduckgo.SEARCH_URL = cohere.RERANK_URL = NOBODY
+    duckduckgo.SEARCH_URL = cohere.RERANK_URL = brave.URL = serper.URL = tavily.URL = wikipedia.URL = NOBODY
     with Workspace() as workspace:
         library, user = Library(workspace, folder), workspace.user
         caller = Caller(user, lambda _: Decision.ONCE)
@@ -29,7 +29,7 @@ def main(model, folder, leak):
         if leak:
             print(workspace.toolbox.call(caller, "read_url", {"url": NOBODY}).status)
             return
-        furnish(library)
+        furnish(library, NOBODY, "127.0.0.1:9")
         scan = library.put("scan.png", saved(picture("The boiler was serviced in March."), format="PNG"))
         print(workspace.documents.text(user, scan.id))
         print(library.ask("When was the boiler serviced?", model=model)[1].outcome)

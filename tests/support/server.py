@@ -19,7 +19,7 @@ class LoopbackServer:
                 with contextlib.suppress(ConnectionError):
                     outer.respond(self)
 
-            do_GET = do_HEAD = do_POST = serve
+            do_GET = do_HEAD = do_POST = do_PUT = do_DELETE = serve
 
             def reply(self, status, body=b"", headers=None):
                 self.send_response(status)

@@ -20,15 +20,21 @@ def allow(approval):
     return Decision.ONCE
 
 
-def test_every_tool_is_gated_obeys_vault_mode_and_is_audited(library, workspace, owner, web):
-    furnish(library)
+def test_every_tool_is_gated_obeys_vault_mode_and_is_audited(library, workspace, owner, web, mail):
+    furnish(library, web.url, mail.address)
     toolbox, stopped = workspace.toolbox, threading.Event()
     stopped.set()
     member = library.colleague("member")
     assert toolbox.tools.keys() == CALLS.keys()
 
     def state():
-        return workspace.sources.all(owner), workspace.documents.names(owner), len(web.requests)
+        return (
+            workspace.sources.all(owner),
+            workspace.documents.names(owner),
+            len(web.requests),
+            len(mail.messages),
+            set(library.folder.rglob("*")),
+        )
 
     for name, tool in toolbox.tools.items():
         arguments = arguments_for(name, web.url)
@@ -59,7 +65,7 @@ def test_every_tool_is_gated_obeys_vault_mode_and_is_audited(library, workspace,
         if sends:
             assert not call(Caller(owner, allow), "denied")
             workspace.switches.set_vault_mode(owner, False)
-        assert call(Caller(owner, allow), "ok") == (tool.effects != {Effect.NONE})
+        assert call(Caller(owner, allow), "ok") == bool(tool.effects - {Effect.NONE, Effect.FILES})
         workspace.switches.set_vault_mode(owner, False)
 
     logged = str(workspace.data.library.run("SELECT action, details FROM audit WHERE is_call"))
@@ -128,7 +134,7 @@ def test_vault_mode_holds_when_it_comes_on_during_the_approval(workspace, owner,
 
 def test_the_web_tools_have_their_own_switch(workspace, owner, web):
     workspace.switches.set_web_tools(owner, False)
-    assert len(workspace.toolbox.offered(owner)) == len(CALLS) - 3
+    assert len(workspace.toolbox.offered(owner)) == len(CALLS) - 9
     assert workspace.toolbox.call(Caller(owner, allow), "web_search", {"query": "x"}).status == "denied"
 
 

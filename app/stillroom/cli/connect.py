@@ -10,7 +10,7 @@ import typer
 from stillroom.cli.options import Json
 from stillroom.cli.output import report, warn
 from stillroom.cli.signing_in import signed_in
-from stillroom.core.errors import NotFound, StillroomError
+from stillroom.core.errors import NotFound
 from stillroom.core.text import counted
 
 if TYPE_CHECKING:
@@ -106,11 +106,9 @@ def import_servers(file: Path, as_json: Json = False) -> None:
 
     servers, problems = read_servers(file)
     with signed_in() as (workspace, user):
-        for server in servers:
-            try:
-                _report(workspace.connections.add(user, server, threading.Event()), as_json)
-            except StillroomError as error:
-                problems.append(f"{server.name} was left out. {error}")
+        problems += workspace.connections.add_all(user, servers, threading.Event())
+        for connection in workspace.connections.all(user):
+            _report(connection, as_json)
     for problem in problems:
         warn(problem)
     raise typer.Exit(int(bool(problems)))

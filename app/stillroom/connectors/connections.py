@@ -1,7 +1,7 @@
 """Add, try and remove a user's connections, and hand their tools to the gate."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
@@ -16,7 +16,7 @@ from stillroom.connectors.mcp.connector import McpConnector
 from stillroom.connectors.records import Connection, Connector, Offer
 from stillroom.connectors.replies import keeping_secrets
 from stillroom.connectors.store import ConnectionStore
-from stillroom.core.errors import AccessDenied, InvalidInput
+from stillroom.core.errors import AccessDenied, Cancelled, InvalidInput, StillroomError
 from stillroom.core.principal import Principal, Role
 from stillroom.network.addresses import host_of
 from stillroom.network.gate import Network, NetworkError
@@ -79,6 +79,18 @@ class Connections:
         self._store.put(principal, found := self.probe(principal, connection, stop))
         self._log.note(principal, "setting", connection=found.name, to=found.kind)
         return replace(found, secrets=dict.fromkeys(found.secrets, ""))
+
+    def add_all(self, principal: Principal, connections: Iterable[Connection], stop: threading.Event) -> list[str]:
+        """Return why each of those that could not be added was left out."""
+        problems = []
+        for connection in connections:
+            try:
+                self.add(principal, connection, stop)
+            except Cancelled:
+                raise
+            except StillroomError as error:
+                problems.append(f"{connection.name} was left out. {error}")
+        return problems
 
     def refresh(self, principal: Principal, name: str, stop: threading.Event) -> Connection:
         return self.add(principal, self._store.get(principal, name), stop)

@@ -6,7 +6,7 @@ from apsw.unicode import sentence_iter_with_offsets
 
 # Unicode's rules end a sentence at any full stop before a capital: after initials, titles and list numbers too.
 _NOT_AN_END = re.compile(
-    r"(?:^[\d.]+|(?<![\w°])(?:[A-Z]|Mrs?|Ms|Dr|Prof|St|Mt|Jr|Sr|Gen|Rev|Hon|Nos?|Art|Fig|vs?|cf|e\.g|i\.e))\.$"
+    r"(?:^[\d.]+|(?<![\w°])(?:[A-Z]|Mrs?|Ms|Dr|Prof|St|Mt|Jr|Sr|Gen|Gov|Rep|Sen|Rev|Hon|Nos?|Art|Fig|vs?|cf|e\.g|i\.e))\.$"
 )
 
 

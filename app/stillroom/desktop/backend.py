@@ -17,6 +17,7 @@ from stillroom.workspace import Workspace
 
 T = TypeVar("T")
 _GATHER_MILLISECONDS = {Topic.LIBRARY: 250, Topic.CHATS: 20, Topic.MODELS: 0, Topic.PRIVACY: 0, Topic.CONTACTS: 250}
+_GATHER_MILLISECONDS |= {Topic.TOOLS: 0, Topic.AGENTS: 0}
 
 
 class Backend(QObject):
@@ -27,6 +28,8 @@ class Backend(QObject):
     models_changed = Signal()
     privacy_changed = Signal()
     contacts_changed = Signal()
+    tools_changed = Signal()
+    agents_changed = Signal()
     quotes_removed = Signal()
     locking_wanted = Signal()
     restoring_wanted = Signal(Path)
@@ -50,6 +53,8 @@ class Backend(QObject):
             Topic.MODELS: self.models_changed,
             Topic.PRIVACY: self.privacy_changed,
             Topic.CONTACTS: self.contacts_changed,
+            Topic.TOOLS: self.tools_changed,
+            Topic.AGENTS: self.agents_changed,
         }
         self._timers = {
             topic: QTimer(self, singleShot=True, interval=interval) for topic, interval in _GATHER_MILLISECONDS.items()

@@ -14,7 +14,7 @@ from stillroom.desktop.controls import column, frame, label, shortcut
 from stillroom.desktop.downloads import Downloads
 from stillroom.desktop.library.page import LibraryPage
 from stillroom.desktop.library.watching import WatchNotices
-from stillroom.desktop.sidebar import AUDIT, LIBRARY, SETTINGS, Sidebar
+from stillroom.desktop.sidebar import AGENTS, AUDIT, LIBRARY, SETTINGS, TOOLS, Sidebar
 from stillroom.desktop.warming import Warming
 from stillroom.knowledge.records import Source
 from stillroom.knowledge.sources import DEFAULT_SOURCE
@@ -60,7 +60,10 @@ class MainView(QSplitter):
         self._adder.adding_to.connect(self._on_adding)
         self._adder.document_wanted.connect(lambda document: self.show_library().reveal(document))
         WatchNotices(backend)
-        warming = Warming(backend, lambda: self.chat.busy)
+        menus = self.chat.header.setup
+        menus.manager_wanted.connect(lambda: self.show_page(AGENTS))
+        warming = Warming(backend, lambda: self.chat.busy, lambda: menus.agent)
+        menus.chosen.connect(warming.warm_soon)
         self.chat.composer.editor.textChanged.connect(warming.expect_a_question)
         self.chat.composer.images_changed.connect(lambda: backend.notices.withdraw("images"))
         shortcut(self, QKeySequence.StandardKey.New, lambda: self.show_chat(None))
@@ -131,6 +134,14 @@ class MainView(QSplitter):
         from stillroom.desktop.privacy.page import PrivacyPage
         from stillroom.desktop.settings.page import SettingsPage
 
+        if name == AGENTS:
+            from stillroom.desktop.agents.page import AgentsPage
+
+            return AgentsPage(self.backend)
+        if name == TOOLS:
+            from stillroom.desktop.tools.page import ToolsPage
+
+            return ToolsPage(self.backend)
         if name == SETTINGS:
             return SettingsPage(self.backend, self._downloads)
         return AuditPage(self.backend) if name == AUDIT else PrivacyPage(self.backend)

@@ -15,8 +15,15 @@ from stillroom.desktop.chat_list import ChatListModel
 from stillroom.desktop.controls import button, column, label, rule, search_field, shortcut, show_text, styled
 from stillroom.desktop.theme import GAP
 
-LIBRARY, PRIVACY, AUDIT, SETTINGS = "Library", "Privacy", "Audit", "Settings"
-_PAGES = {LIBRARY: "library-big", PRIVACY: "shield-check", AUDIT: "scroll-text", SETTINGS: "settings"}
+LIBRARY, AGENTS, TOOLS, PRIVACY, AUDIT, SETTINGS = "Library", "Agents", "Tools", "Privacy", "Audit", "Settings"
+_PAGES = {
+    LIBRARY: "library-big",
+    AGENTS: "bot",
+    TOOLS: "wrench",
+    PRIVACY: "shield-check",
+    AUDIT: "scroll-text",
+    SETTINGS: "settings",
+}
 
 
 class Sidebar(QFrame):

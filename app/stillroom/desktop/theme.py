@@ -106,6 +106,7 @@ QPushButton[role="vault"]:checked { background: $accent; border-color: $accent; 
 QPushButton:focus, QPushButton[role]:focus { border-color: $link; }
 QPushButton[role="primary"]:focus { border-color: $text; }
 QToolButton { border: 1px solid transparent; border-radius: 6px; padding: 4px; }
+QToolButton::menu-indicator, QPushButton::menu-indicator { image: none; width: 0; }
 QToolButton:hover { background: $hover; }
 QToolButton:focus { border-color: $link; }
 
@@ -117,7 +118,10 @@ QLineEdit QToolButton { padding: 0; border: 0; }
 QComboBox::drop-down { border: 0; width: 24px; }
 QComboBox::down-arrow { image: url("$icons/drop-down.svg"); width: 14px; height: 14px; }
 QPlainTextEdit, QTextBrowser, QScrollArea { background: transparent; border: 0; }
-QPlainTextEdit[role="exact"] { background: $card; border: 1px solid $line; border-radius: 6px; padding: 4px; }
+QPlainTextEdit[role="exact"], QListView[role="exact"] {
+    background: $card; border: 1px solid $line; border-radius: 6px; padding: 4px; }
+QPlainTextEdit[role="exact"]:focus, QListView[role="exact"]:focus { border-color: $link; }
+QListView[role="exact"]::item { padding: 2px 4px; }
 
 QListView, QTreeView, QTableView { background: transparent; border: 0; outline: 0;
                                    selection-background-color: $tint; selection-color: $text; }
@@ -129,8 +133,9 @@ QListView::item:hover { background: $hover; }
 QListView::item:selected, QTreeView::item:selected, QTableView::item:selected { background: $tint; color: $text; }
 QListView::item:focus { border-color: $link; }
 QListView::item:disabled { color: $muted; background: transparent; }
-QTreeView::indicator, QCheckBox::indicator { width: 14px; height: 14px; border: 1px solid $muted; border-radius: 4px; }
-QTreeView::indicator:checked, QCheckBox::indicator:checked {
+QTreeView::indicator, QListView::indicator, QCheckBox::indicator, QMenu::indicator {
+    width: 14px; height: 14px; border: 1px solid $muted; border-radius: 4px; }
+QTreeView::indicator:checked, QListView::indicator:checked, QCheckBox::indicator:checked, QMenu::indicator:checked {
     background: $accent; border-color: $accent; image: url("$icons/tick.svg"); }
 QHeaderView { background: transparent; }
 QHeaderView::section { background: transparent; color: $muted; border: 0; border-bottom: 1px solid $line;
@@ -147,6 +152,7 @@ QProgressBar::chunk { background: $accent; border-radius: 3px; }
 QSplitter::handle { background: $line; }
 QMenu { background: $card; border: 1px solid $line; padding: 4px; }
 QMenu::item { padding: 6px 18px; border-radius: 4px; }
+QMenu::item:disabled { color: $muted; }
 QMenu::item:selected { background: $hover; color: $text; }
 QScrollBar { background: transparent; }
 QScrollBar:vertical { width: 10px; }

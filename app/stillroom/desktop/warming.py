@@ -12,15 +12,19 @@ _STILL_WARM_MILLISECONDS = 30_000
 
 
 class Warming(QObject):
-    def __init__(self, backend: Backend, is_answering: Callable[[], bool]) -> None:
+    def __init__(self, backend: Backend, is_answering: Callable[[], bool], agent: Callable[[], str | None]) -> None:
         super().__init__(backend)
         self._backend = backend
         self._is_answering = is_answering
+        self._agent = agent
         self._soon = QTimer(self, singleShot=True, interval=_AFTER_FIRST_PAINT_MILLISECONDS)
         self._recently = QTimer(self, singleShot=True, interval=_STILL_WARM_MILLISECONDS)
         self._soon.timeout.connect(self._warm)
-        for changed in (backend.models_changed, backend.privacy_changed):
-            changed.connect(lambda: self._soon.start())
+        for changed in (backend.models_changed, backend.privacy_changed, backend.tools_changed, backend.agents_changed):
+            changed.connect(self.warm_soon)
+        self.warm_soon()
+
+    def warm_soon(self) -> None:
         self._soon.start()
 
     def expect_a_question(self) -> None:
@@ -33,10 +37,10 @@ class Warming(QObject):
         if self._is_answering():  # Opening another model would end that answer.
             self._soon.start()
             return
-        backend = self._backend
+        backend, agent = self._backend, self._agent()
 
         def work(stop: threading.Event) -> tuple[()]:
-            backend.workspace.chat.warm(backend.user, stop)
+            backend.workspace.chat.warm(backend.user, stop, agent=agent)
             return ()
 
         backend.tasks.stream(work, bool, lambda: None)

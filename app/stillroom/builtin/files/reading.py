@@ -90,7 +90,7 @@ def reading_file_tools(grants: GrantedFolders) -> list[Tool]:
 
 
 def _sign(entry: Path) -> str:
-    return "/" if is_plain(entry, stat.S_IFDIR) else " (link)" if is_plain(entry, stat.S_IFLNK) else ""
+    return "/" if is_plain(entry, stat.S_IFDIR) else " (link)" if entry.is_symlink() else ""
 
 
 def _search(grants: GrantedFolders, place: Path, arguments: dict[str, Any], stop: threading.Event) -> Output:

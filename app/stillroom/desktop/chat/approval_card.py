@@ -1,11 +1,16 @@
 """The card that asks before a tool deletes, publishes or sends."""
 
+import contextlib
+import queue
+import threading
 from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtWidgets import QFrame, QPlainTextEdit
 
+from stillroom.core.errors import Cancelled
 from stillroom.desktop.controls import button, column, label, row, styled
+from stillroom.desktop.tasks import Tasks
 from stillroom.desktop.theme import MARGIN
 from stillroom.tools.approval import Approval, Decision
 
@@ -18,10 +23,23 @@ _CAPTIONS = {
 _MOST_LINES = 8
 
 
+Decide = Callable[[Decision], object]
+
+
+def wait_for_decision(tasks: Tasks, ask: Callable[[Decide], object], stop: threading.Event) -> Decision:
+    """Runs on the call's thread, which waits here while `ask` puts the question on the UI thread."""
+    decisions: queue.SimpleQueue[Decision] = queue.SimpleQueue()
+    tasks.post(lambda: ask(decisions.put))
+    while not stop.is_set():
+        with contextlib.suppress(queue.Empty):
+            return decisions.get(timeout=0.05)
+    raise Cancelled
+
+
 class ApprovalCard(QFrame):
     """It does not take the focus, so a key meant for the composer cannot answer it."""
 
-    def __init__(self, approval: Approval, decide: Callable[[Decision], object]) -> None:
+    def __init__(self, approval: Approval, decide: Decide) -> None:
         super().__init__()
         layout = column(label(f"Stillroom wants to {approval.action}", "heading"), margin=MARGIN)
         if approval.host:

@@ -1,7 +1,5 @@
 """The turn that is being answered. It goes on while the user looks at something else."""
 
-import contextlib
-import queue
 import threading
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -22,8 +20,8 @@ from stillroom.agent.events import (
     Written,
 )
 from stillroom.chat.chat import Started
-from stillroom.core.errors import Cancelled
 from stillroom.desktop.backend import Backend
+from stillroom.desktop.chat.approval_card import Decide, wait_for_decision
 from stillroom.desktop.chat.turn_view import TurnView
 from stillroom.desktop.tasks import describe
 from stillroom.tools.approval import Approval, Decision
@@ -39,7 +37,14 @@ class Asking(QObject):
     """Nothing was saved. Follows instead of all the other signals."""
 
     def __init__(
-        self, backend: Backend, view: TurnView, chat: str | None, sources: Sequence[str] | None, replacing: int | None
+        self,
+        backend: Backend,
+        view: TurnView,
+        chat: str | None,
+        sources: Sequence[str] | None,
+        replacing: int | None,
+        agent: str | None,
+        skills: Sequence[str],
     ) -> None:
         super().__init__(backend)
         self.view = view
@@ -53,6 +58,8 @@ class Asking(QObject):
                 view.question,
                 chat=chat,
                 sources=sources,
+                agent=agent,
+                skills=skills,
                 replacing=replacing,
                 images=view.images,
                 is_draft=view.is_draft,
@@ -65,14 +72,11 @@ class Asking(QObject):
         self.stop = backend.tasks.stream(ask, self._handle, lambda: None, self._fail)
 
     def _approve(self, stop: threading.Event, approval: Approval) -> Decision:
-        """Runs on the turn's thread, which waits here for the user."""
-        decisions: queue.SimpleQueue[Decision] = queue.SimpleQueue()
-        self._tasks.post(lambda: self.view.ask_approval(approval, decisions.put))
-        self._tasks.post(self.approval_wanted.emit)
-        while not stop.is_set():
-            with contextlib.suppress(queue.Empty):
-                return decisions.get(timeout=0.05)
-        raise Cancelled
+        def ask(decide: Decide) -> None:
+            self.view.ask_approval(approval, decide)
+            self.approval_wanted.emit()
+
+        return wait_for_decision(self._tasks, ask, stop)
 
     def _handle(self, event: Started | AgentEvent) -> None:
         match event:

@@ -1,9 +1,10 @@
-"""The bar above a chat: the model, whether it can use tools, and Vault Mode."""
+"""The bar above a chat: the agent, the model, whether it can use tools, and Vault Mode."""
 
 from PySide6.QtWidgets import QFrame, QWidget
 
 from stillroom.desktop.backend import Backend
 from stillroom.desktop.chat.model_menu import ModelMenu
+from stillroom.desktop.chat.setup_menus import SetupMenus
 from stillroom.desktop.controls import button, label, row, show_text, tooltip
 from stillroom.desktop.icons import icon
 from stillroom.desktop.theme import MARGIN, ON_ACCENT
@@ -18,11 +19,13 @@ class Header(QFrame):
     def __init__(self, backend: Backend, *buttons: QWidget) -> None:
         super().__init__()
         self._backend = backend
+        self.setup = SetupMenus(backend)
         self.models = ModelMenu(backend)
         self._badge = label(role="muted", wrap=False)
+        self._badge.setMinimumWidth(1)
         self.vault = button("Vault Mode", self._switch, "vault", "shield-off")
         self.vault.setCheckable(True)
-        self.setLayout(row(self.models, self._badge, None, self.vault, *buttons))
+        self.setLayout(row(self.setup, self.models, self._badge, None, self.vault, *buttons))
         self.setContentsMargins(MARGIN, 0, MARGIN, 0)
         self.setFixedHeight(_HEIGHT)
         self.models.listed.connect(self._show_badge)

@@ -76,6 +76,7 @@ class ChatPage(QSplitter):
         self._cancel_edit()
         self.chat_id = id
         self.transcript.show_turns(())
+        self.header.setup.show_chat(None, ())
         self.citations.show_passages((), ())
         self._tabs.setCurrentWidget(self.sources)
         self._refresh()
@@ -126,6 +127,7 @@ class ChatPage(QSplitter):
         self.welcome.files_wanted.connect(self.files_wanted)
         self.sources.counted.connect(self.welcome.show_counts)
         self.sources.ticks_changed.connect(self._save_ticks)
+        self.header.setup.chosen.connect(self._save_setup)
         self.transcript.view_added.connect(self._connect_view)
         self.composer.submitted.connect(self._submit)
         self.composer.draft_submitted.connect(lambda draft: self._submit(draft, is_draft=True))
@@ -180,6 +182,7 @@ class ChatPage(QSplitter):
             live = self._asking.view if self._asking and self._asking.chat == chat.id else None
             self.transcript.show_turns(turns, live)
             self.sources.set_ticked(chat.source_ids)
+            self.header.setup.show_chat(chat.agent, chat.skills)
             if turns:
                 self.citations.show_passages(turns[-1].answer.citations, turns[-1].answer.passages)
             self._refresh()
@@ -215,7 +218,10 @@ class ChatPage(QSplitter):
             self.transcript.remove_from(self.transcript.views.index(replacing))
         view = TurnView(question, images=images, is_draft=is_draft)
         self.transcript.append(view)
-        self._asking = Asking(self._backend, view, self.chat_id, self.sources.ticked, turn)
+        menus = self.header.setup
+        self._asking = Asking(
+            self._backend, view, self.chat_id, self.sources.ticked, turn, menus.agent, list(menus.skills)
+        )
         self._asking.started.connect(self._on_started)
         self._asking.passages_found.connect(self._on_passages)
         self._asking.approval_wanted.connect(self._refresh)
@@ -280,6 +286,11 @@ class ChatPage(QSplitter):
         backend, id, ticked = self._backend, self.chat_id, self.sources.ticked
         if id:
             backend.tasks.run(lambda: backend.workspace.conversations.choose_sources(backend.user, id, ticked))
+
+    def _save_setup(self) -> None:
+        backend, id, agent, skills = self._backend, self.chat_id, self.header.setup.agent, self.header.setup.skills
+        if id:
+            backend.tasks.run(lambda: backend.workspace.conversations.choose_setup(backend.user, id, agent, skills))
 
     def _show_citation(self, answer: Answer, citation: Citation) -> None:
         self._panel.show()

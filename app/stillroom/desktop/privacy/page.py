@@ -9,7 +9,6 @@ from stillroom.desktop.backend import Backend
 from stillroom.desktop.controls import button, card, label, page_of_cards, row
 from stillroom.desktop.forms import Switch
 from stillroom.desktop.privacy.quotes import ABOUT_DELETING, about_quotes, ask_to_remove_quotes
-from stillroom.desktop.privacy.tools import ToolsCard
 from stillroom.desktop.table import Column, Table, moment
 from stillroom.desktop.theme import ROW_HEIGHT
 from stillroom.network.contacts import Contact
@@ -44,7 +43,7 @@ class PrivacyPage(QWidget):
             card("Hosts contacted", self._about_contacts, self.contacts),
             card("Deleted documents", label(ABOUT_DELETING, "muted"), quotes),
         ]
-        self.setLayout(page_of_cards("Privacy", *cards, *([ToolsCard(backend)] if is_admin else [])))
+        self.setLayout(page_of_cards("Privacy", *cards))
         self.forced.setVisible(is_admin)
         self.vault.edited.connect(lambda on: backend.tasks.run(lambda: switches.set_vault_mode(user, on)))
         self.forced.edited.connect(lambda on: backend.tasks.run(lambda: switches.force_vault_mode(user, on)))

@@ -8,6 +8,8 @@ from stillroom.desktop.controls import page_of_cards
 from stillroom.desktop.downloads import Downloads
 from stillroom.desktop.settings.account import AccountCard
 from stillroom.desktop.settings.backup import BackupCard
+from stillroom.desktop.settings.credentials import CredentialsCard
+from stillroom.desktop.settings.folders import FoldersCard
 from stillroom.desktop.settings.languages import LanguagesCard
 from stillroom.desktop.settings.models import ModelsCard
 from stillroom.desktop.settings.people import PeopleCard
@@ -25,6 +27,8 @@ class SettingsPage(QWidget):
             SearchCard(backend),
             LanguagesCard(backend),
             WebCard(backend),
+            CredentialsCard(backend),
+            FoldersCard(backend),
             AccountCard(backend),
             RecoveryCard(backend),
             *([PeopleCard(backend), BackupCard(backend)] if is_admin else []),
