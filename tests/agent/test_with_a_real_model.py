@@ -43,3 +43,15 @@ def test_everyday_requests(library, web, path):
         _, answer = library.ask(request, **options)
         done = [call.tool_name for call in answer.tools if call.status == "ok"]
         assert done[-3:] == ["web_search", "read_url", "save_to_vault"]
+
+
+def test_a_question_is_answered_through_an_mcp_tool_and_one_through_the_calculator(library, connect, everything, path):
+    library.put("lease.md", LEASE)
+    connect("all", "mcp", "stdio", command=(*everything, "stdio"))
+    with closing(LocalModel("smollm2-1.7b", path, uses_tools=True)) as model:
+        for question, tool, wanted in (
+            ("Use the get-sum tool to add 4821 and 1379.", "all__get-sum", "6200"),
+            ("What is 4821 times 1379?", "calculator", "6648159"),
+        ):
+            _, answer = library.ask(question, model=model, approve=lambda _: Decision.ONCE)
+            assert (answer.tools[-1].tool_name, wanted in answer.text.replace(",", "")) == (tool, True), answer.text

@@ -2,9 +2,10 @@
 
 Usage: python -m tests.benchmarks.many_tools DATA MODEL.gguf
 
-DATA has requests.jsonl, and the documents that those ask about in office/. The further tools are the rest of the
-built-in ones, those of the reference MCP server, and some for an office, whose subjects overlap with the documents'.
-The requests below are model-written and model-labelled. Nobody approves a call, so nothing is sent.
+DATA/office has a folder for each source, with a handbook, a travel policy, a hosting agreement and the like. The
+further tools are the rest of the built-in ones, those of the reference MCP server, and some for an office, whose
+subjects overlap with the documents'. The requests below are model-written and model-labelled.
+Nobody approves a call, so nothing is sent.
 """
 
 import json
@@ -37,6 +38,24 @@ OFFICE = {
     "restart_service": "Restart a service in production",
     "translate": "Translate a text into another language",
 }
+PLAIN = [
+    "How many days of paid leave do staff get?",
+    "When do I need a doctor's note?",
+    "What is the daily meal allowance?",
+    "Which class are flights booked in?",
+    "What uptime does the supplier guarantee?",
+    "How much notice ends the hosting agreement?",
+    "On which days do releases go out?",
+    "Who has to approve a production release?",
+    "What was the revenue in the third quarter?",
+    "Has invoice INV-4417 been paid?",
+    "By when must receipts be handed in?",
+    "What are the core hours?",
+    "What is the cap on service credits?",
+    "How long is parental leave?",
+    "When is a build rolled back?",
+    "What share of revenue came from subscriptions?",
+]
 FURTHER = {
     "Open a ticket about the broken printer": "office__create_ticket",
     "Which meetings do I have on Friday?": "office__list_meetings",
@@ -77,11 +96,6 @@ def add_tools(workspace, folder):
 
 
 def main(data, model):
-    cases = [json.loads(line) for line in Path(data, "requests.jsonl").read_text("utf-8").splitlines()]
-    plain = [case["request"] for case in cases if case["tool"] == "search_knowledge"]
-    plain += [
-        json.loads(line)["question"] for line in Path(data, "office-questions.jsonl").read_text("utf-8").splitlines()
-    ]
     with tempfile.TemporaryDirectory() as name:
         folders = replace(Folders.from_environment(), home=Path(name, "home"), keys=Path(name, "keys"))
         with Workspace(folders) as workspace:
@@ -95,13 +109,13 @@ def main(data, model):
             )
             for agent in ("Usual", "Assistant"):
                 workspace.chat.warm(user, threading.Event(), model, agent)
-                answers = [library.ask(question, model=model, agent=agent)[1] for question in plain]
+                answers = [library.ask(question, model=model, agent=agent)[1] for question in PLAIN]
                 times = [answer.first_token_seconds for answer in answers]
                 strayed = sum(any(call.tool_name != "search_knowledge" for call in each.tools) for each in answers)
                 count = len(workspace.setups.named(user, agent).tools)
                 figures = f"median {statistics.median(times):.2f} s, mean {statistics.fmean(times):.2f} s"
                 print(
-                    f"{count} tools: first word, {figures}; {strayed} of {len(plain)} plain questions took another tool"
+                    f"{count} tools: first word, {figures}; {strayed} of {len(PLAIN)} plain questions took another tool"
                 )
             right = 0
             for request, wanted in FURTHER.items():

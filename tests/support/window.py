@@ -5,7 +5,7 @@ import os
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QLineEdit
+from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLabel, QLineEdit, QPlainTextEdit
 
 from stillroom.desktop.app import prepare
 from stillroom.desktop.window import Window
@@ -50,15 +50,24 @@ class Person:
         self.wait(lambda: (found := self.buttons(name)) and found[-1].height())  # None until it is laid out.
         self.qtbot.mouseClick(self.buttons(name)[-1], Qt.MouseButton.LeftButton)
 
+    def fields(self):
+        found = (each for kind in (QLineEdit, QPlainTextEdit, QComboBox) for each in self.window.findChildren(kind))
+        return {each.accessibleName(): each for each in found if each.isVisible()}
+
     def fill(self, texts):
         """By the name of each field."""
-
-        def fields():
-            return {each.accessibleName(): each for each in self.window.findChildren(QLineEdit) if each.isVisible()}
-
-        self.wait(lambda: texts.keys() <= fields().keys())
+        self.wait(lambda: texts.keys() <= self.fields().keys())
         for name, text in texts.items():
-            fields()[name].setText(text)
+            field = self.fields()[name]
+            (field.setText if isinstance(field, QLineEdit) else field.setPlainText)(text)
+
+    def text_of(self, name):
+        field = self.fields().get(name)
+        return "" if field is None else field.text() if isinstance(field, QLineEdit) else field.toPlainText()
+
+    def choose(self, name, option):
+        self.wait(lambda: name in self.fields() and self.fields()[name].findText(option) >= 0)
+        self.fields()[name].setCurrentText(option)
 
     def drop(self, *paths):
         data = QMimeData()

@@ -74,7 +74,7 @@ def test_every_tool_is_gated_obeys_vault_mode_and_is_audited(library, workspace,
 
 
 def test_every_tool_is_documented_with_its_arguments(workspace):
-    manual = (RESOURCES.parent / "docs" / "tools.md").read_text(encoding="utf-8")
+    manual = "".join((RESOURCES.parent / "docs" / name).read_text("utf-8") for name in ("tools.md", "catalogue.md"))
     documented = {
         name: re.findall(r"[A-Za-z]\w+", inside) for name, inside in re.findall(r"\| `(\w+)\((.*)\)` \|", manual)
     }

@@ -199,7 +199,7 @@ class Agent:
     def _only_looks_up(self, request: Request, result: ToolResult) -> bool:
         """If such a call came to nothing, the library may still have the answer."""
         tool = self._toolbox.find(request.caller.principal, result.tool_name)
-        if tool and tool.is_extra and result.status is ToolStatus.FAILED:
+        if tool and tool.is_extra and (result.status is ToolStatus.FAILED or Effect.NETWORK in tool.effects):
             return not tool.changes_data
         return tool is None or tool.name == WEB_SEARCH or tool.effects == {Effect.NONE}
 

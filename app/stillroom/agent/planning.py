@@ -26,9 +26,9 @@ from stillroom.tools.tool import Tool
 
 NOTHING = "none"
 _NEAREST = 4
-_PLAIN_QUESTION = 0.2
-"""The likelihood of a search alone that is enough. It seems low because the rest is spread over all other words."""
-_ALIKE = 0.35
+_PLAIN_QUESTION = 0.6
+"""The likelihood of a search alone that is enough."""
+_ALIKE = 0.65
 _HANDICAP = 0.1
 _REQUEST_CHARACTERS = 700
 _EARLIER_CHARACTERS = 800

@@ -150,7 +150,5 @@ class ListAndEditor(QWidget):
         return editor
 
     def _close(self, key: str) -> None:
-        if area := self._open.pop(key, None):
-            self._stack.removeWidget(area)
+        if self._open.pop(key, None):  # A task may yet report to it, so it is deleted only with its page.
             self._stack.setCurrentIndex(0)
-            area.hide()  # A task may yet report to it, so it goes only with its page.
