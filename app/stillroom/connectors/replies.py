@@ -12,7 +12,7 @@ from stillroom.tools.tool import Output
 
 def as_output(connection: Connection, offer: Offer, text: str, **more: Any) -> Output:
     result = {"text": text, **{name: value for name, value in more.items() if value not in (None, [])}}
-    summary = f"{connection.name} replied." if text.strip() else f"{connection.name} replied with no text."
+    summary = f"Got a reply from {connection.name}{'' if text.strip() else ', without text'}."
     return Output(summary, redacted(result, connection.hidden), acted_outside=not offer.only_reads)
 
 

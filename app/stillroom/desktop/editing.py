@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtWidgets import (
     QLabel,
     QListWidget,
@@ -43,7 +43,7 @@ def text_box(name: str, text: str = "", lines: int = 4, hint: str = "") -> QPlai
 def titled(control: QWidget, about: str = "") -> QWidget:
     """Under its accessible name."""
     below = [label(about, "muted")] if about else []
-    return frame(column(label(control.accessibleName(), "heading"), control, *below, gap=4))
+    return frame(column(label(control.accessibleName(), "heading", wrap=False), control, *below, gap=4))
 
 
 class Status(QLabel):
@@ -98,6 +98,7 @@ class ListAndEditor(QWidget):
         super().__init__()
         self.list = QListWidget()
         self.list.setAccessibleName(name)
+        self.list.setIconSize(QSize(16, 16))
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._new_editor = new_editor
         self._entries: dict[str, Entry] = {}

@@ -39,7 +39,7 @@ class ConnectionForm(QWidget):
         self.name.setReadOnly(is_saved)
         self.way = Choice(_STYLE_TITLES[connection.kind], {each: _STYLE_NAMES.get(each, each) for each in styles})
         self.way.put(connection.style)
-        self.seconds = Number("Time limit, in seconds", 1, MAX_SECONDS, 1)
+        self.seconds = Number("Seconds allowed", 1, MAX_SECONDS, 1)
         self.seconds.put(connection.seconds)
         self.url = field("Address", connection.url)
         self.command = field("Command", shlex.join(connection.command))
