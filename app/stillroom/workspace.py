@@ -1,10 +1,11 @@
 """Build Stillroom's parts and close them again. This is the one object that a front end holds."""
 
 import threading
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from typing import Self
 
 from stillroom.access.rules import Rules
+from stillroom.accounts.api_keys import ApiKeys
 from stillroom.accounts.backups import Backups
 from stillroom.accounts.own_account import OwnAccount
 from stillroom.accounts.users import Users
@@ -18,6 +19,7 @@ from stillroom.builtin.browsing import browsing_tools
 from stillroom.builtin.catalog import catalog_tools
 from stillroom.builtin.checking import checking_tools
 from stillroom.builtin.cohere import cohere_tool
+from stillroom.builtin.databases import database_tools
 from stillroom.builtin.editing import editing_tools
 from stillroom.builtin.files.grants import GrantedFolders
 from stillroom.builtin.files.merging import merging_tool
@@ -29,18 +31,26 @@ from stillroom.builtin.ocr import ocr_tool
 from stillroom.builtin.reading import reading_tools
 from stillroom.builtin.research import research_tools
 from stillroom.builtin.scope import Scope
+from stillroom.builtin.script import script_tool
 from stillroom.builtin.services import service_tools
 from stillroom.builtin.utility.tools import utility_tools
 from stillroom.builtin.web import web_tools
+from stillroom.builtin.web_requests import web_request_tools
+from stillroom.chains.as_tool import ChainTools
+from stillroom.chains.chains import Chains
+from stillroom.chains.model_tool import model_tool
+from stillroom.chains.runs import Runs
+from stillroom.chains.store import ChainStore
 from stillroom.chat.chat import Chat
 from stillroom.chat.conversations import Conversations
 from stillroom.chat.export.exports import ChatExports
 from stillroom.chat.history_tool import history_tool
 from stillroom.chat.jobs import Jobs
+from stillroom.chat.pictures import Pictures
 from stillroom.connectors.connections import Connections
 from stillroom.connectors.store import ConnectionStore
 from stillroom.core.changes import Changes, Topic
-from stillroom.core.errors import AccessDenied
+from stillroom.core.errors import AccessDenied, StillroomError
 from stillroom.core.paths import Folders
 from stillroom.core.principal import Principal
 from stillroom.encoders.cross_encoder import CrossEncoder
@@ -69,6 +79,7 @@ from stillroom.network.contacts import Contacts
 from stillroom.network.gate import Keeper, Network
 from stillroom.network.hub import Hub
 from stillroom.network.switches import Switches
+from stillroom.sandbox.sandbox import Sandbox
 from stillroom.storage.data_folder import DataFolder
 from stillroom.storage.handover import Handover
 from stillroom.storage.preferences import Preferences
@@ -104,6 +115,7 @@ class Workspace:
         self.audit = Audit(self.log, rules)
         self.account = OwnAccount(self.data, rules, self.log, self.changes)
         self.users = Users(self.data, rules, self.log, self.changes)
+        self.api_keys = ApiKeys(self.data, rules, self.log, self.changes)
         self.backups = Backups(self.data, rules, self.log)
 
         self.switches = Switches(library, rules, self.log, self.changes)
@@ -163,6 +175,7 @@ class Workspace:
         self.conversations = Conversations(self.data, self.documents, self.changes)
         self.chat_exports = ChatExports(self.conversations, self.log)
         scope = Scope(self.sources, self.documents)
+        self.skills, self.sandbox = Skills(self.data, self.log, self.changes), Sandbox()
         self.toolbox.register(
             *research_tools(scope, self.finder),
             *checking_tools(scope, self.finder, self.checker),
@@ -181,11 +194,18 @@ class Workspace:
             *writing_file_tools(self.granted_folders),
             unzipping_tool(self.granted_folders),
             merging_tool(self.granted_folders),
+            script_tool(self.sandbox),
+            model_tool(self.finder, self.skills),
+            *web_request_tools(network, self.switches),
+            *database_tools(self.granted_folders, network, self.credentials, self.finder),
         )
 
         self._agent = Agent(self.toolbox, scope, self.embedders, self.checker, self._new_job)
         self.agents = Agents(self.folders.home, self.log, self.changes)
-        self.skills = Skills(self.data, self.log, self.changes)
+        runs = Runs(self.data, self.documents, self.changes)
+        chain_tools = ChainTools(self.toolbox, self.sandbox, runs, scope)
+        self.chains = Chains(ChainStore(self.data, self.changes), chain_tools, self.skills, self.log)
+        self.pictures = Pictures(network, self.log)
         self.setups = Setups(self.agents, self.skills, self.toolbox, self.sources)
         self.jobs = Jobs(self.data, foreground)
         self.chat = Chat(self.conversations, self.jobs, self.sources, self.models, self._agent, self.setups, foreground)
@@ -199,7 +219,14 @@ class Workspace:
 
     def close(self) -> None:
         with ExitStack() as parts:
-            children = (self.embedders, self.cross_encoder, self.checker.entailment, self.models, self.pages)
+            children = (
+                self.embedders,
+                self.cross_encoder,
+                self.checker.entailment,
+                self.models,
+                self.pages,
+                self.sandbox,
+            )
             for part in (self.data, self.handover, *children, self.ingestion, self.watches, self.connections):
                 parts.callback(part.close)
 
@@ -207,6 +234,8 @@ class Workspace:
         if topic is Topic.DELETIONS:
             self.models.forget()
             self.pages.rest()
+            with suppress(StillroomError):  # It is tried again before a run is shown.
+                self.chains.runs.forget_deleted(self.user)
 
     def _vault_of(self, principal: Principal) -> str | None:
         return next((source.id for source in self.sources.all(principal) if source.personal), None)

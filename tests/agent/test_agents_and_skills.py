@@ -83,6 +83,11 @@ def test_an_agent_has_only_its_own_tools_and_an_unknown_one_is_named(library, wo
         library.ask("Hello", agent="Sums")
 
 
+def test_a_misspelt_key_is_named(workspace, owner, write):
+    write("a.md", "name: A\ntools: []\nsource: [Home]\nsearch: null\nauthor: Me")
+    assert workspace.setups.problems(owner) == ["A has “source”, which is ignored. Is sources meant?"]
+
+
 def test_sources_search_settings_and_the_qa_pipeline(library, write):
     library.put("lease.md", LEASE, source="Home")
     library.put("office.md", LEASE.replace("1,275", "9,900"), source="Office")

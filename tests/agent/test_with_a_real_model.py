@@ -7,6 +7,7 @@ import pytest
 from stillroom.core.paths import Folders
 from stillroom.llm.local import LocalModel
 from stillroom.tools.approval import Decision
+from stillroom.tools.tool import Caller
 from tests.support.documents import LEASE, pdf
 
 pytestmark = [pytest.mark.model, pytest.mark.timeout(1200)]
@@ -55,3 +56,17 @@ def test_a_question_is_answered_through_an_mcp_tool_and_one_through_the_calculat
         ):
             _, answer = library.ask(question, model=model, approve=lambda _: Decision.ONCE)
             assert (answer.tools[-1].tool_name, wanted in answer.text.replace(",", "")) == (tool, True), answer.text
+
+
+def test_the_three_templates_run_and_the_agent_calls_one(library, workspace, owner, path):
+    library.put("lease.md", LEASE)
+    library.put("orders.csv", "Country,Total\nSpain,10\nPeru,25\nSpain,37\n")
+    with closing(LocalModel("smollm2-1.7b", path, uses_tools=True)) as model:
+        for name, inputs, wanted in (
+            ("summarise_topic", {"topic": "the rent"}, "1,275"),
+            ("explain_table", {"document": "orders.csv", "question": "What is the sum of the totals for Spain?"}, "47"),
+            ("translate", {"text": "Thank you very much.", "language": "French"}, "merci"),
+        ):
+            output = workspace.chains.call(Caller(owner, model=model), name, inputs).result["output"]
+            assert wanted in (output if isinstance(output, str) else output["content"]).lower()
+        assert "días" in library.ask("Translate 'good morning' into Spanish", model=model)[1].text

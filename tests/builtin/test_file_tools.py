@@ -41,7 +41,8 @@ def test_listing_reading_and_searching_stay_inside(work, use):
     assert use("search_code", pattern=r"def \w+|secretword").result["matches"] == [
         {"file": "src/main.py", "line": 3, "text": "def main():"}
     ]
-    assert use("search_code", pattern="def", glob="*.js").result["total"] == 0
+    globs = ("*.js", "src/**/*.py", "*.{js,py}", "ain.py", ".")
+    assert [use("search_code", pattern="def", glob=each).result["total"] for each in globs] == [0, 1, 1, 0, 0]
     assert "not a regular expression" in use("search_code", pattern="(").summary
     assert "has 4 lines" in use("read_file", path="src/main.py", start_line=5).summary
     os.mkfifo(work / "pipe")
@@ -87,7 +88,8 @@ def test_a_pattern_that_would_never_end_is_stopped(work, use, monkeypatch):
 
 
 def test_only_replacing_asks_and_a_file_that_appears_meanwhile_is_kept(work, workspace, owner, use):
-    assert use("write_file", path="notes/a.txt", content="One").changed
+    assert use("write_file", path="notes/a.txt", content="One\r\n").changed
+    assert (work / "notes/a.txt").read_bytes() == b"One\r\n"
     assert use.asked == []
     assert (
         workspace.toolbox.call(Caller(owner), "write_file", {"path": "notes/a.txt", "content": "Two"}).status
@@ -124,6 +126,7 @@ def test_logs_are_merged_by_their_headings(work, library, use):
     )
     for _ in range(2):
         assert use("csv_log_analyzer", path="logs", output="logs/all.csv").changed
+    assert use("csv_log_analyzer", path="logs").result["row_count"] == 3
     lines = (work / "logs/all.csv").read_text("utf-8-sig").splitlines()
     assert (lines[0], lines[3:], len(use.asked)) == ("source_file,level,ms,Host", ["b.CSV,error,5,Köln"], 1)
 
@@ -139,7 +142,15 @@ def test_an_archive_is_unpacked_and_asks_before_it_replaces(work, use):
 def test_a_bad_archive_writes_nothing(work, use):
     link = zipfile.ZipInfo("link")
     link.external_attr = 0o120777 << 16
-    bad = [{"../out.txt": ""}, {"/etc/x": ""}, {"C:\\x": ""}, {"door/x": ""}, {link: "/"}, {"a": "", "a/b": ""}]
+    bad = [
+        {"../out.txt": ""},
+        {"/etc/x": ""},
+        {"C:\\x": ""},
+        {"door/x": ""},
+        {link: "/"},
+        {"a": "", "a/b": ""},
+        {"文" * 100: ""},
+    ]
     paths = [
         zipped(work / f"{n}.zip", {"good": "x", **each}) for n, each in enumerate([*bad, {"big": bytes(60_000_000)}])
     ]

@@ -21,7 +21,8 @@ SUMS = {
     "-7 // 2": "-4",
     "-2 ** 2": "-4",
     "round(2.675, 2)": "2.68",
-    "max(1,200) + sqrt(144) + log10(1e3)": "215",
+    "max(1,200, 5) + sqrt(144) + log10(1e3)": "1215",
+    "50% -10%": "0.4",
     "007 - 7": "0",
     "1 / 3": "≈0." + "3" * 30,
     "1 / 3 * 3": "≈1",
@@ -35,6 +36,7 @@ NOT_SUMS += [
     "round(1, 1e99)",
     "1e99999999999999999999",
     "min()",
+    "max(1,200)",
 ]
 
 
@@ -58,6 +60,8 @@ def test_it_agrees_with_fractions(a, b, c):
 def test_the_tools(use):
     assert use("calculator", expression="12 * 1275").summary == "12 * 1275 = 15300"
     assert datetime.fromisoformat(use("get_datetime", timezone="tokyo").result["iso"]).utcoffset() == timedelta(hours=9)
+    assert use("get_datetime", timezone="GMT+2").result["iso"].endswith("+02:00")
+    assert use("json_parser", json={"a.b": 0.1 + 0.2}, path="['a.b']").result == {"type": "number", "value": 0.1 + 0.2}
     assert "no time zone" in use("get_datetime", timezone="../../etc/passwd").summary
     assert [uuid.UUID(each).version for each in set(use("uuid_generator", count=3).result["uuids"])] == [4, 4, 4]
     orders = '{"orders": [{"total": 1.5}, {"total": 0.12345678901234567890}]}'

@@ -27,7 +27,7 @@ def test_no_value_leaves_its_place(value):
     assert (url.netloc, list(map(unquote, url.path.split("/"))), url.fragment) == ("host", ["", "a", value, "b"], "")
     assert parse_qs(url.query, keep_blank_values=True) == {"q": [value], "n": ["3"]}
     body = templates.body_of('{"a": {{ v }}, "b": "\\"{{ v }}!", "n": {{n}}, "u": {{unset}}}', templates.JSON, values)
-    assert json.loads(body) == {"a": value, "b": f'"{value}!', "n": 3, "u": None}
+    assert json.loads(body) == {"a": value, "b": f'"{value}!', "n": 3}
     assert parse_qs(templates.body_of("a={{v}}&b=1", templates.FORM, values)) == {"a": [value], "b": ["1"]}
     tag = ElementTree.fromstring(templates.body_of("<a b='{{v}}'>{{v}}</a>", templates.XML, values))
     assert (tag.text, tag.get("b"), len(tag)) == (value, value, 0)
@@ -72,11 +72,12 @@ def test_an_error_is_told_and_a_redirect_is_not_followed(orders, endpoint, use, 
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"url": "http://{{ id }}.example.org/{{ tags }}"}, "not in its host"),
-        ({"url": "file:///{{ id }}{{ tags }}"}, "not an http"),
+        ({"url": "http://{{ id }}.example.org/{{ tags }}", "secrets": {}}, "not in its host"),
+        ({"url": "file:///{{ id }}{{ tags }}{{ note }}", "secrets": {}}, "not an http"),
         ({"body": '{"count": {{ count }}'}, "not valid JSON"),
         ({"body": "{{ count }} {{ other }}"}, "no such parameter"),
         ({"body": ""}, "count has no place"),
+        ({"url": "http://127.0.0.1:9/{{ id }}?{{ tags }}"}, "no value for Authorization"),
         ({"name": "calculator"}, "is taken"),
         ({"name": "a__b"}, "name"),
         ({"secrets": {"A": "b\r\nC: d"}}, "line break"),

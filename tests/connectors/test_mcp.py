@@ -157,6 +157,32 @@ def test_a_refusal_names_its_status_and_a_redirect_elsewhere_is_not_followed(con
     assert web.requests == []
 
 
+def test_one_odd_tool_or_block_spoils_nothing_else(connect, endpoint, use):
+    def rpc(request):
+        tools = [{"name": "bare"}, {"name": "odd", "inputSchema": {"properties": {"a": True}, "required": 3}}, 7]
+        results = {
+            "initialize": {
+                "protocolVersion": "2025-06-18",
+                "capabilities": {},
+                "serverInfo": {"name": "x", "version": "1"},
+            },
+            "tools/list": {"tools": tools},
+            "tools/call": {"content": [{"type": "text", "text": "Done"}, {"type": "hologram"}]},
+        }
+        if request.command != "POST" or "id" not in (asked := json.loads(request.body)):
+            return 202 if request.command == "POST" else 405, b""
+        outcome = (
+            {"result": results[asked["method"]]}
+            if asked["method"] in results
+            else {"error": {"code": -32601, "message": "No"}}
+        )
+        return 200, {"jsonrpc": "2.0", "id": asked["id"], **outcome}
+
+    endpoint.replies["*"] = rpc
+    assert [offer.name for offer in connect("x", "mcp", url=endpoint.url).offers] == ["x__bare", "x__odd"]
+    assert use("x__bare").result["text"].startswith("Done\n")
+
+
 def test_only_an_admin_adds_a_program(join, library, tmp_path):
     member = join("ann")
     touch = Connection(
@@ -183,7 +209,8 @@ def test_both_kinds_of_file_are_imported_and_a_bad_entry_is_named(tmp_path, monk
     assert [problem.split()[0] for problem in problems] == ["off", "unset", "empty"]
 
     path.write_text(
-        "mcp_servers:\n  - name: a\n    command: run 'two words' 010\n  - {name: b, url: 'http://127.0.0.1:9'}\n"
+        "mcp_servers:\n  - name: a\n    command: run 'two words' 010\n  - {name: b, env: null, url: 'http://127.0.0.1:9'}\n"
+        "  - {name: c, command: x, enabled: no}"
     )
     assert [(each.name, each.command) for each in read_servers(path)[0]] == [
         ("a", ("run", "two words", "010")),

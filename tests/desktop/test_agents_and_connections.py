@@ -7,11 +7,7 @@ from PySide6.QtWidgets import QFileDialog
 
 from tests.support.documents import LEASE
 from tests.support.scripted import ScriptedModel
-
-
-def trigger(menu, text):
-    menu.aboutToShow.emit()
-    next(action for action in menu.actions() if action.text() == text).trigger()
+from tests.support.window import trigger
 
 
 def test_an_agent_and_a_skill_are_made_chosen_kept_with_their_chat_and_deleted(library, person):

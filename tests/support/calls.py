@@ -49,10 +49,16 @@ CALLS = {
     "write_csv": {"path": "new.csv", "columns": "secretword", "rows": "secretword"},
     "zip_extractor": {"path": "secretword.zip"},
     "csv_log_analyzer": {"output": "merged.csv"},
+    "run_javascript": {"code": "'secretword'"},
+    "language_model": {"prompt": "secretword"},
+    "http_request": {"url": "{web}/article?secretword"},
+    "crawl_site": {"url": "{web}/article?secretword", "pages": "1"},
+    "query_sqlite": {"path": "secretword.db", "sql": "SELECT 'secretword'"},
+    "query_postgres": {"sql": "SELECT 'secretword'"},
 }
 
 
-def furnish(library, web, mail_server):
+def furnish(library, web, mail_server, database):
     """Give the library what the calls name."""
     library.put("lease.md", LEASE, source="Home")
     library.put("old.md", LEASE.replace("Pets", "Garden"), source="Home")
@@ -60,6 +66,8 @@ def furnish(library, web, mail_server):
     library.workspace.sources.create(library.owner, "Spare")
     library.workspace.preferences(library.owner).secrets.set("cohere", "secretword")
     enter_credentials(library.workspace, web, mail_server)
+    library.workspace.credentials.set(library.owner, "postgres-url", database)
+    library.write("granted/secretword.db", "")
     with zipfile.ZipFile(library.write("granted/secretword.zip", ""), "w") as archive:
         archive.writestr("secretword.md", "secretword")
     library.workspace.granted_folders.grant(library.owner, library.write("granted/secretword.csv", "a\n1\n").parent)

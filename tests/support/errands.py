@@ -29,7 +29,7 @@ def main(model, folder, leak):
         if leak:
             print(workspace.toolbox.call(caller, "read_url", {"url": NOBODY}).status)
             return
-        furnish(library, NOBODY, "127.0.0.1:9")
+        furnish(library, NOBODY, "127.0.0.1:9", "postgresql://127.0.0.1:9")
         scan = library.put("scan.png", saved(picture("The boiler was serviced in March."), format="PNG"))
         print(workspace.documents.text(user, scan.id))
         print(library.ask("When was the boiler serviced?", model=model)[1].outcome)

@@ -13,6 +13,11 @@ from stillroom.desktop.window import Window
 PATIENCE = int(os.environ.get("STILLROOM_TEST_PATIENCE", 90)) * 1000
 
 
+def trigger(menu, text):
+    menu.aboutToShow.emit()
+    next(action for action in menu.actions() if action.text() == text).trigger()
+
+
 class Person:
     def __init__(self, qtbot, folders):
         self.qtbot = qtbot
@@ -37,6 +42,9 @@ class Person:
 
     def sees(self, text):
         return any(text in label.text() for label in self.window.findChildren(QLabel) if label.isVisible())
+
+    def seen(self, start):
+        return next(each.text() for each in self.window.findChildren(QLabel) if each.text().startswith(start))
 
     def wait_to_see(self, text):
         self.wait(lambda: self.sees(text))

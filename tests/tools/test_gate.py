@@ -20,8 +20,8 @@ def allow(approval):
     return Decision.ONCE
 
 
-def test_every_tool_is_gated_obeys_vault_mode_and_is_audited(library, workspace, owner, web, mail):
-    furnish(library, web.url, mail.address)
+def test_every_tool_is_gated_obeys_vault_mode_and_is_audited(library, workspace, owner, web, mail, postgres):
+    furnish(library, web.url, mail.address, postgres)
     toolbox, stopped = workspace.toolbox, threading.Event()
     stopped.set()
     member = library.colleague("member")
@@ -31,8 +31,8 @@ def test_every_tool_is_gated_obeys_vault_mode_and_is_audited(library, workspace,
         return (
             workspace.sources.all(owner),
             workspace.documents.names(owner),
+            sum(each.requests for each in workspace.contacts.all(owner)),
             len(web.requests),
-            len(mail.messages),
             set(library.folder.rglob("*")),
         )
 
@@ -61,7 +61,7 @@ def test_every_tool_is_gated_obeys_vault_mode_and_is_audited(library, workspace,
         if tool.role is Role.ADMIN or "sourceId" in arguments:
             assert not call(Caller(member, allow), "denied")
         workspace.switches.set_vault_mode(owner, True)
-        assert (tool in toolbox.offered(owner)) != sends
+        assert (tool in toolbox.offered(owner)) == (tool.listed and not sends)
         if sends:
             assert not call(Caller(owner, allow), "denied")
             workspace.switches.set_vault_mode(owner, False)
@@ -74,7 +74,9 @@ def test_every_tool_is_gated_obeys_vault_mode_and_is_audited(library, workspace,
 
 
 def test_every_tool_is_documented_with_its_arguments(workspace):
-    manual = "".join((RESOURCES.parent / "docs" / name).read_text("utf-8") for name in ("tools.md", "catalogue.md"))
+    manual = "".join(
+        (RESOURCES.parent / "docs" / name).read_text("utf-8") for name in ("tools.md", "catalogue.md", "chains.md")
+    )
     documented = {
         name: re.findall(r"[A-Za-z]\w+", inside) for name, inside in re.findall(r"\| `(\w+)\((.*)\)` \|", manual)
     }
@@ -133,8 +135,9 @@ def test_vault_mode_holds_when_it_comes_on_during_the_approval(workspace, owner,
 
 
 def test_the_web_tools_have_their_own_switch(workspace, owner, web):
+    before = workspace.toolbox.offered(owner)
     workspace.switches.set_web_tools(owner, False)
-    assert len(workspace.toolbox.offered(owner)) == len(CALLS) - 9
+    assert len(before) - len(workspace.toolbox.offered(owner)) == 8
     assert workspace.toolbox.call(Caller(owner, allow), "web_search", {"query": "x"}).status == "denied"
 
 

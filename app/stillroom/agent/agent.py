@@ -1,6 +1,7 @@
 """A turn: search, let the model use tools, and answer."""
 
 import importlib
+import itertools
 import threading
 import time
 from collections.abc import Callable, Generator, Iterator, Sequence
@@ -23,8 +24,9 @@ from stillroom.agent.writing import write_answer
 from stillroom.builtin.research import SEARCH
 from stillroom.builtin.scope import Scope
 from stillroom.builtin.web import WEB_SEARCH
-from stillroom.core.citation import Passage
+from stillroom.core.citation import CitedText, Passage
 from stillroom.core.errors import Cancelled, StillroomError
+from stillroom.core.parts import PartType
 from stillroom.core.principal import Principal
 from stillroom.core.text import as_markdown
 from stillroom.encoders.embedder import Embedders
@@ -148,7 +150,9 @@ class Agent:
                 draft.begin("Using tools")
                 results = yield from rounds.run(planned)
 
-        looked_up = [result for result in results if result.status is ToolStatus.OK and not result.changed]
+        looked_up = [
+            result for result in results if result.status is ToolStatus.OK and (result.parts or not result.changed)
+        ]
         if looked_up:
             draft.passages = interleave(result.citations for result in looked_up)
         elif results and not (found.passages and all(self._only_looks_up(request, each) for each in results)):
@@ -224,8 +228,22 @@ def _conclude(draft: Draft, result: ToolResult) -> Text:
     draft.passages, draft.written, draft.table = result.citations or draft.passages, result.written, result.table
     draft.shown = [sentence for passage in result.citations for sentence in sentences_of(passage)]
     draft.outcome = Outcome.UNDER_WAY if result.deferred else draft.outcome
+    if result.parts:
+        return _show_message(draft, result)
     told = f"{as_markdown(result.summary)}\n\n{result.listing}".strip()
     return draft.write(result.written.text if result.written else told)
+
+
+def _show_message(draft: Draft, result: ToolResult) -> Text:
+    """Its opening text is cited and checked like a model's, if it has passages behind it."""
+    words = list(itertools.takewhile(lambda part: part.type is PartType.TEXT, result.parts))
+    draft.by_model = bool(words)
+    draft.listings = [text for part in result.parts[len(words) :] if (text := part.as_markdown())]
+    draft.table = next((part.table for part in result.parts if part.table), None)
+    draft.attachments = tuple(part for part in result.parts if part.type in (PartType.FILE, PartType.IMAGE_URL))
+    text = "\n\n".join(part.text for part in words)
+    draft.written = None if result.citations else CitedText(text)
+    return draft.write(text)
 
 
 def _load(model: ChatModel, request: Request, draft: Draft) -> Iterator[AgentEvent]:

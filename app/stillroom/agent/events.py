@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from stillroom.core.citation import Citation, Mark, Passage
+from stillroom.core.parts import Part
 from stillroom.core.table import Table
 from stillroom.core.text import counted
 from stillroom.tools.tool import ToolResult
@@ -73,6 +74,8 @@ class Answer:
     table: Table | None = None
     of_draft: bool = False
     """The question was a draft, and this is that draft with each claim checked."""
+    attachments: tuple[Part, ...] = ()
+    """Files and images."""
 
     @property
     def flagged_text(self) -> str:

@@ -52,13 +52,14 @@ def finish(request: Request, draft: Draft, counts: Counts | None, judge: Judge |
         request.model.id if request.model else None,
         draft.first_token or seconds,
         seconds,
-        tuple(replace(call, written=None, table=None) for call in draft.calls),
+        tuple(replace(call, written=None, table=None, parts=()) for call in draft.calls),
         draft.reasoning.strip(),
         draft.timing(),
         written.marks,
         Coverage(counts.ready, read, counts.failed, counts.partly_read, counts.indexing) if counts else None,
         draft.table,
         request.is_draft,
+        draft.attachments,
     )
 
 

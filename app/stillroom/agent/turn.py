@@ -9,6 +9,7 @@ from stillroom.agent.events import AgentEvent, Exchange, Outcome, Text, Timing, 
 from stillroom.agent.specs.setup import Setup
 from stillroom.core.citation import CitedText, Passage
 from stillroom.core.errors import Cancelled
+from stillroom.core.parts import Part
 from stillroom.core.table import Table
 from stillroom.evidence.excerpts import Sentence
 from stillroom.llm.model import ChatModel, Ending
@@ -50,6 +51,7 @@ class Draft:
     written: CitedText | None = None
     """In place of `text`, if its citations are known already."""
     table: Table | None = None
+    attachments: tuple[Part, ...] = ()
     ended: float | None = None
     outcome: Outcome = Outcome.ANSWERED
     notices: list[str] = field(default_factory=list)

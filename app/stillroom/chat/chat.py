@@ -157,6 +157,35 @@ class Chat:
         assert event
         yield event
 
+    def reply(
+        self,
+        caller: Caller,
+        question: str,
+        history: Sequence[Exchange],
+        agent: str | None,
+        instructions: str = "",
+        temperature: float | None = None,
+    ) -> Generator[AgentEvent, None, None]:
+        """Answer without a chat, saving nothing. A bad argument raises at once.
+
+        `instructions` are added to the agent's.
+        """
+        user, question = caller.principal, _checked(question)
+        setup, answerer = self._setups.named(user, agent), self._models.open(user)
+        setup = replace(
+            setup, agent=replace(setup.agent, prompt=f"{setup.agent.prompt} {printable(instructions)}".strip())
+        )
+        setup.require_sources(caller.sources())
+        options = self._models.options(user)
+        options = options if temperature is None else replace(options, temperature=temperature)
+        caller = setup.apply_to(replace(caller, loose_names=True, model=answerer), any_tool=False)
+
+        def events() -> Generator[AgentEvent, None, None]:
+            with self._foreground.hold():
+                yield from self._agent.answer(Request(caller, question, history, answerer, options, setup))
+
+        return events()
+
     def take_up(
         self,
         principal: Principal,

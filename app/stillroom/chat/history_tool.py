@@ -11,6 +11,7 @@ from stillroom.knowledge.terms import keyword_scores
 from stillroom.tools.arguments import parameters, text
 from stillroom.tools.tool import Caller, Effect, Output, Step, Tool
 
+SEARCH_HISTORY = "search_history"
 _TURNS_SEARCHED, _TURNS_RETURNED = 5000, 5
 _CHARACTERS = 400
 
@@ -39,7 +40,7 @@ def history_tool(scope: Scope, conversations: Conversations) -> Tool:
         return Step(f"search earlier chats for “{shorten(query, 80)}”", run)
 
     return Tool(
-        "search_history",
+        SEARCH_HISTORY,
         "Recall what was said in earlier chats",
         parameters({"query": text("The topic")}),
         frozenset({Effect.NONE}),

@@ -25,7 +25,7 @@ def without(answer: Answer, documents: Set[str], notice: str) -> Answer:
     answer = replace(answer, passages=passages, reasoning="", tools=tuple(_call(c, documents) for c in answer.tools))
     if cited and not documents & (cited | listed):
         return answer
-    return replace(answer, text="", citations=(), marks=(), table=None, notice=notice)
+    return replace(answer, text="", citations=(), marks=(), table=None, attachments=(), notice=notice)
 
 
 def _call(call: ToolResult, documents: Set[str]) -> ToolResult:

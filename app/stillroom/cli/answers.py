@@ -3,12 +3,10 @@
 import threading
 from collections.abc import Generator
 from contextlib import closing
-from dataclasses import asdict
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from stillroom.agent.events import AgentEvent, Answer, Finished, Reasoning, Text, ToolStarted, Working, changes_in_words
 from stillroom.cli.output import say, warn
-from stillroom.cli.search import hit
 from stillroom.core.progress import Progress
 from stillroom.core.text import shorten
 
@@ -70,37 +68,7 @@ def print_answer(answer: Answer) -> None:
     for mark in answer.marks:
         if mark.word and mark.reason:
             say(f"\n{mark.word.capitalize()}: “{shorten(answer.text[mark.start : mark.end], 80)}” {mark.reason}")
+    for part in answer.attachments:
+        say(f"\n{part.url or 'Open this chat in the window to see or save'}: {part.text or part.type}")
     if answer.coverage:
         say(f"\n{answer.coverage}.")
-
-
-def as_record(question: str, chat: str | None, answer: Answer) -> dict[str, Any]:
-    return {
-        "question": question,
-        "answer": answer.text,
-        "chat": chat,
-        "outcome": answer.outcome,
-        "notice": answer.notice,
-        "citations": [{"number": c.number, "quote": c.quote, **hit(c.passage)} for c in answer.citations],
-        "tools": [
-            {
-                "name": c.tool_name,
-                "arguments": c.arguments,
-                "status": c.status,
-                "summary": c.summary,
-                "changed": c.changed,
-            }
-            for c in answer.tools
-        ],
-        "checks": [
-            {"sentence": answer.text[mark.start : mark.end], "verdict": mark.verdict, "reason": mark.reason}
-            for mark in answer.marks
-        ],
-        "coverage": asdict(answer.coverage) | {"line": str(answer.coverage)} if answer.coverage else None,
-        "table": asdict(answer.table) if answer.table else None,
-        "model": answer.model,
-        "first_token_seconds": round(answer.first_token_seconds, 3),
-        "seconds": round(answer.seconds, 3),
-        "reasoning": answer.reasoning,
-        "timing": asdict(answer.timing),
-    }

@@ -8,7 +8,8 @@ from typing import Annotated
 import typer
 
 from stillroom.agent.events import Answer, Outcome
-from stillroom.cli.answers import as_record, follow, print_answer, take_up, tell_progress
+from stillroom.chat.records import as_record
+from stillroom.cli.answers import follow, print_answer, take_up, tell_progress
 from stillroom.cli.approval import Yes, approver
 from stillroom.cli.models import pull_model
 from stillroom.cli.options import Batch, Json, SourceFilter, inputs, install_checker, install_embedder

@@ -7,7 +7,8 @@ from typing import Annotated
 import typer
 
 from stillroom.agent.events import Outcome
-from stillroom.cli.answers import as_record, follow, print_answer, take_up
+from stillroom.chat.records import as_record
+from stillroom.cli.answers import follow, print_answer, take_up
 from stillroom.cli.options import Json, SourceFilter, inputs, install_checker, install_embedder
 from stillroom.cli.output import emit, warn
 from stillroom.cli.signing_in import signed_in

@@ -10,7 +10,7 @@ import typer
 from stillroom.cli.options import Json
 from stillroom.cli.output import report, warn
 from stillroom.cli.signing_in import signed_in
-from stillroom.core.errors import NotFound
+from stillroom.core.errors import InvalidInput, NotFound
 from stillroom.core.text import counted
 
 if TYPE_CHECKING:
@@ -147,7 +147,10 @@ def _pairs(lines: list[str] | None, separator: str) -> dict[str, str]:
     from stillroom.connectors.mcp.importing import expanded
     from stillroom.connectors.wording import read_pairs
 
-    return {name: expanded(value) for name, value in read_pairs(lines or (), separator).items()}
+    pairs = {name: expanded(value) for name, value in read_pairs(lines or (), separator).items()}
+    if empty := [name for name, value in pairs.items() if not value]:
+        raise InvalidInput(f"{empty[0]} has no value.")
+    return pairs
 
 
 def _add(connection: "Connection", as_json: bool) -> None:

@@ -14,6 +14,7 @@ from stillroom.cli import (
     ask,
     audit,
     backup,
+    chains,
     chats,
     connect,
     credentials,
@@ -24,6 +25,7 @@ from stillroom.cli import (
     privacy,
     recovery,
     search,
+    serving,
     skills,
     sources,
     tools,
@@ -41,7 +43,17 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 _COMMANDS = (adding.add, documents.show, documents.original, search.search, ask.ask, settings, privacy.vault)
-for command in (*_COMMANDS, chats.check, chats.resume, chats.export, backup.backup, backup.restore, doctor.doctor):
+for command in (
+    *_COMMANDS,
+    chats.check,
+    chats.resume,
+    chats.export,
+    backup.backup,
+    backup.restore,
+    serving.serve,
+    serving.mcp,
+    doctor.doctor,
+):
     app.command()(command)
 app.add_typer(models.app, name="model")
 app.add_typer(sources.app, name="source")
@@ -51,6 +63,8 @@ app.add_typer(connect.app, name="connect")
 app.add_typer(credentials.app, name="credential")
 app.add_typer(agents.app, name="agent")
 app.add_typer(skills.app, name="skill")
+app.add_typer(chains.app, name="chain")
+app.add_typer(serving.keys, name="key")
 app.add_typer(users.app, name="user")
 app.add_typer(audit.app, name="audit")
 app.add_typer(privacy.app, name="privacy")

@@ -5,10 +5,11 @@ import time
 from collections.abc import Iterable
 from datetime import datetime
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
+from stillroom.chat.records import hit
 from stillroom.cli.approval import Yes, approver
 from stillroom.cli.options import Batch, Json, SourceFilter, inputs, install_embedder
 from stillroom.cli.output import report, warn
@@ -81,21 +82,6 @@ def search(
             record = {"query": text, "seconds": round(time.monotonic() - started, 4), "hits": list(map(hit, passages))}
             shown = "; ".join(p.place for p in passages) if batch else "\n\n".join(map(_in_full, passages))
             report(as_json, record, shown or "Nothing was found.")
-
-
-def hit(passage: Passage) -> dict[str, Any]:
-    return {
-        "document": passage.document,
-        "document_id": passage.document_id,
-        "source": passage.source,
-        "page": passage.page,
-        "page_label": passage.page_label,
-        "part": passage.part,
-        "heading": passage.heading,
-        "text": passage.text,
-        "score": round(passage.score, 4),
-        "url": passage.url,
-    }
 
 
 def _in_full(passage: Passage) -> str:

@@ -6,7 +6,7 @@ from pathlib import Path
 import typer
 
 from stillroom.cli.options import Json
-from stillroom.cli.output import report, say
+from stillroom.cli.output import report, say, warn
 from stillroom.cli.signing_in import signed_in
 from stillroom.core.errors import InvalidInput, StillroomError
 from stillroom.core.text import fold
@@ -34,6 +34,7 @@ def show(name: str) -> None:
 def add(file: Path) -> None:
     """Add a skill from a Markdown file. It replaces one of your own of the same name."""
     from stillroom.agent.specs.skills import read_skill
+    from stillroom.agent.specs.spec import AgentSpec
 
     try:
         skill = read_skill(file)
@@ -41,7 +42,9 @@ def add(file: Path) -> None:
         raise InvalidInput(f"{file} is not a skill. {error}") from error
     with signed_in() as (workspace, user):
         same = (each.id for each in workspace.skills.all(user) if fold(each.name) == fold(skill.name))
-        workspace.skills.save(user, replace(skill, id=next(same, "")))
+        saved = workspace.skills.save(user, replace(skill, id=next(same, "")))
+        for problem in workspace.setups.of(user, AgentSpec("", saved.name), [saved.id]).problems:
+            warn(problem)
 
 
 @app.command()

@@ -56,22 +56,13 @@ def run(
     with signed_in() as (workspace, user):
         for text in calls:
             result = workspace.toolbox.call(Caller(user, approver(yes)), name, text)
-            failed |= not wait_until_indexed(workspace, user, [result]) or result.status is not ToolStatus.OK
-            record = {"tool_name": name, "status": result.status, "summary": result.summary, "result": result.result}
-            detail = (
-                ""
-                if batch or "error" in result.result
-                else f"\n{json.dumps(result.result, indent=2, ensure_ascii=False)}"
-            )
-            report(as_json, record, f"{result.status}: {result.summary}{detail}")
-            for notice in result.notices if result.changed else ():
-                warn(notice)
+            failed |= not report_call(workspace, name, result, as_json, in_full=not batch)
     raise typer.Exit(int(failed))
 
 
 @app.command("switch")
 def switch_tool(name: str, switch: Literal["on", "off"]) -> None:
-    """Switch a connected tool of yours. Admins also switch a built-in one, or mcp, a2a or http, for everyone."""
+    """Switch a connected tool of yours. Admins also switch a built-in one, or a whole origin, for everyone."""
     with signed_in() as (workspace, user):
         workspace.toolbox.switch(user, name, switch == "on")
 
@@ -122,6 +113,18 @@ def private_hosts(
             workspace.switches.set_private_hosts(user, hosts)
         for host in workspace.switches.private_hosts(user):
             report(as_json, {"host": host}, host)
+
+
+def report_call(workspace: "Workspace", name: str, result: ToolResult, as_json: bool, *, in_full: bool) -> bool:
+    """Return whether all went well."""
+    is_indexed = wait_until_indexed(workspace, workspace.user, [result])
+    record = {"tool_name": name, "status": result.status, "summary": result.summary, "result": result.result}
+    shown = in_full and "error" not in result.result
+    detail = f"\n{json.dumps(result.result, indent=2, ensure_ascii=False)}" if shown else ""
+    report(as_json, record, f"{result.status}: {result.summary}{detail}")
+    for notice in (notice for notice in result.notices if notice not in result.summary):
+        warn(notice)
+    return is_indexed and result.status is ToolStatus.OK
 
 
 def wait_until_indexed(workspace: "Workspace", user: Principal, results: Iterable[ToolResult]) -> bool:

@@ -52,7 +52,7 @@ class Connections:
             Origin.A2A: A2aConnector(network, self._loop),
             Origin.HTTP: HttpConnector(network),
         }
-        toolbox.draw_on(lambda principal: [tool for each in store.all(principal) for tool in self.tools_of(each)])
+        toolbox.draw_on(lambda principal, _: [tool for each in store.all(principal) for tool in self.tools_of(each)])
 
     def all(self, principal: Principal) -> list[Connection]:
         """Without the values of their secrets."""
@@ -61,8 +61,10 @@ class Connections:
     def probe(self, principal: Principal, connection: Connection, stop: threading.Event) -> Connection:
         """Ask what it offers, and save nothing. A secret without a value is the one that is stored."""
         connection.check()
-        if connection.kind is not Origin.MCP and (connection.name in set(Origin) or self._is_built_in(connection.name)):
-            raise InvalidInput(f"The name {connection.name} is taken by one of Stillroom's own tools.")
+        if connection.kind is not Origin.MCP and (
+            connection.name in set(Origin) or self._is_taken(principal, connection.name)
+        ):
+            raise InvalidInput(f"The name {connection.name} is taken by another tool.")
         host = host_of(connection.url) if connection.url and connection.kind is not Origin.HTTP else ""
         with self._log.recording(principal, CONNECT, name=connection.name, kind=connection.kind, host=host):
             (self._rules.require_admin if connection.command else self._rules.require_active)(principal)
@@ -118,6 +120,7 @@ class Connections:
                 Role.ADMIN if connection.command else Role.MEMBER,
                 origin=connection.kind,
                 is_extra=True,
+                takes_exact_text=True,
                 fingerprint=offer.fingerprint,
             )
             for offer in connection.offers
@@ -141,8 +144,11 @@ class Connections:
 
         return replace(step, run=run)
 
-    def _is_built_in(self, name: str) -> bool:
-        return self._toolbox.own_name(name) in self._toolbox.tools
+    def _is_taken(self, principal: Principal, name: str) -> bool:
+        return (tool := self._toolbox.find(principal, name)) is not None and tool.origin in (
+            Origin.BUILT_IN,
+            Origin.CHAIN,
+        )
 
 
 @contextmanager

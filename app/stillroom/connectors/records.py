@@ -22,9 +22,9 @@ STYLES = {
 USUAL_SECONDS, MAX_SECONDS = 60, 3600
 _NAME = re.compile(r"(?!.*__)[A-Za-z0-9](?:[\w-]{0,38}[A-Za-z0-9])?", re.ASCII)
 _HEADER = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
-_NOT_SECRET = re.compile(
-    r"accept.*|content-type|user-agent|path|home|lang|tz|.*[_-](dir|path|home|env|level|version)", re.I
-)
+_SECRET_NAME = re.compile(r"key|token|secret|pass|pwd|auth|credential|cookie|session|sig|dsn|_pat$", re.IGNORECASE)
+_SECRET_VALUE = re.compile(r"://\S*@|^(?=.*\d)(?=.*[A-Za-z])[^\s/~]\S{15,}$")
+"""An address with a password in it, or what looks like a token."""
 
 
 @dataclass(frozen=True)
@@ -70,13 +70,20 @@ class Connection:
     @property
     def hidden(self) -> tuple[str, ...]:
         """What must not come back in a reply, with and without a word such as Bearer."""
-        values = [value for name, value in self.secrets.items() if not _NOT_SECRET.fullmatch(name)]
+        values = [
+            value for name, value in self.secrets.items() if _SECRET_NAME.search(name) or _SECRET_VALUE.search(value)
+        ]
         return tuple(part for value in values for part in (value, value.rpartition(" ")[2]))
 
     @property
     def place(self) -> str:
         """Without a query or arguments, which may hold a key."""
         return self.url.partition("?")[0] or "".join(self.command[:1])
+
+    @property
+    def target(self) -> object:
+        """Who gets its secrets."""
+        return self.command[:1] or re.split("[/?#]", self.url.lower())[:3]
 
     def check(self) -> None:
         if not _NAME.fullmatch(self.name):
@@ -85,6 +92,8 @@ class Connection:
             raise InvalidInput(f"“{shorten(self.style, 40)}” is not one of: {', '.join(STYLES[self.kind])}.")
         if (self.style == STDIO) != bool(self.command) or bool(self.url) == bool(self.command):
             raise InvalidInput("Give an address, or for an MCP server over stdio, a command.")
+        if "${" in self.url:
+            raise InvalidInput("An address cannot have a ${VARIABLE}. A key belongs in a header.")
         if not 0 < self.seconds <= MAX_SECONDS:
             raise InvalidInput(f"The time limit is from 1 to {MAX_SECONDS:,} seconds.")
         for name, value in self.secrets.items():

@@ -30,10 +30,12 @@ class ConnectionStore:
         return _connection(stored)
 
     def with_secrets(self, principal: Principal, connection: Connection) -> Connection:
-        """Fill in those that have no value, from the stored connection of the same name."""
+        """Fill in those that have no value, from the stored connection of the same name and address."""
         if all(connection.secrets.values()):
             return connection
         kept = json.loads(Preferences(self._data, principal).secrets.get(f"connection-{connection.name}") or "{}")
+        if not any(each.name == connection.name and each.target == connection.target for each in self.all(principal)):
+            kept = {}
         if lost := [name for name, value in connection.secrets.items() if not value and name not in kept]:
             raise InvalidInput(f"{connection.name} has no value for {', '.join(lost)}. Enter it on the Tools page.")
         return replace(connection, secrets={name: value or kept[name] for name, value in connection.secrets.items()})

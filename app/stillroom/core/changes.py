@@ -11,6 +11,8 @@ class Topic(Enum):
     PRIVACY = auto()
     CONTACTS = auto()
     TOOLS = auto()
+    CHAINS = auto()
+    """Their drafts and runs."""
     AGENTS = auto()
     """Or skills."""
     DELETIONS = auto()

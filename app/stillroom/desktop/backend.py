@@ -17,7 +17,7 @@ from stillroom.workspace import Workspace
 
 T = TypeVar("T")
 _GATHER_MILLISECONDS = {Topic.LIBRARY: 250, Topic.CHATS: 20, Topic.MODELS: 0, Topic.PRIVACY: 0, Topic.CONTACTS: 250}
-_GATHER_MILLISECONDS |= {Topic.TOOLS: 0, Topic.AGENTS: 0}
+_GATHER_MILLISECONDS |= {Topic.TOOLS: 0, Topic.AGENTS: 0, Topic.CHAINS: 50}
 
 
 class Backend(QObject):
@@ -30,6 +30,9 @@ class Backend(QObject):
     contacts_changed = Signal()
     tools_changed = Signal()
     agents_changed = Signal()
+    chains_changed = Signal()
+    closing = Signal()
+    """The last moment to save what is being typed."""
     quotes_removed = Signal()
     locking_wanted = Signal()
     restoring_wanted = Signal(Path)
@@ -55,6 +58,7 @@ class Backend(QObject):
             Topic.CONTACTS: self.contacts_changed,
             Topic.TOOLS: self.tools_changed,
             Topic.AGENTS: self.agents_changed,
+            Topic.CHAINS: self.chains_changed,
         }
         self._timers = {
             topic: QTimer(self, singleShot=True, interval=interval) for topic, interval in _GATHER_MILLISECONDS.items()

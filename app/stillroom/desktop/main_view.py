@@ -14,6 +14,7 @@ from stillroom.desktop.controls import column, frame, label, shortcut
 from stillroom.desktop.downloads import Downloads
 from stillroom.desktop.library.page import LibraryPage
 from stillroom.desktop.library.watching import WatchNotices
+from stillroom.desktop.serving import Serving
 from stillroom.desktop.sidebar import AGENTS, AUDIT, LIBRARY, SETTINGS, TOOLS, Sidebar
 from stillroom.desktop.warming import Warming
 from stillroom.knowledge.records import Source
@@ -27,6 +28,7 @@ class MainView(QSplitter):
     def __init__(self, backend: Backend) -> None:
         super().__init__()
         self.backend = backend
+        self.serving = Serving(backend)
         self._adder = Adder(backend)
         self._downloads = Downloads(backend)
         self._library: LibraryPage | None = None
@@ -121,6 +123,7 @@ class MainView(QSplitter):
     def save_state(self) -> None:
         self.backend.remember("sidebar_sizes", self.sizes())
         self.chat.save_state()
+        self.backend.closing.emit()
 
     def _build(self, name: str) -> QWidget:
         """Each page is loaded when it is first needed, so that the window opens sooner."""
@@ -143,7 +146,7 @@ class MainView(QSplitter):
 
             return ToolsPage(self.backend)
         if name == SETTINGS:
-            return SettingsPage(self.backend, self._downloads)
+            return SettingsPage(self.backend, self._downloads, self.serving)
         return AuditPage(self.backend) if name == AUDIT else PrivacyPage(self.backend)
 
     def _compare(self, ids: Sequence[str]) -> None:

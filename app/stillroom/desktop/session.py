@@ -50,6 +50,7 @@ class Session(QObject):
         self._idle.stop()
         self.view.save_state()
         self.tasks.close()
+        self.view.serving.close()
         self.workspace.close()
 
     def _count_down(self, minutes: int) -> None:

@@ -144,7 +144,7 @@ QHeaderView::section { background: transparent; color: $muted; border: 0; border
 QTabWidget::pane { border: 0; border-top: 1px solid $line; }
 QTabBar { outline: 0; }
 QTabBar::tab { color: $muted; padding: 0 16px; height: 50px; border-bottom: 2px solid transparent; }
-QTabWidget[role="compact"] QTabBar::tab { height: 32px; padding: 0 10px; }
+QTabWidget[role="compact"] QTabBar::tab, QTabBar[role="compact"]::tab { height: 32px; padding: 0 10px; }
 QTabBar::tab:selected { color: $text; border-color: $accent; }
 QTabBar::tab:focus { color: $link; }
 QProgressBar { background: $hover; border: 0; border-radius: 3px; min-height: 6px; max-height: 6px; }

@@ -1,6 +1,9 @@
 """The clean text of a fetched page. This is the service in a child process."""
 
+import re
 import threading
+from contextlib import suppress
+from urllib.parse import urljoin
 
 import trafilatura
 
@@ -10,6 +13,8 @@ from stillroom.extract.encoding import decode
 from stillroom.extract.errors import Unreadable
 from stillroom.extract.reading import extract
 from stillroom.extract.text.html import decode_page
+
+_MOST_LINKS = 1000
 
 
 class PageReader:
@@ -28,6 +33,18 @@ class PageReader:
         if media_type.startswith("text/") or media_type.endswith(("json", "xml")):
             return "", printable(decode(data, charset))[: limit + 1]
         raise Unreadable(f"It is neither a web page, nor a PDF, nor text ({one_line(media_type)[:60]}).")
+
+    def links(self, data: bytes, media_type: str, charset: str | None) -> list[str]:
+        """Those that the page does not ask robots to leave alone."""
+        if "html" not in media_type or (page := trafilatura.load_html(decode_page(data, charset))) is None:
+            return []
+        if any(re.search("nofollow|none", each, re.I) for each in page.xpath("//meta[@name='robots']/@content")):
+            return []
+        base = "".join(page.xpath("(//base/@href)[1]"))
+        links = [str(each).strip() for each in page.xpath("//a[not(contains(@rel, 'nofollow'))]/@href")[:_MOST_LINKS]]
+        with suppress(ValueError):
+            return [urljoin(base, link) for link in links]
+        return links
 
 
 def _text_of(name: str, data: bytes, limit: int) -> str:

@@ -32,6 +32,12 @@ def origin_of(url: str) -> tuple[str, str, int]:
     return parts.scheme, host, parts.port or (443 if parts.scheme == "https" else 80)
 
 
+def is_loopback(host: str) -> bool:
+    return host.lower() == "localhost" or any(
+        ipaddress.ip_address(each).is_loopback for each in literal_addresses(host)
+    )
+
+
 def is_public(address: str) -> bool:
     ip = ipaddress.ip_address(address)
     if isinstance(ip, ipaddress.IPv6Address):

@@ -1,13 +1,15 @@
-"""One request to an address that the user or Stillroom has fixed. No redirect is followed, as it may carry a key."""
+"""One request to a service. No redirect is followed, as it may carry a key."""
 
 import json
+import re
 import threading
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 from stillroom.core.redaction import redacted
-from stillroom.network.fetch import body_of
+from stillroom.core.text import shorten, size_in_words
+from stillroom.network.fetch import body_of, opened
 from stillroom.network.gate import Network, NetworkError
 
 
@@ -19,6 +21,8 @@ class ApiRequest:
     body: str = ""
     secrets: tuple[str, ...] = field(default=(), repr=False)
     """They are taken out of the reply."""
+    only_public: bool = False
+    """For an address that may have come from a document or a model."""
 
 
 @dataclass(frozen=True)
@@ -28,6 +32,11 @@ class ApiReply:
     data: Any
     """None unless the text is JSON."""
 
+    def require_success(self) -> None:
+        if not 200 <= self.status < 300:
+            moved = " It redirects, and is not followed." * (300 <= self.status < 400)
+            raise NetworkError(f"The server answered HTTP {self.status}.{moved} {shorten(self.text, 300)}".strip())
+
 
 def posting(url: str, data: Any, headers: Mapping[str, str], *secrets: str) -> ApiRequest:
     return ApiRequest("POST", url, {"Content-Type": "application/json", **headers}, json.dumps(data), secrets)
@@ -36,25 +45,40 @@ def posting(url: str, data: Any, headers: Mapping[str, str], *secrets: str) -> A
 def send(
     network: Network, request: ApiRequest, purpose: str, stop: threading.Event, seconds: float | None = None
 ) -> ApiReply:
-    def exchange(abandoned: threading.Event) -> tuple[int, bytes, str]:
+    def exchange(abandoned: threading.Event) -> tuple[int, bytes, str | None]:
         headers = {name.encode(): value.encode() for name, value in request.headers.items()}
+        content = request.body.encode() or None
+        if request.only_public:
+            with opened(network, request.method, request.url, purpose, abandoned, headers, content) as response:
+                return response.status_code, body_of(response, "reply"), response.charset_encoding
         with network.client(request.url, purpose, abandoned) as client:
             client.headers["Accept-Encoding"] = "identity"
-            given: dict[str, Any] = {"headers": headers, "content": request.body.encode() or None}
+            given: dict[str, Any] = {"headers": headers, "content": content}
             given |= {"timeout": seconds + 1} if seconds else {}
             with client.stream(request.method, request.url, follow_redirects=False, **given) as response:
-                return response.status_code, body_of(response, "reply"), response.encoding or "utf-8"
+                return response.status_code, body_of(response, "reply"), response.charset_encoding
 
     try:
         status, body, encoding = network.wait_for(exchange, stop, seconds)
     except NetworkError as error:
         raise NetworkError(redacted(str(error), request.secrets)) from None
-    text = body.decode(encoding, errors="replace").removeprefix("\ufeff").replace("\r\n", "\n")
+    text = _text_of(body, encoding)
     try:
         data = json.loads(text)
     except (ValueError, RecursionError):
         data = None
     return ApiReply(status, redacted(text, request.secrets), redacted(data, request.secrets))
+
+
+def _text_of(body: bytes, charset: str | None) -> str:
+    declared = re.match(rb"""<\?xml[^>]*encoding=["']([\w-]+)""", body)
+    try:
+        text = body.decode(charset or (declared[1].decode() if declared else "utf-8"), errors="replace")
+    except (LookupError, UnicodeError):
+        text = body.decode(errors="replace")
+    if "\0" in text[:2000] or text.startswith("%PDF-"):
+        return f"(A file of {size_in_words(len(body))}, which is not text.)"
+    return text.removeprefix("\ufeff").replace("\r\n", "\n")
 
 
 def at(data: Any, *path: str) -> Any:

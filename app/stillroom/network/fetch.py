@@ -1,7 +1,8 @@
 """Fetch one web page, within limits, and never from a private address that the user has not allowed."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 from urllib.parse import urljoin
@@ -16,6 +17,10 @@ if TYPE_CHECKING:
 MAX_BYTES = 25_000_000
 
 OnContact = Callable[[str], object]
+
+
+class BadStatus(NetworkError):
+    status = 0
 
 
 @dataclass(frozen=True)
@@ -35,26 +40,47 @@ def check_address(network: Network, url: str) -> str:
 
 
 def fetch(
-    network: Network, url: str, purpose: str, stop: threading.Event, on_contact: OnContact = bool, trusted: str = ""
+    network: Network,
+    url: str,
+    purpose: str,
+    stop: threading.Event,
+    on_contact: OnContact = bool,
+    trusted: str = "",
+    admit: Callable[[str], object] = bool,
 ) -> Page:
-    """`on_contact` is told each host that a request goes to. The host `trusted` may be a private one."""
+    """`on_contact` is told each host that a request goes to. The host `trusted` may be a private one.
+
+    `admit` is shown each address first, also that of a redirect, and may raise.
+    """
 
     def follow(abandoned: threading.Event) -> Page:
         location = url
         for _ in range(MAX_REDIRECTS + 1):
-            found = _get(network, location, purpose, abandoned, on_contact, trusted)
-            if isinstance(found, Page):
-                return found
-            location = urljoin(location, found)
+            admit(location)
+            with opened(
+                network, "GET", location, purpose, abandoned, on_contact=on_contact, trusted=trusted
+            ) as response:
+                if not response.has_redirect_location:
+                    return _read(location, response)
+                location = urljoin(location, response.headers["location"])
         raise NetworkError(f"The address redirects more than {MAX_REDIRECTS} times.")
 
     return network.wait_for(follow, stop)
 
 
-def _get(
-    network: Network, url: str, purpose: str, abandoned: threading.Event, on_contact: OnContact, trusted: str
-) -> Page | str:
-    """The page, or where it redirects to."""
+@contextmanager
+def opened(
+    network: Network,
+    method: str,
+    url: str,
+    purpose: str,
+    abandoned: threading.Event,
+    headers: Mapping[bytes, bytes] | None = None,
+    content: bytes | None = None,
+    on_contact: OnContact = bool,
+    trusted: str = "",
+) -> Iterator["httpx2.Response"]:
+    """The reply to one request, whose address has been checked after its name was looked up."""
     import httpx2
 
     host = addresses.host_of(url)
@@ -65,16 +91,22 @@ def _get(
     named = httpx2.URL(url)
     # Connect to the address that was checked, since a second look-up could give another. Without compression, the
     # limit on size holds for memory too.
-    headers = {"Host": named.netloc.decode(), "Accept-Encoding": "identity"}
+    headers = {**(headers or {}), b"Host": named.netloc, b"Accept-Encoding": b"identity"}
     on_contact(host)
     with network.client(url, purpose, abandoned) as client:
         for address in candidates:
             pinned = named.copy_with(host=address)
             try:
                 with client.stream(
-                    "GET", pinned, headers=headers, extensions={"sni_hostname": host}, follow_redirects=False
+                    method,
+                    pinned,
+                    headers=headers,
+                    content=content,
+                    extensions={"sni_hostname": host},
+                    follow_redirects=False,
                 ) as response:
-                    return response.headers["location"] if response.has_redirect_location else _read(url, response)
+                    yield response
+                    return
             except httpx2.ConnectError:
                 if address == candidates[-1]:
                     raise
@@ -83,7 +115,9 @@ def _get(
 
 def _read(url: str, response: "httpx2.Response") -> Page:
     if not response.is_success:
-        raise NetworkError(f"The server answered HTTP {response.status_code}.")
+        error = BadStatus(f"The server answered HTTP {response.status_code}.")
+        error.status = response.status_code
+        raise error
     media_type = response.headers.get("content-type", "").partition(";")[0].strip().lower()
     return Page(url, media_type, response.charset_encoding, body_of(response, "page"))
 

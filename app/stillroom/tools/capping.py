@@ -1,7 +1,11 @@
 """Cut a result down to a size, saying what was left out."""
 
+import itertools
 import json
 from typing import Any
+
+_ALWAYS_KEPT = 20
+"""Keys of an object."""
 
 
 def capped(result: dict[str, Any], characters: int) -> dict[str, Any]:
@@ -17,7 +21,9 @@ def _cut(value: Any, allowance: int) -> Any:
     if isinstance(value, str):
         return value if len(value) <= allowance else value[:allowance] + "… (cut)"
     if isinstance(value, dict):
-        return {name: _cut(item, allowance) for name, item in value.items()}
+        most = max(_ALWAYS_KEPT, allowance // 20)
+        rest = {"…": f"and {len(value) - most:,} more"} if len(value) > most else {}
+        return {name: _cut(item, allowance) for name, item in itertools.islice(value.items(), most)} | rest
     if not isinstance(value, list):
         return value
     kept: list[Any] = []

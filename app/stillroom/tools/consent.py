@@ -6,7 +6,7 @@ from contextlib import suppress
 from stillroom.core.errors import AccessDenied, NotFound
 from stillroom.core.principal import Principal
 from stillroom.tools.approval import Approval, Decision, Permissions
-from stillroom.tools.tool import Caller, Effect, Step, Tool, ToolResult
+from stillroom.tools.tool import Caller, Effect, Origin, Step, Tool, ToolResult
 
 
 class Consent:
@@ -16,6 +16,8 @@ class Consent:
         self._vault_of = vault_of
 
     def require(self, caller: Caller, tool: Tool, step: Step) -> None:
+        if tool.origin is Origin.CHAIN:  # Each of its steps asks for itself, with what it really sends.
+            return
         every_time = step.always_ask or Effect.DESTROYS in tool.effects
         if not (every_time or Effect.NETWORK in tool.effects):
             return
@@ -23,6 +25,8 @@ class Consent:
         choices, action = [Decision.DENY, Decision.ONCE], step.action
         if Effect.NETWORK in tool.effects and self._permissions.has_used_vault(user, caller.chat):
             action += ", from a chat that has used your vault"
+        elif Effect.NETWORK in tool.effects and caller.used_vault and caller.used_vault.is_set():
+            action += ", after using your vault"
         elif host and not every_time:
             if self._permissions.allows(user, tool.name, host, caller.chat, tool.fingerprint):
                 return
@@ -38,11 +42,14 @@ class Consent:
 
     def note_use_of_vault(self, caller: Caller, tool: Tool, result: ToolResult) -> None:
         """In doubt, it counts: even an error can list the names of the documents in scope."""
-        if not caller.chat or Effect.NETWORK in tool.effects:
+        if not (caller.chat or caller.used_vault) or Effect.NETWORK in tool.effects:
             return
         with suppress(AccessDenied, NotFound):  # The user or the chat has gone.
             if (vault := self._vault_of(caller.principal)) is None:
                 return
             shown = {passage.source_id for passage in result.citations} | {result.result.get("sourceId")}
             if vault in shown or (not tool.shows_only_passages and vault in (caller.sources() or [vault])):
-                self._permissions.note_use_of_vault(caller.principal, caller.chat)
+                if caller.used_vault:
+                    caller.used_vault.set()
+                if caller.chat:
+                    self._permissions.note_use_of_vault(caller.principal, caller.chat)

@@ -36,6 +36,9 @@ FIELDS = {
         Field("smtp-from", "Email", "sender's address"),
         Field("smtp-user", "Email", "user name", is_optional=True),
         Field("smtp-password", "Email", "password", is_secret=True, is_optional=True),
+        Field(
+            "postgres-url", "PostgreSQL", "address, such as postgresql://user:password@host/database", is_secret=True
+        ),
     )
 }
 

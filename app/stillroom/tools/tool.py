@@ -8,10 +8,12 @@ from typing import Any
 
 from stillroom.core.citation import CitedText, Passage
 from stillroom.core.errors import StillroomError
+from stillroom.core.parts import Part
 from stillroom.core.principal import Principal, Role
 from stillroom.core.progress import Progress
 from stillroom.core.table import Table
 from stillroom.llm.model import ChatModel
+from stillroom.tools.allowance import Allowance
 from stillroom.tools.approval import Approver, nobody
 from stillroom.tools.notebook import Notebook
 
@@ -29,6 +31,7 @@ class Origin(StrEnum):
     MCP = "mcp"
     A2A = "a2a"
     HTTP = "http"
+    CHAIN = "chain"
 
 
 class Outdated(StillroomError):
@@ -65,6 +68,13 @@ class Caller:
     """Whether the agent that is answering has this tool."""
     search: Mapping[str, Any] = field(default_factory=dict)
     """The agent's search settings, which override the user's."""
+    used_vault: threading.Event | None = None
+    """Outside a saved chat, it is set once a call has shown something of the personal vault."""
+    allowance: Allowance | None = None
+    depth: int = 0
+    """How many chains this call is within."""
+    result_limit: int = 100_000
+    """In characters. A longer result is cut."""
 
 
 @dataclass(frozen=True)
@@ -91,6 +101,8 @@ class Output:
     """Although the tool can."""
     acted_outside: bool = False
     """Another system has been asked to do something, and only it knows what that changed."""
+    parts: tuple[Part, ...] = ()
+    """A conclusive result as a message."""
 
 
 @dataclass(frozen=True)
@@ -136,6 +148,7 @@ class Tool:
     """If so, a model with many tools is told of it only when it suits the request."""
     lacks: Callable[[Principal], str] = lambda principal: ""
     """What the user has yet to set up for it, as a sentence."""
+    takes_exact_text: bool = False
     fingerprint: str = ""
     """Of what others define. A permission holds only while it stays the same."""
 
@@ -163,6 +176,7 @@ class ToolResult:
     table: Table | None = None
     deferred: bool = False
     acted_outside: bool = False
+    parts: tuple[Part, ...] = ()
 
     @property
     def quoted(self) -> set[str]:

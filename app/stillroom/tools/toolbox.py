@@ -1,7 +1,7 @@
 """The gate. Every call of every tool, from any origin, goes through `Toolbox.call`."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
@@ -17,9 +17,11 @@ from stillroom.tools.consent import Consent
 from stillroom.tools.overrides import Overrides
 from stillroom.tools.tool import Caller, Effect, Origin, Outdated, Step, Tool, ToolResult, ToolStatus
 
-MAX_RESULT_CHARACTERS = 100_000
 _UNKNOWN = "unknown tool"
 """Logged in place of a name that no tool has, which could be anything that a model has read."""
+
+Provider = Callable[[Principal, Mapping[str, Tool]], Sequence[Tool]]
+"""Is given the tools that come before its own."""
 
 
 @dataclass
@@ -42,7 +44,7 @@ class Toolbox:
         self.tools: dict[str, Tool] = {}
         """The built-in ones."""
         self.overrides = overrides
-        self._providers: list[Callable[[Principal], Sequence[Tool]]] = []
+        self._providers: list[Provider] = []
         self._names: dict[str, str] = {}
         self._rules = rules
         self._switches = switches
@@ -57,7 +59,7 @@ class Toolbox:
             self.tools[tool.name] = tool
             self._names |= names
 
-    def draw_on(self, provider: Callable[[Principal], Sequence[Tool]]) -> None:
+    def draw_on(self, provider: Provider) -> None:
         """For tools that differ from user to user. It is asked afresh each time, and must not use the network."""
         self._providers.append(provider)
 
@@ -66,8 +68,10 @@ class Toolbox:
         return self._names.get(name, name)
 
     def all(self, principal: Principal) -> dict[str, Tool]:
-        provided = (tool for provider in self._providers for tool in provider(principal))
-        return self.tools | {tool.name: tool for tool in provided if tool.name not in self._names}
+        tools = dict(self.tools)
+        for provider in self._providers:
+            tools |= {tool.name: tool for tool in provider(principal, tools) if self.own_name(tool.name) not in tools}
+        return tools
 
     def find(self, principal: Principal, name: str) -> Tool | None:
         return self.tools.get(self.own_name(name)) or self.all(principal).get(name)
@@ -145,7 +149,7 @@ class Toolbox:
             raise AccessDenied("This agent does not have that tool.")
         if missing := self.lacks(user, tool):
             raise InvalidInput(missing)
-        call.arguments = checked(tool.parameters, call.arguments)
+        call.arguments = checked(tool.parameters, call.arguments, exact=tool.takes_exact_text)
         if mock := self.overrides.mocked_step(user, tool.name):
             call.step, call.is_mock = mock, True
         else:
@@ -158,7 +162,7 @@ class Toolbox:
         call.started = time.monotonic()
         output = call.step.run()
         told = {field.name: getattr(output, field.name) for field in fields(output)}
-        told |= {"result": capped(output.result, MAX_RESULT_CHARACTERS), "citations": told.pop("passages")}
+        told |= {"result": capped(output.result, caller.result_limit), "citations": told.pop("passages")}
         changed = not told.pop("changed_nothing") and tool.changes_data
         return ToolResult(tool.name, ToolStatus.OK, arguments=call.arguments, changed=changed, **told)
 

@@ -20,6 +20,10 @@ class WorkerDied(StillroomError):
     """The child crashed, or was killed for saying nothing. The next call starts a new one."""
 
 
+class Stalled(WorkerDied):
+    pass
+
+
 class Worker:
     """Calls from several threads take turns.
 
@@ -40,10 +44,15 @@ class Worker:
         return child.pid if child and child.alive else None
 
     def call(
-        self, method: str, *arguments: Any, stop: threading.Event | None = None, patience: float = math.inf
+        self,
+        method: str,
+        *arguments: Any,
+        stop: threading.Event | None = None,
+        patience: float = math.inf,
+        hold: Callable[[], bool] = bool,
     ) -> Any:
         """Return what the method returns. Raises `Cancelled` within a second of `stop` being set."""
-        replies = self.stream(method, *arguments, stop=stop, patience=patience)
+        replies = self.stream(method, *arguments, stop=stop, patience=patience, hold=hold)
         try:
             while True:
                 next(replies)
@@ -146,7 +155,7 @@ class Worker:
                 return child.replies.get(timeout=_POLL_SECONDS)
             except queue.Empty:
                 waited += _POLL_SECONDS
-        raise WorkerDied(f"{self._label} made no progress for {patience:g} seconds, and was stopped.")
+        raise Stalled(f"{self._label} made no progress for {patience:g} seconds, and was stopped.")
 
 
 def _abandon_call(child: ChildProcess) -> None:

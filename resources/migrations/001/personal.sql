@@ -49,3 +49,30 @@ CREATE TABLE job_steps (
     result TEXT NOT NULL,
     PRIMARY KEY (turn_id, step)
 ) STRICT;
+
+CREATE TABLE chains (
+    name TEXT PRIMARY KEY,
+    draft TEXT NOT NULL,        -- JSON, with the keys of a chain's YAML.
+    live INTEGER                -- The number of the version that has been promoted.
+) STRICT;
+
+CREATE TABLE chain_versions (
+    chain TEXT NOT NULL REFERENCES chains ON DELETE CASCADE,
+    number INTEGER NOT NULL,
+    deployed REAL NOT NULL,
+    definition TEXT NOT NULL,
+    PRIMARY KEY (chain, number)
+) STRICT;
+CREATE TRIGGER a_version_is_never_changed BEFORE UPDATE ON chain_versions
+BEGIN SELECT RAISE(ABORT, 'A version cannot be changed'); END;
+
+CREATE TABLE chain_runs (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    chain TEXT NOT NULL,
+    version INTEGER,            -- NULL for a draft.
+    started REAL NOT NULL,
+    seconds REAL NOT NULL,
+    status TEXT NOT NULL,
+    document_ids TEXT NOT NULL, -- A JSON list of the documents whose text may be in the details.
+    details TEXT NOT NULL       -- JSON: the inputs, the output, the error, and each step.
+) STRICT;

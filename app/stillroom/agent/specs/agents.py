@@ -67,6 +67,8 @@ class Agents:
             try:
                 if printable(path.name) != path.name:
                     raise InvalidInput("Its name has a stray character.")
+                if path.suffix != ".md":
+                    raise InvalidInput("Its name must end in .md, in lower case.")
                 agents.append(read_spec(path))
             except StillroomError as error:
                 broken.append(f"The agent file {shorten(path.name, 120)} is left out. {error}")
@@ -86,22 +88,27 @@ class Agents:
             raise InvalidInput("The agent is too long.")
         with explaining_faults(folder):
             write_private(folder / f"{spec.id}.md", text)
-        self._tell(principal, spec, "saved")
+        self._tell(principal, spec.id, "saved")
         return spec
 
     def delete(self, principal: Principal, reference: str) -> None:
-        spec = self.load(principal).find(reference)
-        if not spec.id:
-            raise InvalidInput("That one stands in while there is no other, and has no file.")
-        with explaining_faults(folder := self.folder(principal)):
-            (folder / f"{spec.id}.md").unlink(missing_ok=True)
-        self._tell(principal, spec, "deleted")
+        """A broken file goes by its name."""
+        folder = self.folder(principal)
+        if (path := next((each for each in _files(folder) if reference in (each.name, each.stem)), None)) is None:
+            if not (id := self.load(principal).find(reference).id):
+                raise InvalidInput("That one stands in while there is no other, and has no file.")
+            path = folder / f"{id}.md"
+        with explaining_faults(folder):
+            path.unlink(missing_ok=True)
+        self._tell(principal, printable(path.stem), "deleted")
 
-    def _tell(self, principal: Principal, spec: AgentSpec, what: str) -> None:
-        self._log.note(principal, "setting", agent=spec.id, to=what)
+    def _tell(self, principal: Principal, id: str, what: str) -> None:
+        self._log.note(principal, "setting", agent=id, to=what)
         self._changes.publish(Topic.AGENTS)
 
 
 def _files(folder: Path) -> list[Path]:
     """Not the hidden ones, which editors and macOS leave behind."""
-    return sorted((path for path in folder.glob("*.md") if not path.name.startswith(".")), key=lambda p: fold(p.name))
+    return sorted(
+        (path for path in folder.glob("*.[mM][dD]") if not path.name.startswith(".")), key=lambda p: fold(p.name)
+    )

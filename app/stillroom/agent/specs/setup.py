@@ -1,12 +1,13 @@
 """Work out what an agent and a chat's skills come to, for one user, now."""
 
+import difflib
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 from stillroom.agent.specs.agents import Agents
 from stillroom.agent.specs.skills import Skill, Skills
-from stillroom.agent.specs.spec import AgentSpec, Pipeline
+from stillroom.agent.specs.spec import KEYS, AgentSpec, Pipeline
 from stillroom.builtin.research import SEARCH
 from stillroom.core.errors import InvalidInput, StillroomError
 from stillroom.core.principal import Principal
@@ -61,7 +62,12 @@ class Setups:
         return self.of(principal, loaded.find(agent) if agent else loaded.agents[0], skills)
 
     def of(self, principal: Principal, agent: AgentSpec, more_skills: Iterable[str] = ()) -> Setup:
-        problems: list[str] = []
+        near = ((key, difflib.get_close_matches(key.lower(), KEYS, 1, 0.8)) for key in agent.others)
+        problems = [
+            f"{agent.name} has “{shorten(key, 40)}”, which is ignored. Is {meant[0]} meant?"
+            for key, meant in near
+            if meant
+        ]
 
         def found(find: Callable[[Principal, str], Any], references: Iterable[str]) -> list[Any]:
             things = []

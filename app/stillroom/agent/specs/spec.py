@@ -12,7 +12,7 @@ from stillroom.core.fields import changed, converted
 from stillroom.core.text import checked_name, shorten
 from stillroom.knowledge.search.options import SearchOptions
 
-_KEYS = ("name", "description", "tools", "skills", "sources", "search", "pipeline", "concise")
+KEYS = ("name", "description", "tools", "skills", "sources", "search", "pipeline", "concise")
 
 
 class Pipeline(StrEnum):
@@ -75,5 +75,5 @@ def read_spec(path: Path) -> AgentSpec:
         {name.replace("-", "_"): value for name, value in search.items()},
         pipeline,
         converted("concise", bool, found.text("concise", "false")),
-        {key: value for key, value in found.values.items() if key not in _KEYS},
+        {key: value for key, value in found.values.items() if key not in KEYS},
     )

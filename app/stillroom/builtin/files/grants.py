@@ -1,7 +1,9 @@
 """The folders that a user has opened to the file tools. Every path that a tool touches is settled here."""
 
+import itertools
 import os
 import stat
+import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path, PurePath
@@ -59,7 +61,10 @@ class GrantedFolders:
         path = Path(os.path.expanduser(given))  # noqa: PTH111 - Path's own raises for an unknown user.
         places = [folder / path for folder in granted]
         named = [folder.parent / path for folder in granted if path.parts[:1] == (folder.name,)]
-        place = next((each for each in (*places, *named) if os.path.lexists(each)), (named or places)[0])
+        spelt = [Path(unicodedata.normalize(form, str(each))) for each in (*places, *named) for form in ("NFC", "NFD")]
+        existing = (each for each in (*places, *named, *spelt) if os.path.lexists(each))
+        beside = (each for each in (*named, *places) if os.path.lexists(each.parent))
+        place = next(itertools.chain(existing, beside, named, places))
         real = Path(os.path.realpath(place))
         if not any(real.is_relative_to(folder) for folder in granted) or self.is_ours(real):
             raise AccessDenied(

@@ -65,6 +65,9 @@ class _Merged:
             self._unread.append(f"{shown(path.name)} was left out. {error}")
             return
         headings, before, name = next(rows, []), len(self._rows), shown(path.name)
+        if headings[:1] == [_ORIGIN]:
+            self._unread.append(f"{name} was left out. It is an earlier merge.")
+            return
         places = self._places(headings)
         for row in rows:
             if len(row) > len(places):
@@ -84,7 +87,9 @@ class _Merged:
         summary = f"Merged {counted(len(self._rows), 'row')} from {counted(len(self._counts), 'CSV file')}."
         result = {"files": self._counts, "row_count": len(self._rows), "columns": headings, "statistics": facts}
         listing = bullets(map(_in_words, facts))
-        return Output(summary, result | {"first_rows": rows}, (), listing, True, tuple(self._unread))
+        return Output(
+            summary, result | {"first_rows": rows, "left_out": self._unread}, (), listing, True, tuple(self._unread)
+        )
 
     def _places(self, headings: list[str]) -> list[int]:
         if len(headings) > MAX_COLUMNS:

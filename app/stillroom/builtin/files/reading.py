@@ -1,10 +1,13 @@
 """Tools that list, read and search granted folders."""
 
 import itertools
+import re
 import stat
 import threading
 import time
 from contextlib import closing
+from fnmatch import fnmatch
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +21,7 @@ from stillroom.tools.tool import Caller, Effect, Output, Step, Tool
 from stillroom.workers.worker import Worker, WorkerDied
 
 MOST_ENTRIES, MOST_LINES, MOST_MATCHES = 500, 400, 100
-MOST_CHARACTERS = 60_000
+MOST_CHARACTERS, MAX_WHOLE_CHARACTERS = 60_000, 2_000_000
 DEEPEST = 30
 FOLDER = {"type": "string", "description": "The folder's path; leave out for the first granted folder"}
 
@@ -66,7 +69,7 @@ def reading_file_tools(grants: GrantedFolders) -> list[Tool]:
             result = {"path": shown(path), "start_line": first, "end_line": last, "lines": len(lines)}
             return Output(summary, result | {"text": printable(numbered)})
 
-        return Step(f"read {shown(path)}", run)
+        return Step(f"read {shown(path)}", partial(_read_whole, path) if arguments.get("whole") else run)
 
     def search_code(caller: Caller, arguments: dict[str, Any]) -> Step:
         place = grants.resolve(caller.principal, arguments.get("path", ""))
@@ -78,9 +81,16 @@ def reading_file_tools(grants: GrantedFolders) -> list[Tool]:
         "start_line": whole("The first line, if not the top", 1, 10**9),
         "end_line": whole("The last line", 1, 10**9),
     }
-    where = {"path": FOLDER, "glob": text("Only files with such names, as in *.py")}
+    where = {
+        "path": FOLDER,
+        "glob": text("Only files with such names, as in *.py")
+        | {"maxLength": 100, "pattern": "^[^{]*([{][^{]*){0,2}$"},
+    }
     listing = parameters(None, {"path": FOLDER, "depth": whole("How many levels", 1, DEEPEST)})
-    reading = parameters({"path": text("The file's path")}, lines)
+    reading = parameters(
+        {"path": text("The file's path")},
+        lines | {"whole": {"type": "boolean", "description": "All of it, without numbers"}},
+    )
     searching = parameters({"pattern": text("A regular expression") | {"maxLength": 2000}}, where)
     return [
         file_tool(grants, "list_directory", "Show the tree of a folder on disk", listing, list_directory),
@@ -89,8 +99,22 @@ def reading_file_tools(grants: GrantedFolders) -> list[Tool]:
     ]
 
 
+def _read_whole(path: Path) -> Output:
+    if len(content := printable(decode(read_bytes(path)))) > MAX_WHOLE_CHARACTERS:
+        raise InvalidInput(f"It has more than {MAX_WHOLE_CHARACTERS:,} characters, which is the limit.")
+    return Output(f"Read {shown(path.name)}.", {"path": shown(path), "text": content})
+
+
 def _sign(entry: Path) -> str:
     return "/" if is_plain(entry, stat.S_IFDIR) else " (link)" if entry.is_symlink() else ""
+
+
+def _fits(path: Path, glob: str) -> bool:
+    """At any depth. `**/` is any folders or none, and {a,b} is either."""
+    if choice := re.search(r"\{([^{}]*)\}", glob):
+        return any(_fits(path, glob.replace(choice[0], each)) for each in choice[1].split(","))
+    pattern = glob.removeprefix("./").replace("**/", "*")
+    return fnmatch(f"/{path.as_posix()}", f"*/{pattern}")
 
 
 def _search(grants: GrantedFolders, place: Path, arguments: dict[str, Any], stop: threading.Event) -> Output:
@@ -107,7 +131,7 @@ def _search(grants: GrantedFolders, place: Path, arguments: dict[str, Any], stop
                 raise Cancelled
             if not (finished := (left := deadline - time.monotonic()) > 0):
                 break
-            if not (is_plain(path) and path.match(arguments.get("glob", "*"))):
+            if not (is_plain(path) and _fits(path.relative_to(top), arguments.get("glob", "*"))):
                 continue
             try:
                 content = decode(read_bytes(path))
@@ -122,7 +146,8 @@ def _search(grants: GrantedFolders, place: Path, arguments: dict[str, Any], stop
             total, searched = total + count, searched + 1
             name = shown(path.relative_to(top))
             rows += [{"file": name, "line": line.number, "text": printable(line.text)} for line in lines]
-    summary = f"Found {counted(total, 'matching line')} in {counted(searched, 'file')}."
+    summary = f"Found {counted(total, 'matching line')} in {counted(searched, 'file')} of {shown(top)}."
+    summary += " No file has such a name." * ("glob" in arguments and not searched + skipped and finished)
     summary += f" Left out {counted(skipped, 'file')}: not text, too large or unreadable." * bool(skipped)
     summary += f" The search was stopped after {TIME_LIMIT_SECONDS:g} seconds." * (not finished)
     listing = as_code("\n".join(f"{row['file']}:{row['line']}: {row['text'].strip()}" for row in rows))

@@ -1,12 +1,14 @@
 """The tool that unpacks a ZIP file. It writes all of it or, if any of it is bad, nothing."""
 
+import os
+import shutil
 import stat
 import tempfile
 import threading
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import Any
 
@@ -25,6 +27,7 @@ MAX_RATIO = 200
 _SMALL = 50_000_000
 _METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 """Python unpacks a block of any other method without a limit on memory."""
+_IS_UTF8, _LONGEST_NAME = 0x800, 255
 _BLOCK = 1 << 20
 
 
@@ -50,6 +53,8 @@ def unzipping_tool(grants: GrantedFolders) -> Tool:
                 for parent in {target.parent for target in drafts}:
                     parent.mkdir(parents=True, exist_ok=True)
                 for target, draft in drafts.items():
+                    if target in replaced and is_plain(target):
+                        shutil.copymode(target, draft)
                     draft.replace(target)
             names = [shown(_name(member)) for member in members]
             summary = f"Unpacked {counted(len(names), 'file')} into {shown(folder)}."
@@ -97,7 +102,13 @@ def _members(archive: zipfile.ZipFile, packed: int) -> list[zipfile.ZipInfo]:
 
 
 def _name(member: zipfile.ZipInfo) -> PurePosixPath:
-    name = PurePosixPath(member.filename.replace("\\", "/"))
+    written = member.filename
+    if not member.flag_bits & _IS_UTF8:  # Many programs write UTF-8 without saying so.
+        with suppress(UnicodeError):
+            written = written.encode("cp437").decode()
+    name = PurePosixPath(written.replace("\\", "/"))
+    if any(len(os.fsencode(part)) > _LONGEST_NAME for part in name.parts):
+        raise InvalidInput(f"It holds “{shorten(written, 80)}”, whose name is too long for a disk.")
     if PureWindowsPath(name).anchor or ".." in name.parts or not name.parts:
         raise InvalidInput(f"It holds “{shorten(member.filename, 80)}”, which would land outside its folder.")
     return name

@@ -4,6 +4,7 @@ import csv
 import io
 import os
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -34,8 +35,11 @@ def writing_file_tools(grants: GrantedFolders) -> list[Tool]:
     plain = parameters({"path": path, "content": {"type": "string", "description": "The whole text"}})
     rows = {"type": "array", "items": cells, "description": "Each row's cells"}
     table = parameters({"path": path, "columns": cells | {"minItems": 1, "description": "The headings"}, "rows": rows})
+    text_tool = file_tool(
+        grants, "write_file", "Write a text file to a folder on disk", plain, write_file, Effect.WRITES
+    )
     return [
-        file_tool(grants, "write_file", "Write a text file to a folder on disk", plain, write_file, Effect.WRITES),
+        replace(text_tool, takes_exact_text=True),
         file_tool(grants, "write_csv", "Write rows to a CSV file on disk", table, write_csv, Effect.WRITES),
     ]
 

@@ -16,6 +16,7 @@ DIGITS, DIGITS_IF_ROUNDED, MAX_EXPONENT = 200, 30, 9999
 
 _SIGNS = str.maketrans({"×": "*", "÷": "/", "−": "-", "^": "**", "$": "", "€": "", "£": "", "\n": " "})
 _NUMBER = r"(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?"
+_THOUSANDS = re.compile(r"(?<![\d.,])[1-9]\d{0,2}(?:,\d{3})+(?!,?\d)")
 _PI = "3.14159265358979323846264338327950288419716939937510"
 
 
@@ -92,10 +93,13 @@ def _as_python(expression: str) -> str:
     text = expression.lower().translate(_SIGNS).strip().rstrip("=?")
     if not re.fullmatch(r"[\w\s.,+*/%()-]*", text):
         raise SyntaxError
-    if not any(name in text for name in _OF_SEVERAL):
-        text = re.sub(r"(?<![\d.,])[1-9]\d{0,2}(?:,\d{3})+(?![\d,])", lambda found: found[0].replace(",", ""), text)
+    if any(name in text for name in _OF_SEVERAL) and ", " not in text and _THOUSANDS.search(text):
+        raise InvalidInput(
+            "A comma there could mark thousands, or part two numbers. Put a space after those that part."
+        )
+    text = _THOUSANDS.sub(lambda found: found[0].replace(",", ""), text)
     text = re.sub(r"(?<=[\d)\s])(?:x|of)(?=[\d(\s])", "*", text)
-    text = re.sub(rf"({_NUMBER})\s*%(?!\s*[\w(.]|\s+-[\d(])", r"(\1/100)", text)
+    text = re.sub(rf"({_NUMBER})\s*%(?!\s*[\w(.])", r"(\1/100)", text)
     if re.search(r"[\d.]\s+[\d.]|\.\d*\.", text):  # Python would join the two strings.
         raise SyntaxError
     return re.sub(rf"(?<!\w){_NUMBER}", r"'\g<0>'", text).strip()

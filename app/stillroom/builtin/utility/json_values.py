@@ -2,13 +2,19 @@
 
 import json
 import re
+from decimal import Decimal
 from typing import Any
 
 from stillroom.core.errors import InvalidInput, NotFound
 from stillroom.core.text import shorten
 
 MAX_DEPTH = 40
+_STEP = re.compile(r"""\["([^"]*)"\]|\['([^']*)'\]|([^.\[\]]+)""")
 _KINDS = {dict: "object", list: "array", str: "string", bool: "boolean", type(None): "null"}
+
+
+class _Digits(str):
+    """A number that a float would change stays as it was written."""
 
 
 def parse(text: str) -> Any:
@@ -16,12 +22,13 @@ def parse(text: str) -> Any:
         raise ValueError(f"{name} is not a number that JSON has")
 
     def number(digits: str) -> float | str:
-        """One that a float would change stays as it was written."""
-        return value if abs(value := float(digits)) < 1e308 and len(digits) <= 17 else digits
+        return (
+            value if len(digits) < 40 and Decimal(repr(value := float(digits))) == Decimal(digits) else _Digits(digits)
+        )
 
     try:
         value = json.loads(text.removeprefix("\ufeff"), parse_constant=refuse, parse_float=number)
-    except ValueError as error:
+    except (ValueError, ArithmeticError) as error:
         raise InvalidInput(f"That is not valid JSON: {shorten(str(error), 120)}.") from None
     except RecursionError:
         raise _too_deep() from None
@@ -35,7 +42,7 @@ def parse(text: str) -> Any:
 
 def pick(value: Any, path: str) -> Any:
     """`path` is like `orders[0].total`, with or without `$.` before it."""
-    for step in re.findall(r"[^.\[\]\"']+", path.removeprefix("$")):
+    for step in map("".join, _STEP.findall(re.sub(r"^\$(?=[.\[]|$)", "", path))):
         if isinstance(value, dict) and step in value:
             value = value[step]
         elif isinstance(value, list) and re.fullmatch(r"-?\d{1,9}", step) and -len(value) <= int(step) < len(value):

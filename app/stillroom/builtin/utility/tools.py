@@ -1,9 +1,10 @@
 """The clock, the calculator, UUIDs and JSON."""
 
 import json
+import re
 import uuid
 from collections.abc import Callable
-from datetime import datetime, tzinfo
+from datetime import datetime, timedelta, timezone, tzinfo
 from typing import Any
 from zoneinfo import ZoneInfo, available_timezones
 
@@ -11,7 +12,7 @@ from stillroom.builtin.utility import json_values
 from stillroom.builtin.utility.arithmetic import calculate
 from stillroom.core.errors import NotFound
 from stillroom.core.redaction import redacted
-from stillroom.core.text import bullets, counted, fold, one_line, shorten
+from stillroom.core.text import bullets, counted, fold, loosely, one_line, shorten
 from stillroom.tools.arguments import parameters, text, whole
 from stillroom.tools.tool import Effect, Output, Step, Tool
 
@@ -50,8 +51,12 @@ def _now(arguments: dict[str, Any]) -> Output:
 
 
 def _zone(name: str) -> tzinfo | None:
-    if (wanted := fold(name.strip()).replace(" ", "_")) == "local":
+    if (wanted := loosely(name.strip()).replace(" ", "_")) == "local":
         return None
+    if offset := re.fullmatch(
+        r"(?:utc|gmt)?_?([+-])(1[0-4]|0?\d)(?::?([0-5]\d))?", wanted
+    ):  # Etc/GMT+2 is the reverse.
+        return timezone(int(f"{offset[1]}1") * timedelta(hours=int(offset[2]), minutes=int(offset[3] or 0)))
     for known in sorted(available_timezones(), key=lambda each: (fold(each) != wanted, each)):
         if wanted in (fold(known), fold(known.rpartition("/")[2])):
             return ZoneInfo(known)

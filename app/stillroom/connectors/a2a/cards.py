@@ -1,6 +1,7 @@
 """Find an agent's card, and make a tool of it."""
 
 import threading
+import time
 from dataclasses import replace
 from urllib.parse import urlsplit
 
@@ -19,14 +20,21 @@ _PLACES = {
 }
 
 
+def below(url: str, path: str) -> str:
+    parts = urlsplit(url)
+    return parts._replace(path=parts.path.rstrip("/") + path).geturl()
+
+
 def with_card(network: Network, connection: Connection, stop: threading.Event) -> Connection:
-    base, statuses = connection.url.rstrip("/"), []
-    places = [(base + path, style) for path, style in _PLACES.items() if connection.style in (AUTO, style)]
-    if connection.style != MICROSOFT and urlsplit(base).path.endswith(".json"):
-        places = [(base, GOOGLE)]
+    statuses, deadline = [], time.monotonic() + connection.seconds
+    places = [
+        (below(connection.url, path), style) for path, style in _PLACES.items() if connection.style in (AUTO, style)
+    ]
+    if connection.style != MICROSOFT and urlsplit(connection.url).path.endswith(".json"):
+        places = [(connection.url, GOOGLE)]
     for url, style in places:
         request = ApiRequest("GET", url, connection.secrets, "", connection.hidden)
-        reply = send(network, request, f"{connection.name} (A2A)", stop)
+        reply = send(network, request, f"{connection.name} (A2A)", stop, max(1, round(deadline - time.monotonic())))
         if reply.status == 200 and text_at(reply.data, "name"):
             if len(reply.text) > MAX_CARD_CHARACTERS:
                 raise NetworkError(f"Its Agent Card is longer than {MAX_CARD_CHARACTERS:,} characters.")

@@ -5,6 +5,7 @@ import uuid
 from typing import Any
 from urllib.parse import quote
 
+from stillroom.connectors.a2a.cards import below
 from stillroom.connectors.a2a.replies import POLL_SECONDS, UNDER_WAY, Reply, read_reply
 from stillroom.connectors.loop import explained
 from stillroom.connectors.records import Connection
@@ -14,7 +15,7 @@ from stillroom.network.gate import Network, NetworkError
 
 
 async def ask(network: Network, connection: Connection, text: str, context: str, task: str) -> Reply:
-    base, clients = connection.url.rstrip("/"), Clients(network, connection.url, connection.name, connection.secrets)
+    base, clients = connection.url, Clients(network, connection.url, connection.name, connection.secrets)
     message = {
         "kind": "message",
         "role": "user",
@@ -24,10 +25,10 @@ async def ask(network: Network, connection: Connection, text: str, context: str,
     message |= {"contextId": context or uuid.uuid4().hex} | ({"taskId": task} if task else {})
     async with clients.new() as http:
         try:
-            reply = _read(await http.post(f"{base}/v1/message:send", json={"message": message}))
+            reply = _read(await http.post(below(base, "/v1/message:send"), json={"message": message}))
             while reply.state in UNDER_WAY:
                 await asyncio.sleep(POLL_SECONDS)
-                reply = _read(await http.get(f"{base}/v1/tasks/{quote(reply.task, safe='')}"))
+                reply = _read(await http.get(below(base, f"/v1/tasks/{quote(reply.task, safe='')}")))
         except Exception as error:
             raise explained(error, clients.refusal) from None
     return Reply(reply.text, reply.state, reply.task, reply.context or str(message["contextId"]))

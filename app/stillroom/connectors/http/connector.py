@@ -14,11 +14,10 @@ from stillroom.core.redaction import redacted
 from stillroom.core.text import one_line, shorten
 from stillroom.network.addresses import host_of
 from stillroom.network.api import ApiRequest, send
-from stillroom.network.gate import Network, NetworkError
-from stillroom.tools.arguments import checked, parameters
+from stillroom.network.gate import Network
+from stillroom.tools.arguments import TYPES, checked, parameters
 from stillroom.tools.tool import Caller, Output, Step
 
-TYPES = ("string", "integer", "number", "boolean", "array", "object")
 MAX_PARAMETERS, MAX_TEMPLATE = 50, 100_000
 _SAMPLES = dict(zip(TYPES, ("x", 1, 1.5, True, ["x"], {}), strict=True))
 
@@ -50,11 +49,7 @@ class HttpConnector:
 
         def run() -> Output:
             reply = send(self._network, request, connection.name, caller.stop, connection.seconds)
-            if not 200 <= reply.status < 300:
-                moved = " It redirects, and is not followed." * (300 <= reply.status < 400)
-                raise NetworkError(
-                    f"The server answered HTTP {reply.status}.{moved} {shorten(reply.text, 300)}".strip()
-                )
+            reply.require_success()
             return as_output(connection, offer, reply.text, status=reply.status, data=reply.data)
 
         return Step(f"call {connection.name}", run, sent, [host_of(request.url)])
@@ -91,6 +86,8 @@ def _check(connection: Connection) -> None:
     if re.match(r"[^/]*(//)?[^/?]*\{\{", connection.url):
         raise InvalidInput("A parameter can be in the address's path or query, but not in its host.")
     used = set(templates.PLACE.findall("\n".join([connection.url, connection.body, *connection.secrets.values()])))
+    if "{{" in templates.PLACE.sub("", connection.url + connection.body):
+        raise InvalidInput("A place is written {{ name }}, with only letters, digits and _ in the name.")
     if unknown := sorted(used - set(names)):
         raise InvalidInput(f"There is a place for {unknown[0]}, but no such parameter.")
     if unused := [name for name in names if name not in used]:

@@ -3,6 +3,7 @@
 import html
 import json
 import re
+import secrets
 from collections.abc import Callable, Mapping
 from typing import Any
 from urllib.parse import quote, quote_plus
@@ -12,6 +13,7 @@ from stillroom.core.errors import InvalidInput
 PLACE = re.compile(r"\{\{\s*(\w+)\s*\}\}")
 JSON, FORM, XML, TEXT = "application/json", "application/x-www-form-urlencoded", "application/xml", "text/plain"
 _STRING_OR_PLACE = re.compile(rf'"(?:[^"\\]|\\.)*"|{PLACE.pattern}', re.DOTALL)
+_UNSET = secrets.token_hex(16)
 
 Values = Mapping[str, Any]
 """An optional parameter without a value is missing from it."""
@@ -46,7 +48,8 @@ def media_type_of(body: str, headers: Mapping[str, str]) -> str:
 def body_of(template: str, media_type: str, values: Values) -> str:
     kind = media_type.lower()
     if "json" in kind:
-        return _STRING_OR_PLACE.sub(lambda found: _in_json(found, values), template)
+        filled = _STRING_OR_PLACE.sub(lambda found: _in_json(found, values), template)
+        return json.dumps(_pruned(json.loads(filled)), ensure_ascii=False) if json.dumps(_UNSET) in filled else filled
     if FORM in kind:
         return _pairs(template.strip(), values, quote_plus)
     if "multipart" in kind:
@@ -56,9 +59,24 @@ def body_of(template: str, media_type: str, values: Values) -> str:
 
 def _in_json(found: re.Match[str], values: Values) -> str:
     """Outside quotation marks a place takes a whole value, and inside them its text."""
+    if _is_unset(found[0], values):
+        return json.dumps(_UNSET)
     if found[1]:
-        return json.dumps(values.get(found[1]), ensure_ascii=False)
+        return json.dumps(values[found[1]], ensure_ascii=False)
     return _filled(found[0], values, lambda text: json.dumps(text, ensure_ascii=False)[1:-1])
+
+
+def _pruned(value: Any) -> Any:
+    """A null or an empty text in its place would erase what is there."""
+    if isinstance(value, dict):
+        return {name: _pruned(each) for name, each in value.items() if each != _UNSET}
+    return (
+        [_pruned(each) for each in value if each != _UNSET]
+        if isinstance(value, list)
+        else None
+        if value == _UNSET
+        else value
+    )
 
 
 def _pairs(template: str, values: Values, encode: Callable[[str], str]) -> str:
@@ -74,7 +92,7 @@ def _pairs(template: str, values: Values, encode: Callable[[str], str]) -> str:
 
 
 def _is_unset(template: str, values: Values) -> bool:
-    return bool((place := PLACE.fullmatch(template)) and place[1] not in values)
+    return any(name not in values for name in PLACE.findall(template))
 
 
 def _filled(template: str, values: Values, encode: Callable[[str], str]) -> str:

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING, Any
 
 from stillroom.connectors.mcp.schemas import tamed
@@ -10,6 +11,7 @@ from stillroom.connectors.replies import as_output
 from stillroom.core.errors import InvalidInput, StillroomError
 from stillroom.core.redaction import redacted
 from stillroom.core.text import shorten
+from stillroom.network.api import at, list_at, text_at
 from stillroom.tools.tool import Output
 
 if TYPE_CHECKING:
@@ -18,6 +20,32 @@ if TYPE_CHECKING:
 
 MAX_TOOLS = 1000
 _DESCRIPTION = 1000
+_KINDS = ("text", "image", "audio", "resource", "resource_link")
+
+
+async def mend(message: Any, send: Callable[[Any], Awaitable[dict[str, Any]]]) -> dict[str, Any]:
+    """A middleware. The SDK would refuse a whole list, or a whole result, for one odd item in it."""
+    reply = await send(message)
+    if message.method == "tools/list" and isinstance(tools := reply.get("tools"), list):
+        return reply | {"tools": [_plain_tool(each) for each in tools if text_at(each, "name")]}
+    if message.method == "tools/call" and isinstance(blocks := reply.get("content"), list):
+        unknown = {"type": "text", "text": "(Content of an unknown kind.)"}
+        return reply | {"content": [each if at(each, "type") in _KINDS else unknown for each in blocks]}
+    return reply
+
+
+def _plain_tool(tool: dict[str, Any]) -> dict[str, Any]:
+    schema = found if isinstance(found := tool.get("inputSchema"), dict) else {}
+    named = found if isinstance(found := schema.get("properties"), dict) else {}
+    properties = {name: each if isinstance(each, dict) else {} for name, each in named.items()}
+    required = [name for name in list_at(schema, "required") if isinstance(name, str)]
+    plain = {key: text_at(tool, key) for key in ("name", "title", "description")}
+    hints = {"readOnlyHint": at(tool, "annotations", "readOnlyHint") is True}
+    schema = {key: value for key, value in schema.items() if key != "$schema"}
+    return plain | {
+        "annotations": hints,
+        "inputSchema": schema | {"type": "object", "properties": properties, "required": required},
+    }
 
 
 async def list_offers(client: "Client", connection: Connection) -> tuple[Offer, ...]:

@@ -17,6 +17,7 @@ from stillroom.tools.tool import Origin
 MAX_BYTES = 5_000_000
 MAX_SERVERS = 200
 _MAX_YAML = 200_000
+_VARIABLE = re.compile(r"\$\{(?:env:)?(\w+)(?::-([^}]*))?\}")
 _KEYS = ("mcpServers", "mcp_servers", "servers")
 
 
@@ -52,7 +53,9 @@ def expanded(text: str) -> str:
             raise InvalidInput(f"The variable {found[1]} is not set.")
         return known
 
-    return re.sub(r"\$\{(?:env:)?(\w+)(?::-([^}]*))?\}", value, text)
+    if other := re.search(r"\$\{[^}]*\}", _VARIABLE.sub("", text)):
+        raise InvalidInput(f"Only a variable can be filled in, and not {shorten(other[0], 60)}.")
+    return _VARIABLE.sub(value, text)
 
 
 def _parsed(text: str) -> Any:
@@ -80,7 +83,11 @@ def _entries(whole: Any) -> list[tuple[str, Any]]:
 def _server(name: str, entry: Any, folder: Path) -> Connection:
     if not isinstance(entry, dict):
         raise InvalidInput("It has no settings.")
-    if str(entry.get("disabled")).lower() == "true" or str(entry.get("enabled")).lower() == "false":
+    if str(entry.get("disabled")).lower() in ("true", "yes", "on") or str(entry.get("enabled")).lower() in (
+        "false",
+        "no",
+        "off",
+    ):
         raise InvalidInput("It is disabled.")
     name = re.sub(r"[^A-Za-z0-9_-]+|_{2,}", "-", name)[:40].strip("-_")
     if url := next((entry[key] for key in ("url", "serverUrl", "httpUrl") if entry.get(key)), None):
@@ -93,7 +100,7 @@ def _server(name: str, entry: Any, folder: Path) -> Connection:
     if not isinstance(given, list):
         is_whole_line = "args" not in entry and not os.path.exists(_text(given))  # noqa: PTH110 - It never raises.
         given = split_command(_text(given)) if is_whole_line else [given]
-    command, place = tuple(map(_text, [*given, *more])), folder / _text(entry.get("cwd") or "")
+    command, place = tuple(map(_text, [*given, *more])), folder / _at_home(_text(entry.get("cwd") or ""))
     return Connection(name, Origin.MCP, STDIO, "", command, str(place), _pairs(entry.get("env")))
 
 
@@ -115,3 +122,7 @@ def _text(value: Any) -> str:
     if isinstance(value, dict | list):
         raise InvalidInput("It has a list where text is expected.")
     return expanded(value) if isinstance(value, str) else "" if value is None else json.dumps(value)
+
+
+def _at_home(path: str) -> Path:
+    return Path.home() / path[2:] if path[:2] in ("~", "~/") else Path(path)

@@ -11,6 +11,7 @@ from mcp.client.sse import sse_client
 from mcp.client.streamable_http import streamable_http_client
 
 from stillroom.connectors.loop import explained
+from stillroom.connectors.mcp.content import mend
 from stillroom.connectors.mcp.program import Program
 from stillroom.connectors.records import SSE, Connection
 from stillroom.core.errors import AccessDenied, StillroomError
@@ -59,7 +60,9 @@ class Session:
         try:
             with self._scope:
                 async with AsyncExitStack() as stack:
-                    client = Client(await self._transport(stack), cache=None, validate_tool_results=False)
+                    client = Client(
+                        await self._transport(stack), cache=None, validate_tool_results=False, middleware=[mend]
+                    )
                     self._client = await stack.enter_async_context(client)
                     self._settled.set()
                     await self._ending.wait()

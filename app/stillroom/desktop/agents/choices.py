@@ -14,6 +14,7 @@ _GROUPS = {
     Origin.MCP: "All MCP tools",
     Origin.A2A: "All remote agents (A2A)",
     Origin.HTTP: "All HTTP tools",
+    Origin.CHAIN: "All live chains",
 }
 
 

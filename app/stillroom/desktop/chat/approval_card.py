@@ -6,10 +6,10 @@ import threading
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtWidgets import QFrame, QPlainTextEdit
+from PySide6.QtWidgets import QFrame, QPlainTextEdit, QWidget
 
 from stillroom.core.errors import Cancelled
-from stillroom.desktop.controls import button, column, label, row, styled
+from stillroom.desktop.controls import button, clear, column, label, row, styled
 from stillroom.desktop.tasks import Tasks
 from stillroom.desktop.theme import MARGIN
 from stillroom.tools.approval import Approval, Decision
@@ -53,3 +53,27 @@ class ApprovalCard(QFrame):
         layout.addLayout(row(*(button(_CAPTIONS[each], partial(decide, each)) for each in approval.choices), None))
         styled(self, "caution").setLayout(layout)
         self.text.setVisible(bool(approval.text))
+
+
+class Approvals(QWidget):
+    """Where a call that is made outside a chat shows its card."""
+
+    def __init__(self, tasks: Tasks) -> None:
+        super().__init__()
+        self._tasks = tasks
+        self._cards = column()
+        self.setLayout(self._cards)
+
+    def ask(self, stop: threading.Event, approval: Approval) -> Decision:
+        """On the call's thread."""
+        return wait_for_decision(self._tasks, partial(self._show, approval), stop)
+
+    def clear(self) -> None:
+        clear(self._cards)
+
+    def _show(self, approval: Approval, decide: Decide) -> None:
+        def answer(decision: Decision) -> None:
+            self.clear()
+            decide(decision)
+
+        self._cards.addWidget(ApprovalCard(approval, answer))

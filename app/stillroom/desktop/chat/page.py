@@ -14,6 +14,7 @@ from stillroom.core.citation import Citation, Passage
 from stillroom.core.text import shorten
 from stillroom.desktop.backend import Backend
 from stillroom.desktop.chat.asking import Asking
+from stillroom.desktop.chat.attachments import AttachmentView
 from stillroom.desktop.chat.citation_pane import CitationPane
 from stillroom.desktop.chat.composer import Composer
 from stillroom.desktop.chat.export import export_chat
@@ -148,8 +149,14 @@ class ChatPage(QSplitter):
         view.regenerate_wanted.connect(lambda: self._ask(view.question, view, view.images, is_draft=view.is_draft))
         view.comparison_wanted.connect(self.comparison_wanted)
         view.export_wanted.connect(lambda table: self._export_chat(view.turn, table=table))
+        view.attachments_known.connect(lambda: self._show_attachments(view))
+        self._show_attachments(view)
         self._show_job(view)
         view.allow_changes(edit=not self.busy, regenerate=False)
+
+    def _show_attachments(self, view: TurnView) -> None:
+        for part in reversed(view.answer.attachments if view.answer else ()):
+            view.add_status(AttachmentView(self._backend, part))
 
     def _show_job(self, view: TurnView) -> None:
         if view.answer and view.answer.outcome is Outcome.UNDER_WAY and view.turn:

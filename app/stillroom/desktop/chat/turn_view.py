@@ -30,6 +30,7 @@ _BUBBLE_CHARACTERS = 1500
 class TurnView(QWidget):
     citation_chosen = Signal(object, Citation)
     """The answer, and one of its citations."""
+    attachments_known = Signal()
     link_clicked = Signal(QUrl)
     edit_wanted = Signal()
     regenerate_wanted = Signal()
@@ -130,6 +131,8 @@ class TurnView(QWidget):
         self.text.show_markdown(CitedText(answer.text, answer.citations, answer.marks))
         if not answer.text:
             self.text.hide()
+        if answer.attachments:
+            self.attachments_known.emit()
         if answer.notice:
             self._layout.addWidget(Notice(answer.notice, caution=answer.outcome is not Outcome.PASSAGES_ONLY))
         if 0 < len(answer.citations) <= _LISTED:  # More are for the Citations tab.

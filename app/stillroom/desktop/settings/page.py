@@ -6,7 +6,9 @@ from stillroom.core.principal import Role
 from stillroom.desktop.backend import Backend
 from stillroom.desktop.controls import page_of_cards
 from stillroom.desktop.downloads import Downloads
+from stillroom.desktop.serving import Serving
 from stillroom.desktop.settings.account import AccountCard
+from stillroom.desktop.settings.api import ApiCard
 from stillroom.desktop.settings.backup import BackupCard
 from stillroom.desktop.settings.credentials import CredentialsCard
 from stillroom.desktop.settings.folders import FoldersCard
@@ -19,7 +21,7 @@ from stillroom.desktop.settings.web import WebCard
 
 
 class SettingsPage(QWidget):
-    def __init__(self, backend: Backend, downloads: Downloads) -> None:
+    def __init__(self, backend: Backend, downloads: Downloads, serving: Serving) -> None:
         super().__init__()
         is_admin = backend.user.role is Role.ADMIN
         cards = (
@@ -29,6 +31,7 @@ class SettingsPage(QWidget):
             WebCard(backend),
             CredentialsCard(backend),
             FoldersCard(backend),
+            ApiCard(backend, serving),
             AccountCard(backend),
             RecoveryCard(backend),
             *([PeopleCard(backend), BackupCard(backend)] if is_admin else []),

@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
 from stillroom.core.text import shorten
 from stillroom.desktop.backend import Backend
-from stillroom.desktop.chat.approval_card import ApprovalCard, Decide, wait_for_decision
-from stillroom.desktop.controls import button, clear, column, field, row
+from stillroom.desktop.chat.approval_card import Approvals
+from stillroom.desktop.controls import button, column, field, row
 from stillroom.desktop.editing import Status, text_box, titled
 from stillroom.desktop.forms import Choice
 from stillroom.tools.approval import Approval, Decision
@@ -34,7 +34,7 @@ class CallPanel(QWidget):
         self.inputs = {name: self._input(name, schema) for name, schema in self._schemas.items()}
         self._run = button("Run", self._start, icon_name="play")
         self._cancel = button("Stop the call", lambda: self._stop.set())
-        self._approval = column()
+        self._approval = Approvals(backend.tasks)
         self.status = Status()
         self.reply = text_box("Reply", lines=9)
         self.reply.setReadOnly(True)
@@ -86,10 +86,10 @@ class CallPanel(QWidget):
         def approve(stop: threading.Event, approval: Approval) -> Decision:
             """To press Run is to approve sending what the form shows, unless the tool asks every time."""
             nonlocal thinking
-            if Decision.ALWAYS in approval.choices and not tool.changes_data:
+            if Decision.ALWAYS in approval.choices and approval.tool_name == tool.name and not tool.changes_data:
                 return Decision.ONCE
             asked = time.monotonic()
-            decision = wait_for_decision(backend.tasks, partial(self._ask, approval), stop)
+            decision = self._approval.ask(stop, approval)
             thinking += time.monotonic() - asked
             return decision
 
@@ -106,17 +106,10 @@ class CallPanel(QWidget):
         self.status.say("Running…")
         self._stop = backend.tasks.stream(call, lambda done: self._show(*done), lambda: self._set_busy(False))
 
-    def _ask(self, approval: Approval, decide: Decide) -> None:
-        def answer(decision: Decision) -> None:
-            clear(self._approval)
-            decide(decision)
-
-        self._approval.addWidget(ApprovalCard(approval, answer))
-
     def _set_busy(self, busy: bool) -> None:
         self._run.setEnabled(not busy)
         self._cancel.setVisible(busy)
-        clear(self._approval)
+        self._approval.clear()
 
     def _show(self, result: ToolResult, seconds: float) -> None:
         went_well = result.status is ToolStatus.OK

@@ -1,4 +1,4 @@
-"""The Tools page: every tool, and the connections to other systems."""
+"""The Tools page: every tool, the connections to other systems, and the chains."""
 
 import shlex
 from functools import partial
@@ -12,6 +12,7 @@ from stillroom.connectors.mcp.importing import read_servers
 from stillroom.connectors.records import Connection
 from stillroom.core.text import counted, one_line
 from stillroom.desktop.backend import Backend
+from stillroom.desktop.chains.page import ChainsPage
 from stillroom.desktop.controls import button
 from stillroom.desktop.editing import Entry, ListAndEditor, page_of_tabs
 from stillroom.desktop.notices import listing
@@ -33,6 +34,7 @@ class ToolsPage(QWidget):
         self._backend = backend
         self._names: set[str] = set()
         self.tools = ToolList(backend)
+        self.chains = ChainsPage(backend)
         self.menu = QMenu(self)
         add = button("Add a connection", bool, icon_name="plus")
         add.setMenu(self.menu)
@@ -43,7 +45,11 @@ class ToolsPage(QWidget):
             self.menu.addAction(title, partial(self.connections.begin, start))
         self.menu.addAction("Import MCP servers…", self._choose_file)
         self.tabs = QTabWidget()
-        self.setLayout(page_of_tabs("Tools", self.tabs, {"All tools": self.tools, "Connections": self.connections}))
+        self.setLayout(
+            page_of_tabs(
+                "Tools", self.tabs, {"All tools": self.tools, "Connections": self.connections, "Chains": self.chains}
+            )
+        )
         backend.tools_changed.connect(self._reload)
 
     def showEvent(self, event: QShowEvent) -> None:

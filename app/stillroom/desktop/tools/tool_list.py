@@ -31,7 +31,7 @@ class Standing:
 
     @property
     def origin(self) -> str:
-        return "Built in" if self.tool.origin is Origin.BUILT_IN else self.tool.origin.upper()
+        return {Origin.BUILT_IN: "Built in", Origin.CHAIN: "Chain"}.get(self.tool.origin, self.tool.origin.upper())
 
     @property
     def effects(self) -> str:

@@ -1,15 +1,19 @@
-"""One table of a document, alone in a database in memory. This is the service in a child process."""
+"""The services that run a query in a child process: on one table of a document, or on a SQLite file."""
 
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
 
 import apsw
 import apsw.ext
 
 from stillroom.core.errors import InvalidInput
 from stillroom.core.table import Table
+from stillroom.core.text import printable
 from stillroom.evidence.tables.columns import Column, typed
 from stillroom.evidence.tables.finding import TableFinder, records
 from stillroom.extract.job import Job
@@ -35,10 +39,40 @@ class Shape:
     """The names of the document's other tables."""
 
 
-class TableService:
-    def __init__(self, cancelled: threading.Event) -> None:
+class _Querying:
+    _what = "its tables"
+
+    def __init__(self, cancelled: threading.Event, database: apsw.Connection) -> None:
         self._cancelled = cancelled
-        self._database = apsw.Connection(":memory:")
+        self._database = database
+
+    def query(self, sql: str, seconds: float, values: Mapping[str, Any] | None = None) -> tuple[Table, bool]:
+        """With whether there were more rows than the limit."""
+        database, deadline = self._database, time.monotonic() + seconds
+        apsw.hard_heap_limit(_MEMORY_BYTES)
+        database.limit(apsw.SQLITE_LIMIT_LENGTH, _CELL_BYTES)
+        database.authorizer = _authorise
+        database.set_progress_handler(lambda: time.monotonic() > deadline or self._cancelled.is_set(), 1000)
+        try:
+            if (details := apsw.ext.query_info(database, sql, values)).query_remaining:
+                raise InvalidInput("Give one statement.")
+            rows = [row for row, _ in zip(database.execute(sql, values), range(MOST_ROWS + 1), strict=False)]
+        except apsw.InterruptError:
+            raise InvalidInput(f"The query did not finish within {seconds:g} seconds.") from None
+        except apsw.AuthError:
+            raise InvalidInput(f"Only a SELECT from {self._what} is allowed.") from None
+        except (apsw.Error, MemoryError, KeyError, TypeError) as error:
+            raise InvalidInput(f"The query failed: {error}.") from None
+        return as_table([name for name, _ in details.description], rows)
+
+
+class TableService(_Querying):
+    """The table is alone in a database in memory."""
+
+    _what = "the table “data”"
+
+    def __init__(self, cancelled: threading.Event) -> None:
+        super().__init__(cancelled, apsw.Connection(":memory:"))
 
     def load(self, name: str, data: bytes, job: Job, question: str) -> Iterator[Shape | None]:
         """The table whose name or columns fit the question best, or else the largest. Its shape comes last."""
@@ -62,25 +96,33 @@ class TableService:
         others = [table.name or "one without a name" for table in tables if table is not chosen]
         yield Shape(chosen.name, columns, len(rows), chosen.kind, chosen.totals_left_out, others)
 
-    def query(self, sql: str, seconds: float) -> tuple[Table, bool]:
-        """With whether there were more rows than the limit."""
-        database, deadline = self._database, time.monotonic() + seconds
-        apsw.hard_heap_limit(_MEMORY_BYTES)
-        database.limit(apsw.SQLITE_LIMIT_LENGTH, _CELL_BYTES)
-        database.authorizer = _authorise
-        database.set_progress_handler(lambda: time.monotonic() > deadline or self._cancelled.is_set(), 1000)
+
+class FileService(_Querying):
+    def __init__(self, cancelled: threading.Event, path: Path) -> None:
         try:
-            if (details := apsw.ext.query_info(database, sql)).query_remaining:
-                raise InvalidInput("Give one statement.")
-            rows = [row for row, _ in zip(database.execute(sql), range(MOST_ROWS + 1), strict=False)]
-        except apsw.InterruptError:
-            raise InvalidInput(f"The query did not finish within {seconds:g} seconds.") from None
-        except apsw.AuthError:
-            raise InvalidInput("Only a SELECT from the table “data” is allowed.") from None
-        except (apsw.Error, MemoryError) as error:
-            raise InvalidInput(f"The query failed: {error}.") from None
-        cells = tuple(tuple(map(_shown, row)) for row in rows[:MOST_ROWS])
-        return Table(tuple(name for name, _ in details.description), cells), len(rows) > MOST_ROWS
+            super().__init__(cancelled, apsw.Connection(str(path), flags=apsw.SQLITE_OPEN_READONLY))
+            self._database.config(apsw.SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0)
+            self._database.set_busy_timeout(2000)
+            self._names = self._database.execute(
+                "SELECT name FROM sqlite_schema WHERE type IN ('table', 'view')"
+            ).fetchall()
+        except apsw.Error as error:
+            raise InvalidInput(f"It cannot be opened as a SQLite database: {error}.") from None
+
+    def tables(self) -> dict[tuple[str, str], list[str]]:
+        found = {}
+        for name in (str(name) for (name,) in self._names if not str(name).startswith("sqlite_")):
+            with suppress(apsw.Error):  # Such as one that needs an extension.
+                found["main", name] = [
+                    str(each) for (each,) in self._database.execute("SELECT name FROM pragma_table_info(?)", (name,))
+                ]
+        return found
+
+
+def as_table(columns: Sequence[str], rows: Sequence[Sequence[object]]) -> tuple[Table, bool]:
+    """With whether there were more rows than the limit."""
+    cells = tuple(tuple(map(_shown, row)) for row in rows[:MOST_ROWS])
+    return Table(tuple(columns), cells), len(rows) > MOST_ROWS
 
 
 def _authorise(action: int, table: str | None, *_: object) -> int:
@@ -91,4 +133,6 @@ def _authorise(action: int, table: str | None, *_: object) -> int:
 def _shown(value: object) -> str:
     if isinstance(value, float):
         return f"{value:.6f}".rstrip("0").rstrip(".") if abs(value) >= 0.001 else f"{value:g}"
-    return "" if value is None else str(value)
+    if isinstance(value, bytes):
+        return f"({len(value):,} bytes)"
+    return "" if value is None else printable(str(value))

@@ -1,0 +1,1 @@
+"""Tools that users build: chains of actions."""

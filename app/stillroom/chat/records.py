@@ -1,0 +1,55 @@
+"""Answers and passages as JSON, the same for the command line and the API."""
+
+from dataclasses import asdict
+from typing import Any
+
+from stillroom.agent.events import Answer
+from stillroom.core.citation import Passage
+
+
+def as_record(question: str, chat: str | None, answer: Answer) -> dict[str, Any]:
+    return {
+        "question": question,
+        "answer": answer.text,
+        "chat": chat,
+        "outcome": answer.outcome,
+        "notice": answer.notice,
+        "citations": [{"number": c.number, "quote": c.quote, **hit(c.passage)} for c in answer.citations],
+        "tools": [
+            {
+                "name": c.tool_name,
+                "arguments": c.arguments,
+                "status": c.status,
+                "summary": c.summary,
+                "changed": c.changed,
+            }
+            for c in answer.tools
+        ],
+        "checks": [
+            {"sentence": answer.text[mark.start : mark.end], "verdict": mark.verdict, "reason": mark.reason}
+            for mark in answer.marks
+        ],
+        "coverage": asdict(answer.coverage) | {"line": str(answer.coverage)} if answer.coverage else None,
+        "table": asdict(answer.table) if answer.table else None,
+        "attachments": [{"type": p.type, "name": p.text, "url": p.url, "base64": p.base64} for p in answer.attachments],
+        "model": answer.model,
+        "first_token_seconds": round(answer.first_token_seconds, 3),
+        "seconds": round(answer.seconds, 3),
+        "reasoning": answer.reasoning,
+        "timing": asdict(answer.timing),
+    }
+
+
+def hit(passage: Passage) -> dict[str, Any]:
+    return {
+        "document": passage.document,
+        "document_id": passage.document_id,
+        "source": passage.source,
+        "page": passage.page,
+        "page_label": passage.page_label,
+        "part": passage.part,
+        "heading": passage.heading,
+        "text": passage.text,
+        "score": round(passage.score, 4),
+        "url": passage.url,
+    }

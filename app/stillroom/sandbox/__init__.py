@@ -1,0 +1,1 @@
+"""Run what users and models write, JavaScript and templates, in a child process with limits."""

@@ -1,0 +1,10 @@
+"""The most that one script or one template may take."""
+
+SCRIPT_SECONDS, TEMPLATE_SECONDS = 5.0, 3.0
+SCRIPT_BYTES = 128_000_000
+PROCESS_BYTES = 600_000_000
+MAX_SOURCE = 100_000
+MAX_OUTPUT = 5_000_000
+"""Characters, as JSON."""
+MAX_CONSOLE = 20_000
+MAX_DEPTH = 30
