@@ -59,8 +59,8 @@ class SharedWorker(Worker):
 
 
 @pytest.fixture(scope="session", autouse=True)
-def shared_embedder(models_folder):
-    """The real one, in one process for all tests. Starting it for each would take a third of their time."""
+def shared_workers(models_folder):
+    """The real embedder and reader, each in one process for all tests. Starting them would take half of the time."""
     started = {}
 
     def worker(*arguments):
@@ -70,6 +70,7 @@ def shared_embedder(models_folder):
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("stillroom.encoders.embedder.Worker", worker)
+        patch.setattr("stillroom.knowledge.ingestion.Worker", worker)
         yield started
     for each in started.values():
         Worker.close(each)
@@ -187,9 +188,9 @@ def test_data():
 
 
 @pytest.fixture(autouse=True)
-def no_leaked_threads(shared_embedder):
+def no_leaked_threads(shared_workers):
     yield
-    shared = {each._child._thread for each in shared_embedder.values() if each._child}
+    shared = {each._child._thread for each in shared_workers.values() if each._child}
     ours = [thread for thread in set(threading.enumerate()) - shared if thread.name.startswith("stillroom-")]
     for thread in ours:
         thread.join(2)
