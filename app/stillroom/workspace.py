@@ -176,6 +176,19 @@ class Workspace:
         self.chat_exports = ChatExports(self.conversations, self.log)
         scope = Scope(self.sources, self.documents)
         self.skills, self.sandbox = Skills(self.data, self.log, self.changes), Sandbox()
+        self._register_tools(scope, network)
+
+        self._agent = Agent(self.toolbox, scope, self.embedders, self.checker, self._new_job)
+        self.agents = Agents(self.folders.home, self.log, self.changes)
+        runs = Runs(self.data, self.documents, self.changes)
+        chain_tools = ChainTools(self.toolbox, self.sandbox, runs, scope)
+        self.chains = Chains(ChainStore(self.data, self.changes), chain_tools, self.skills, self.log)
+        self.pictures = Pictures(network, self.log)
+        self.setups = Setups(self.agents, self.skills, self.toolbox, self.sources)
+        self.jobs = Jobs(self.data, foreground)
+        self.chat = Chat(self.conversations, self.jobs, self.sources, self.models, self._agent, self.setups, foreground)
+
+    def _register_tools(self, scope: Scope, network: Network) -> None:
         self.toolbox.register(
             *research_tools(scope, self.finder),
             *checking_tools(scope, self.finder, self.checker),
@@ -199,16 +212,6 @@ class Workspace:
             *web_request_tools(network, self.switches),
             *database_tools(self.granted_folders, network, self.credentials, self.finder),
         )
-
-        self._agent = Agent(self.toolbox, scope, self.embedders, self.checker, self._new_job)
-        self.agents = Agents(self.folders.home, self.log, self.changes)
-        runs = Runs(self.data, self.documents, self.changes)
-        chain_tools = ChainTools(self.toolbox, self.sandbox, runs, scope)
-        self.chains = Chains(ChainStore(self.data, self.changes), chain_tools, self.skills, self.log)
-        self.pictures = Pictures(network, self.log)
-        self.setups = Setups(self.agents, self.skills, self.toolbox, self.sources)
-        self.jobs = Jobs(self.data, foreground)
-        self.chat = Chat(self.conversations, self.jobs, self.sources, self.models, self._agent, self.setups, foreground)
 
     def preferences(self, principal: Principal) -> Preferences:
         return Preferences(self.data, principal)

@@ -199,11 +199,11 @@ def test_cases_pass_or_not(workspace, owner):
         Case({"n": 2}, {"words": "even"}),
         Case({"n": 2}),
         Case({"n": 2}, {"twice": 5}),
+        Case({"n": 2}, {"words": "eve"}),
         Case({}),
     ]
-    assert [each.passed for each in workspace.chains.test(Caller(owner), Version(chain, None), cases)] == [True] * 3 + [
-        False
-    ] * 2
+    passed = [each.passed for each in workspace.chains.test(Caller(owner), Version(chain, None), cases)]
+    assert passed == [True] * 3 + [False] * 3
 
 
 def test_in_a_chat_a_message_is_the_answer_and_is_cited(library):

@@ -1,5 +1,6 @@
 """Whether an output is what a test case expects."""
 
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -30,9 +31,7 @@ class Trial:
 def fits(expected: Any, found: Any) -> bool:
     """A model's words vary, so text need only be contained, whatever its case. An object may have further keys."""
     if isinstance(expected, str):
-        return (
-            isinstance(found, str) and fold(one_line(expected)) in fold(one_line(found)) and bool(expected or not found)
-        )
+        return isinstance(found, str) and _holds(fold(one_line(found)), fold(one_line(expected)))
     if isinstance(expected, dict):
         return isinstance(found, dict) and all(
             key in found and fits(each, found[key]) for key, each in expected.items()
@@ -40,3 +39,10 @@ def fits(expected: Any, found: Any) -> bool:
     if isinstance(expected, list):
         return isinstance(found, list) and len(found) == len(expected) and all(map(fits, expected, found))
     return bool(expected == found) and isinstance(expected, bool) == isinstance(found, bool)
+
+
+def _holds(text: str, words: str) -> bool:
+    """As whole words, so that 7 is not found in 72."""
+    start, end = (bool(re.match("[a-z0-9]", each)) for each in (words[:1], words[-1:]))
+    pattern = r"(?<![a-z0-9])(?<!\d[.,])" * start + re.escape(words) + r"(?![a-z0-9]|[.,]\d)" * end
+    return bool(re.search(pattern, text)) if words else not text

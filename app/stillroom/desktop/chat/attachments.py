@@ -29,7 +29,9 @@ class AttachmentView(QWidget):
         self.picture.setAccessibleName(part.text or "An image")
         if part.type is PartType.FILE:
             self._action = button(
-                f"Save {part.text} ({size_in_words(len(part.base64) * 3 // 4)})…", self._save, icon_name="download"
+                f"Save {part.text} ({size_in_words(len(part.base64.rstrip('=')) * 3 // 4)})…",
+                self._save,
+                icon_name="download",
             )
         else:
             self._action = button("Load the image from this address", self._load, icon_name="globe")
