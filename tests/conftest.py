@@ -16,6 +16,7 @@ os.environ["QT_QPA_PLATFORM"] = os.environ.get("STILLROOM_TEST_PLATFORM", "offsc
 import hypothesis
 import pytest
 
+from stillroom.agent.menu import Likeness
 from stillroom.core.paths import Folders
 from stillroom.core.principal import Role
 from stillroom.encoders.catalogue import ENGLISH
@@ -74,6 +75,19 @@ def shared_workers(models_folder):
         yield started
     for each in started.values():
         Worker.close(each)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def examples_are_embedded_once():
+    vectors, plain = {}, Likeness.__init__
+
+    def sharing(self, embedder):
+        plain(self, embedder)
+        self._vectors = vectors
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Likeness, "__init__", sharing)
+        yield
 
 
 @pytest.fixture(scope="session")

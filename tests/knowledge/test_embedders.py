@@ -48,6 +48,7 @@ def test_a_swapped_model_of_the_same_size_is_noticed_and_never_mixed_in(full_lib
     with Workspace(own) as workspace:
         Library(workspace, tmp_path).put("old.txt", "Cats are allowed.")
     ours, other = OnnxFiles(ENGLISH, own.models, None), OnnxFiles(MULTILINGUAL, installed, None)
+    shutil.copytree(other.weights.parent, ours.weights.parent, dirs_exist_ok=True)  # It may be in two files.
     shutil.copy(other.weights, ours.weights)
     shutil.copy(other.tokenizer, ours.tokenizer)
     with Workspace(own) as workspace:

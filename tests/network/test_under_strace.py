@@ -10,7 +10,6 @@ from tests.support.calls import CALLS
 from tests.support.errands import NOBODY
 
 ALONE = ["unshare", "--map-root-user", "--net"]
-SENDING = {"web_search", "read_url", "cohere_rerank"}
 
 
 @pytest.mark.model
@@ -37,11 +36,12 @@ def test_vault_mode_makes_no_internet_call_and_a_leak_would_be_seen(
         outward = [line for line in lines if any(sign in line for sign in ("AF_INET", "nscd", "systemd/resolve"))]
         return said.stdout.splitlines(), outward, sum("stillroom.workers.child" in line for line in lines)
 
+    tools = checking_library.workspace.toolbox.tools
     said, outward, children = traced()
     assert said == [
         "The boiler was serviced in March.",
         "answered",
-        *(f"{name} {'denied' if name in SENDING else 'ok'}" for name in CALLS),
+        *(f"{name} {'denied' if 'network' in tools[name].effects else 'ok'}" for name in CALLS),
     ]
     assert (outward, children >= 4) == ([], True)
     said, outward, _ = traced("leak")
