@@ -2,7 +2,10 @@
 
 import threading
 from contextlib import ExitStack, suppress
+from functools import partial
 from typing import Self
+from stillroom.tools.vault_guard import VaultGuard
+from stillroom.network.model_server import ModelServer
 
 from stillroom.access.rules import Rules
 from stillroom.accounts.api_keys import ApiKeys
@@ -123,12 +126,14 @@ class Workspace:
         network = Network(Keeper(user, self.switches, self.contacts, self.log))
         foreground, hub = Foreground(), Hub(network)
 
-        self.embedders = Embedders(self.folders.models, hub)
+        shared, own = Settings(library, user.organisation), partial(self.preferences, user)
+        self.model_server = ModelServer(network, shared, own, rules, self.log, self.changes)
+        self.embedders = Embedders(self.folders.models, hub, self.model_server)
         self.embedder = self.embedders.default
         self.cross_encoder = CrossEncoder(self.folders.models, hub)
         self.models = Models(
             self.folders,
-            Settings(library, user.organisation),
+            shared,
             rules,
             self.log,
             hub,
@@ -136,6 +141,7 @@ class Workspace:
             read_catalogue(),
             self.data.cache,
             self._picks_tools,
+            self.model_server,
         )
         self.checker = Checker(Entailment(self.folders.models, hub), self.embedder, self.models)
         self.changes.subscribe(self._on_change)
@@ -171,14 +177,15 @@ class Workspace:
             rules,
             self.log,
         )
-        self.finder = Finder(self.search, self.preferences, self.cross_encoder, self.models, self.toolbox)
+        guard = VaultGuard(self.permissions, self.sources.filled_vault)
+        self.finder = Finder(self.search, self.preferences, self.cross_encoder, self.models, self.toolbox, guard)
         self.conversations = Conversations(self.data, self.documents, self.changes)
         self.chat_exports = ChatExports(self.conversations, self.log)
         scope = Scope(self.sources, self.documents)
         self.skills, self.sandbox = Skills(self.data, self.log, self.changes), Sandbox()
         self._register_tools(scope, network)
 
-        self._agent = Agent(self.toolbox, scope, self.embedders, self.checker, self._new_job)
+        self._agent = Agent(self.toolbox, scope, self.embedders, self.checker, self._new_job, guard)
         self.agents = Agents(self.folders.home, self.log, self.changes)
         runs = Runs(self.data, self.documents, self.changes)
         chain_tools = ChainTools(self.toolbox, self.sandbox, runs, scope)
@@ -241,7 +248,7 @@ class Workspace:
                 self.chains.runs.forget_deleted(self.user)
 
     def _vault_of(self, principal: Principal) -> str | None:
-        return next((source.id for source in self.sources.all(principal) if source.personal), None)
+        return next((source.id for source in self.sources.local(principal) if source.personal), None)
 
     def _picks_tools(self, model: ChatModel, stop: threading.Event) -> bool:
         return self._agent.picks_tools(model, stop)

@@ -38,6 +38,9 @@ from stillroom.knowledge.records import Counts
 from stillroom.llm.model import ChatModel
 from stillroom.tools.tool import Effect, ToolResult, ToolStatus
 from stillroom.tools.toolbox import Toolbox
+from stillroom.tools.vault_guard import VaultGuard
+from stillroom.agent.remote import fit_for_model
+from dataclasses import replace
 
 NOTHING_FOUND = "I could not find the answer in your documents."
 NO_MODEL = "No chat model is installed yet, so these are the best passages."
@@ -45,8 +48,9 @@ NO_MODEL = "No chat model is installed yet, so these are the best passages."
 
 class Agent:
     def __init__(
-        self, toolbox: Toolbox, scope: Scope, embedders: Embedders, checker: Checker, new_job: Callable[[], Job]
+        self, toolbox: Toolbox, scope: Scope, embedders: Embedders, checker: Checker, new_job: Callable[[], Job], guard: VaultGuard
     ) -> None:
+        self._guard = guard
         self._checker = checker
         self._new_job = new_job
         self._toolbox = toolbox
@@ -76,6 +80,8 @@ class Agent:
     def answer(self, request: Request) -> Generator[AgentEvent, None, None]:
         draft, answer = Draft(notices=list(request.setup.problems)), None
         with _ending(draft):
+            request = replace(request, caller=replace(request.caller, typed=request.question))
+            request = fit_for_model(request, draft, self._guard, self._scope)
             if request.call:
                 yield from self._take_up(request, draft, *request.call)
             elif request.is_draft:
@@ -181,6 +187,8 @@ class Agent:
         passages = _still_in_scope(request, draft.passages)
         choices = {source.id: source.embedder for source in self._scope.sources(request.caller)}
         choice = next((choices[p.source_id] for p in passages if p.source_id in choices), EmbedderChoice())
+        if choice.is_remote or not self._embedders.is_at_hand(choice):  # Other sources' passages are among them.
+            choice = EmbedderChoice()
         ranked = rank_sentences(queries, passages, self._embedders.ready(choice, stop), stop) if passages else []
         if (model := request.model) is None:
             if SEARCH not in request.setup.tools:

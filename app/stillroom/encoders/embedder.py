@@ -1,4 +1,4 @@
-"""An embedding model in a child process: texts in, vectors out."""
+"""An embedding model in a child process, and the set of all that are in use."""
 
 import importlib.util
 import threading
@@ -7,10 +7,13 @@ from pathlib import Path
 
 from stillroom.core.errors import StillroomError
 from stillroom.core.progress import Progress
+from stillroom.encoders.base import Embedder
 from stillroom.encoders.catalogue import ENGLISH, MULTILINGUAL
 from stillroom.encoders.files import OnnxFiles, TransformersFiles
 from stillroom.encoders.profile import DEFAULT_MODEL, MULTILINGUAL_MODEL, EmbedderChoice, Profile
+from stillroom.encoders.remote import RemoteEmbedder
 from stillroom.network.hub import Hub
+from stillroom.network.model_server import ModelServer
 from stillroom.workers.worker import Worker
 
 _BUILT_IN = {DEFAULT_MODEL: ENGLISH, MULTILINGUAL_MODEL: MULTILINGUAL}
@@ -18,9 +21,7 @@ _PATIENCE_SECONDS = 120
 _LABEL = "The search model"
 
 
-class Embedder:
-    """A vector is float32 values as bytes, which is how sqlite-vec takes it."""
-
+class LocalEmbedder(Embedder):
     def __init__(self, choice: EmbedderChoice, models: Path, hub: Hub) -> None:
         self.choice = choice
         self._files: OnnxFiles | TransformersFiles
@@ -38,7 +39,6 @@ class Embedder:
         return self._files.installed
 
     def install(self, stop: threading.Event) -> Iterator[Progress]:
-        """Download what is missing, once for each machine."""
         if self.choice.model not in _BUILT_IN and not importlib.util.find_spec("sentence_transformers"):
             raise StillroomError(
                 f"{self.choice.model} needs the sentence-transformers extra: pip install -e '.[transformers]'"
@@ -47,26 +47,10 @@ class Embedder:
             yield from self._files.install(stop)
 
     def profile(self, stop: threading.Event | None = None) -> Profile:
-        """Of the model that is loaded now. Its files may have been swapped since the last process read them."""
         if self._profile is None or self._profile[0] != self._worker.pid:
             profile = self._worker.call("profile", self.choice, stop=stop, patience=_PATIENCE_SECONDS)
             self._profile = self._worker.pid, profile
         return self._profile[1]
-
-    def embed(self, texts: Sequence[str], stop: threading.Event | None = None) -> list[bytes]:
-        return self._call(texts, self.choice.passage_prefix, False, stop)
-
-    def embed_queries(self, texts: Sequence[str], stop: threading.Event | None = None) -> list[bytes]:
-        return self._call(texts, self.choice.query_prefix, True, stop)
-
-    def similarities(
-        self, queries: Sequence[str], texts: Sequence[str], stop: threading.Event | None = None
-    ) -> list[list[float]]:
-        """For each query, its similarity to each text."""
-        from stillroom.encoders.closeness import similarities
-
-        profile, vectors = self.profile(stop), self.embed(texts, stop)
-        return [similarities(query, vectors, profile) for query in self.embed_queries(queries, stop)]
 
     def close(self) -> None:
         self._worker.close()
@@ -78,7 +62,8 @@ class Embedder:
 class Embedders:
     """One for each choice. None starts before it is used."""
 
-    def __init__(self, models: Path, hub: Hub) -> None:
+    def __init__(self, models: Path, hub: Hub, server: ModelServer | None = None) -> None:
+        self.server = server
         self._models = models
         self._hub = hub
         self._made: dict[EmbedderChoice, Embedder] = {}
@@ -87,7 +72,11 @@ class Embedders:
         """The default one's, by which chunks are sized. Any other reads a chunk in as many parts as it needs."""
 
     def __getitem__(self, choice: EmbedderChoice) -> Embedder:
-        return self._made.get(choice) or self._made.setdefault(choice, Embedder(choice, self._models, self._hub))
+        return self._made.get(choice) or self._made.setdefault(choice, self._make(choice))
+
+    def is_at_hand(self, choice: EmbedderChoice) -> bool:
+        """Whether it can be used without a download that somebody else has chosen."""
+        return choice.model in _BUILT_IN or self[choice].installed
 
     def ready(self, choice: EmbedderChoice, stop: threading.Event) -> Embedder:
         """Installed first, if the library has come to a machine that lacks it."""
@@ -98,3 +87,8 @@ class Embedders:
     def close(self) -> None:
         for embedder in list(self._made.values()):
             embedder.close()
+
+    def _make(self, choice: EmbedderChoice) -> Embedder:
+        if choice.is_remote and self.server:
+            return RemoteEmbedder(choice, self.server)
+        return LocalEmbedder(choice, self._models, self._hub)

@@ -7,6 +7,8 @@ from dataclasses import asdict, dataclass
 from enum import StrEnum
 from typing import Self
 
+from stillroom.core.remote import REMOTE
+
 DEFAULT_MODEL, MULTILINGUAL_MODEL = "english", "multilingual"
 PROBE = "The tenant pays 1,200 euros on the first day of each month, unless the roof is still leaking."
 """Its vector is stored with each index, so this sentence must never change."""
@@ -23,11 +25,15 @@ class Distance(StrEnum):
 @dataclass(frozen=True)
 class EmbedderChoice:
     model: str = DEFAULT_MODEL
-    """Either of the two built in, or a sentence-transformers model: its name on the hub, or its folder."""
+    """One of the two built in; a sentence-transformers model's name on the hub, or its folder; or `remote:NAME`."""
     query_prefix: str = ""
     passage_prefix: str = ""
     distance: Distance | None = None
     """None is the one that the model names."""
+
+    @property
+    def is_remote(self) -> bool:
+        return self.model.startswith(REMOTE)
 
     def to_json(self) -> str:
         return json.dumps(asdict(self))

@@ -19,6 +19,8 @@ from stillroom.llm.models import Models
 from stillroom.storage.preferences import Preferences
 from stillroom.tools.tool import Caller
 from stillroom.tools.toolbox import Toolbox
+from stillroom.tools.vault_guard import VaultGuard
+from stillroom.core.errors import AccessDenied
 
 _GROUP = "search"
 _STRONG = 0.5
@@ -33,7 +35,9 @@ class Finder:
         cross_encoder: CrossEncoder,
         models: Models,
         toolbox: Toolbox,
+        guard: VaultGuard,
     ) -> None:
+        self._guard = guard
         self._search = search
         self._preferences = preferences
         self._models = models
@@ -57,16 +61,23 @@ class Finder:
         sources: Sequence[str] | None = None,
         options: SearchOptions | None = None,
         filters: Filters | None = None,
+        *,
+        from_vault: bool = False,
     ) -> Found:
-        """If a further step fails, the search still counts, and a notice says what was left out."""
-        chosen = options or self.options_for(caller)
+        """If a further step fails, the search still counts, and a notice says what was left out.
+
+        `from_vault` says that the query is a part of a document in the vault.
+        """
+        chosen, withheld = options or self.options_for(caller), list[str]()
+        if from_vault or (query != caller.typed and self._guard.has_used_vault(caller)):
+            sources, withheld = self._approved(caller, query, sources)
 
         def search(text: str) -> Found:
             plain, most = replace(chosen, min_score=0), max(chosen.count, DEPTH[chosen.reranker])
             return self._search.find(caller.principal, text, sources, plain, filters, caller.stop, most=most)
 
         found = search(query)
-        passages, notices = found.passages, list(found.notices)
+        passages, notices = found.passages, [*withheld, *found.notices]
         weak = all(passage.relevance < _STRONG for passage in passages)
         wanted = chosen.expansion is Expansion.ALWAYS or (chosen.expansion is Expansion.WHEN_WEAK and weak)
         if wanted and query.strip() and chosen.mode is not Mode.FULLTEXT:
@@ -79,9 +90,27 @@ class Finder:
         return Found([passage for passage in passages if passage.score >= chosen.min_score][: chosen.count], notices)
 
     def model(self, caller: Caller) -> ChatModel:
-        if model := caller.model or self._models.open(caller.principal):
-            return model
-        raise NotFound("No chat model is installed.")
+        if caller.model:
+            return caller.model
+        if (model := self._models.open(caller.principal)) is None:
+            raise NotFound("No chat model is installed.")
+        if model.host and self._guard.is_at_stake(caller) and not self._guard.lets_model_read(caller, model.host):
+            raise AccessDenied("The remote model reads your vault only with your approval. Give it, or leave the vault out.")
+        return model
+
+    def _approved(self, caller: Caller, query: str, sources: Sequence[str] | None) -> tuple[Sequence[str] | None, list[str]]:
+        """Without the sources whose search would take the query to a server, unless the user lets it go there."""
+        selected = self._search.sources.select(caller.principal, sources)
+        barred = [
+            source
+            for source in selected
+            if not all(self._guard.lets_search(caller, host, query) for host in self._search.hosts_of(source))
+        ]
+        if not barred:
+            return sources, []
+        names = ", ".join(source.label(caller.principal) for source in barred)
+        notice = f"Not searched, since the words may come from your vault and would go to a server: {names}."
+        return [source.id for source in selected if source not in barred], [notice]
 
 
 @contextmanager

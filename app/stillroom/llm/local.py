@@ -17,6 +17,8 @@ _SECONDS_PER_MINUTE = 60.0
 
 
 class LocalModel:
+    host = None
+
     def __init__(
         self,
         id: str,

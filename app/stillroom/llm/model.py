@@ -74,6 +74,10 @@ class ChatModel(Protocol):
     def id(self) -> str: ...
 
     @property
+    def host(self) -> str | None:
+        """Of the server that it runs on. None if it runs in this app."""
+
+    @property
     def uses_tools(self) -> bool: ...
 
     @property

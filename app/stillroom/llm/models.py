@@ -4,27 +4,32 @@ import shutil
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any
 
 from stillroom.access.rules import Rules
 from stillroom.audit.log import AuditLog
 from stillroom.core.changes import Changes, Topic
-from stillroom.core.errors import InvalidInput, NotFound, StillroomError
+from stillroom.core.errors import InvalidInput, NotFound, StillroomError, VaultModeOn
 from stillroom.core.paths import Folders
 from stillroom.core.principal import Principal
 from stillroom.core.progress import Progress
+from stillroom.core.text import shorten
 from stillroom.llm.catalogue import Listing
 from stillroom.llm.install import install
 from stillroom.llm.local import LocalModel
+from stillroom.llm.model import ChatModel
 from stillroom.llm.options import ModelOptions
+from stillroom.llm.remote import RemoteModel
 from stillroom.llm.shelf import ModelInfo, Shelf, check_magic
 from stillroom.llm.trial import ToolTrial, try_out
 from stillroom.network.hub import Hub, HubFile, Unavailable
+from stillroom.core.remote import REMOTE
+from stillroom.network.model_server import ModelServer
 from stillroom.storage.cache import Cache
 from stillroom.storage.settings import Settings
 
-_CHOSEN, _OPTIONS = "chat_model", "model_options"
+_CHOSEN, _CHOSEN_REMOTE, _OPTIONS = "chat_model", "remote_chat_model", "model_options"
 
 
 class ModelUnavailable(Unavailable):
@@ -45,7 +50,9 @@ class Models:
         catalogue: Sequence[Listing],
         cache: Cache,
         picks_tools: ToolTrial,
+        server: ModelServer,
     ) -> None:
+        self.server = server
         self._shelf = Shelf(folders, settings, catalogue)
         self._settings = settings
         self._rules = rules
@@ -59,16 +66,25 @@ class Models:
         self._switching = threading.Lock()
 
     def all(self, principal: Principal) -> list[ModelInfo]:
-        return self._shelf.all()
+        return self._shelf.all() + self._remote()
 
     def find(self, principal: Principal, reference: str) -> ModelInfo:
         """By id, or by the path of a GGUF file."""
-        return self._shelf.find(reference)
+        if not reference.startswith(REMOTE):
+            return self._shelf.find(reference)
+        if found := next((model for model in self._remote() if model.id == reference), None):
+            return found
+        ids = ", ".join(model.id for model in self._remote()) or "none, as no model server is connected"
+        raise NotFound(f"There is no model “{shorten(reference, 80)}”. The remote models are: {shorten(ids, 400)}.")
 
     def current(self, principal: Principal) -> ModelInfo | None:
-        """The chosen model, or else the best one installed."""
+        """The chosen model, or else the best one installed. In Vault Mode, it is never a remote one."""
+        if chosen := self._settings.get(_CHOSEN_REMOTE):
+            with suppress(NotFound, VaultModeOn):
+                self.server.network.require_open()
+                return self.find(principal, chosen)
         chosen = self._settings.get(_CHOSEN)
-        installed = [model for model in self.all(principal) if model.path]
+        installed = [model for model in self._shelf.all() if model.path]
         return min(installed, key=lambda model: (model.id != chosen, not model.suits_memory), default=None)
 
     def options(self, principal: Principal) -> ModelOptions:
@@ -85,11 +101,15 @@ class Models:
     def use(self, principal: Principal, reference: str, stop: threading.Event | None = None) -> ModelInfo:
         self._rules.require_admin(principal)
         model = self.find(principal, reference)
-        if model.path is None:
+        if not model.ready:
             raise NotFound(f"{model.name} is not installed. Get it with: stillroom model pull {model.id}")
-        if model.untried or model not in self.all(principal):
+        if model.host:
+            self.server.network.require_open()
+        if model.path and (model.untried or model not in self.all(principal)):
             model = self.add(principal, model.path, stop)
-        self._settings.set(_CHOSEN, model.id)
+        self._settings.set(_CHOSEN_REMOTE, model.id if model.host else None)
+        if not model.host:
+            self._settings.set(_CHOSEN, model.id)
         self._log.note(principal, "setting", chat_model=model.id)
         self._changes.publish(Topic.MODELS)
         return model
@@ -107,7 +127,7 @@ class Models:
     def pull(self, principal: Principal, reference: str, stop: threading.Event | None = None) -> Iterator[Progress]:
         """Install a model of the catalogue, resuming an earlier try."""
         model, stop = self.find(principal, reference), stop or threading.Event()
-        if model.path:
+        if model.ready:
             return
         self._rules.require_admin(principal)
         listing, (target, projector) = self._shelf.catalogue[model.id], self._shelf.place_for(model.id)
@@ -126,6 +146,8 @@ class Models:
         """Delete a download, finished or not. A user's own file is only taken off the list."""
         self._rules.require_admin(principal)
         model = self.find(principal, reference)
+        if model.host:
+            raise InvalidInput("That model is on the model server. To be rid of it, disconnect the server.")
         if self._running and self._running[1].path == model.path:
             self.close()
         if not (model.path and self._shelf.forget(model.path)):
@@ -141,11 +163,13 @@ class Models:
         self._log.note(principal, "setting", model_deleted=model.id)
         self._changes.publish(Topic.MODELS)
 
-    def open(self, principal: Principal, reference: str | None = None) -> LocalModel | None:
+    def open(self, principal: Principal, reference: str | None = None) -> ChatModel | None:
         """The model to answer with, or None if none is installed. Only one is kept in memory."""
         model = self.find(principal, reference) if reference else self.current(principal)
         if model is None:
             return None
+        if model.host:
+            return self._open_remote(principal, model.id.removeprefix(REMOTE))
         if model.path is None:
             raise NotFound(f"{model.name} is not installed.")
         options = self.options(principal)
@@ -171,6 +195,22 @@ class Models:
         if running := self._running:
             self._running = None
             running[1].close()
+
+    def _remote(self) -> list[ModelInfo]:
+        if (offer := self.server.offer()) is None:
+            return []
+        return [
+            ModelInfo(REMOTE + name, f"{PurePath(name).name if name.endswith('.gguf') else name} (remote)", None, 0, ("tools",), host=offer.host)
+            for name in offer.models
+        ]
+
+    def _open_remote(self, principal: Principal, name: str) -> RemoteModel:
+        self.server.network.require_open()
+        endpoint, offer = self.server.endpoint(), self.server.offer()
+        context = (offer and offer.models.get(name)) or self.options(principal).context
+        with self._switching:
+            self.close()
+        return RemoteModel(endpoint, name, context)
 
     def _next_obtainable(self, principal: Principal, missed: ModelInfo, stop: threading.Event) -> ModelInfo | None:
         catalogue = self._shelf.catalogue

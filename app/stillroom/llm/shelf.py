@@ -27,6 +27,12 @@ class ModelInfo:
     projector: Path | None = None
     untried: bool = False
     """A user's own file, whose badges are not known yet."""
+    host: str | None = None
+    """Of the model server, if it is a remote model."""
+
+    @property
+    def ready(self) -> bool:
+        return bool(self.path or self.host)
 
     @property
     def uses_tools(self) -> bool:

@@ -64,6 +64,10 @@ class Permissions:
     def note_use_of_vault(self, principal: Principal, chat: str) -> None:
         self._data.personal(principal).run("UPDATE conversations SET used_vault = 1 WHERE id = ?", chat)
 
+    def note_decision(self, principal: Principal, action: str, host: str, *, allowed: bool) -> None:
+        """Of something that is no tool call, and so has no entry of its own in the audit log."""
+        self._log.record(principal, action, "ok" if allowed else "denied", details={"host": host})
+
     def grant(self, principal: Principal, tool: str, host: str, chat: str | None, fingerprint: str = "") -> None:
         with (database := self._data.personal(principal)).transaction():
             database.run("DELETE FROM permissions WHERE tool = ? AND fingerprint != ?", tool, fingerprint)

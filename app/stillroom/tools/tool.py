@@ -70,6 +70,10 @@ class Caller:
     """The agent's search settings, which override the user's."""
     used_vault: threading.Event | None = None
     """Outside a saved chat, it is set once a call has shown something of the personal vault."""
+    typed: str = ""
+    """The user's own question. Any other query may hold what a model has read."""
+    answered: dict[tuple[str, str], bool] = field(default_factory=dict, compare=False)
+    """What the user has allowed or refused for the length of this turn. See `VaultGuard`."""
     allowance: Allowance | None = None
     depth: int = 0
     """How many chains this call is within."""

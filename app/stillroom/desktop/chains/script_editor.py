@@ -50,7 +50,7 @@ class ScriptEditor(QWidget):
         backend, task, names = self._backend, self._task.text(), self._names()
 
         def write(stop: threading.Event) -> str:
-            return draft_script(backend.workspace.finder.model(Caller(backend.user)), task, names, stop)
+            return draft_script(backend.workspace.finder.model(Caller(backend.user, sources=list)), task, names, stop)
 
         backend.wait_for("Drafting the script", write, self._insert)
 
