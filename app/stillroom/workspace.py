@@ -4,6 +4,10 @@ import threading
 from contextlib import ExitStack, suppress
 from functools import partial
 from typing import Self
+from stillroom.knowledge.team.membership import Team
+from stillroom.knowledge.team.people import TeamPeople
+from stillroom.knowledge.team.log import TeamLog
+from stillroom.knowledge.team.publishing import Publishing
 from stillroom.tools.vault_guard import VaultGuard
 from stillroom.network.model_server import ModelServer
 
@@ -148,14 +152,15 @@ class Workspace:
         self.languages = Languages(self.folders.models, network)
         self.handover = Handover(self.folders.home)
 
-        self.sources = Sources(self.data, rules, Journal(self.log), self.changes)
-        self.sharing = Sharing(self.sources, self.changes)
+        self.team = Team(user, network, own, rules, self.log, self.changes)
+        self.team_people, self.team_log = TeamPeople(self.team, self.changes), TeamLog(self.team, self.log)
+        self.sources = Sources(self.data, self.team, rules, Journal(self.log), self.changes)
+        self.sharing = Sharing(self.sources, self.team_people)
         queue_lock = self.folders.home / "queue.lock"
-        self.ingestion = Ingestion(
-            self.sources.stores, self.embedders, self._new_job, foreground, self.changes, queue_lock
-        )
+        self.ingestion = Ingestion(self.sources, self.embedders, self._new_job, foreground, self.changes, queue_lock)
         self.indexing = Indexing(self.sources, self.ingestion, self.embedders, self.changes)
         self.intake = Intake(self.sources, self.ingestion, self.changes)
+        self.publishing = Publishing(self.sources, self.ingestion, self.changes)
         self.web_pages = WebPages(self.sources, self.intake, network, self.log)
         self.watches = Watches(self.sources, self.ingestion, self.changes, self.folders.home)
         self.documents = Documents(self.sources, self.ingestion, self.changes)
@@ -237,7 +242,7 @@ class Workspace:
                 self.pages,
                 self.sandbox,
             )
-            for part in (self.data, self.handover, *children, self.ingestion, self.watches, self.connections):
+            for part in (self.data, self.team, self.handover, *children, self.ingestion, self.watches, self.connections):
                 parts.callback(part.close)
 
     def _on_change(self, topic: Topic) -> None:

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from stillroom.core.errors import InvalidInput
-from stillroom.knowledge.index.sketches import Sketches, sketch
+from stillroom.knowledge.local.sketches import Sketches, sketch
 from stillroom.knowledge.search import keywords
 from stillroom.knowledge.search.options import Fusion, Mode, Preset, SearchOptions
 from tests.support.documents import LEASE

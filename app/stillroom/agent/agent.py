@@ -35,6 +35,7 @@ from stillroom.evidence.checking.checker import Checker
 from stillroom.evidence.excerpts import rank_sentences, sentences_of
 from stillroom.extract.job import Job
 from stillroom.knowledge.records import Counts
+from stillroom.knowledge.team.notices import LEFT_OUT
 from stillroom.llm.model import ChatModel
 from stillroom.tools.tool import Effect, ToolResult, ToolStatus
 from stillroom.tools.toolbox import Toolbox
@@ -82,6 +83,8 @@ class Agent:
         with _ending(draft):
             request = replace(request, caller=replace(request.caller, typed=request.question))
             request = fit_for_model(request, draft, self._guard, self._scope)
+            if away := self._scope.all_sources.left_out(request.caller.principal, request.caller.sources()):
+                draft.notices.append(f"{LEFT_OUT} {away}")
             if request.call:
                 yield from self._take_up(request, draft, *request.call)
             elif request.is_draft:

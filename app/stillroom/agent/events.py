@@ -42,12 +42,15 @@ class Coverage:
     unreadable: int = 0
     partly_unreadable: int = 0
     indexing: int = 0
+    team_left_out: bool = False
+    """Its server was away, or Vault Mode was on."""
 
     def __str__(self) -> str:
         further = {"unreadable": self.unreadable, "partly unreadable": self.partly_unreadable}
         further["still being indexed"] = self.indexing
         facts = [f"Searched {counted(self.searched, 'document')}", f"{self.read_in_full:,} read in full"]
-        return "; ".join([*facts, *(f"{count:,} {state}" for state, count in further.items() if count)])
+        facts += (f"{count:,} {state}" for state, count in further.items() if count)
+        return "; ".join(facts + ["team sources were left out"] * self.team_left_out)
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ from stillroom.evidence.checking.claims import Judge
 from stillroom.evidence.excerpts import Sentence
 from stillroom.evidence.writer import Writer
 from stillroom.knowledge.records import Counts
+from stillroom.knowledge.team.notices import LEFT_OUT
 from stillroom.tools.tool import ToolResult
 
 DECLINED = "The documents do not say."
@@ -43,6 +44,7 @@ def finish(request: Request, draft: Draft, counts: Counts | None, judge: Judge |
             notices.append(UNSUPPORTED)
     seconds = (draft.ended or time.monotonic()) - draft.started
     read = len({id for call in draft.calls for id in call.read_in_full})
+    left_out = any(notice.startswith(LEFT_OUT) for notice in notices)
     return Answer(
         "\n\n".join([written.text, *draft.listings]).strip(),
         outcome,
@@ -56,7 +58,7 @@ def finish(request: Request, draft: Draft, counts: Counts | None, judge: Judge |
         draft.reasoning.strip(),
         draft.timing(),
         written.marks,
-        Coverage(counts.ready, read, counts.failed, counts.partly_read, counts.indexing) if counts else None,
+        Coverage(counts.ready, read, counts.failed, counts.partly_read, counts.indexing, left_out) if counts else None,
         draft.table,
         request.is_draft,
         draft.attachments,

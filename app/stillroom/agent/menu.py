@@ -5,7 +5,7 @@ import threading
 from collections.abc import Mapping, Sequence
 
 from stillroom.core.text import shorten
-from stillroom.encoders.embedder import Embedder
+from stillroom.encoders.base import Embedder
 from stillroom.knowledge.terms import keyword_scores
 from stillroom.tools.tool import Tool
 

@@ -19,7 +19,7 @@ from stillroom.builtin.research import SEARCH
 from stillroom.builtin.web import WEB_SEARCH
 from stillroom.core.paths import RESOURCES
 from stillroom.core.text import one_line, shorten
-from stillroom.encoders.embedder import Embedder
+from stillroom.encoders.base import Embedder
 from stillroom.llm.model import ChatModel, Choice, Message
 from stillroom.llm.prompts import instructions
 from stillroom.tools.tool import Tool

@@ -1,10 +1,12 @@
 """Entries of the audit log as a reader sees them, and the filter that picks them."""
 
 import json
-import time
+import math
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
 from typing import Any, Self
+
+from stillroom.core.days import midnight
 
 COLUMNS = "number, time, user, action, status, seconds, details"
 STATUSES = ("ok", "failed", "denied", "cancelled", "started")
@@ -55,14 +57,8 @@ class AuditFilter:
 
     @property
     def period(self) -> tuple[float, float]:
-        return _midnight(self.since, 0, float("-inf")), _midnight(self.until, 1, float("inf"))
+        return midnight(self.since) if self.since else -math.inf, midnight(self.until, 1) if self.until else math.inf
 
 
 def utc(seconds: float) -> str:
     return datetime.fromtimestamp(seconds, UTC).isoformat(timespec="milliseconds")
-
-
-def _midnight(day: date | None, days_later: int, otherwise: float) -> float:
-    if day is None:
-        return otherwise
-    return time.mktime((min(max(day, date(1971, 1, 1)), date(2999, 1, 1)) + timedelta(days_later)).timetuple())

@@ -10,7 +10,7 @@ from stillroom.core.citation import CitedText, Passage
 from stillroom.core.errors import NotFound, StillroomError
 from stillroom.core.table import ROWS_SHOWN
 from stillroom.core.text import as_markdown, counted, shorten, time_in_words
-from stillroom.encoders.embedder import Embedder
+from stillroom.encoders.base import Embedder
 from stillroom.evidence.checking.checker import Checker
 from stillroom.evidence.finder import Finder
 from stillroom.evidence.tables.service import TIME_LIMIT_SECONDS, Shape

@@ -93,7 +93,7 @@ class Chat:
         """
         check_images(images)
         question = _checked(question)
-        chosen = None if sources is None else [source.id for source in self._sources.select(principal, sources)]
+        chosen = None if sources is None else self._sources.ids_of(principal, sources)
         answerer = self._models.open(principal, model) if model is None or isinstance(model, str) else model
         before = self._conversations.get(principal, chat) if chat else None
         attached = (

@@ -15,6 +15,8 @@ class Topic(Enum):
     """Their drafts and runs."""
     AGENTS = auto()
     """Or skills."""
+    TEAM = auto()
+    """Which team the user is in, whether its server answers, or its people."""
     DELETIONS = auto()
     """Of documents."""
 

@@ -27,6 +27,10 @@ class VaultModeOn(AccessDenied):
         super().__init__(message)
 
 
+class Away(StillroomError):
+    """The team's server cannot be used just now. Work on this computer goes on without it."""
+
+
 class Cancelled(StillroomError):
     def __init__(self, message: str = "Cancelled") -> None:
         super().__init__(message)

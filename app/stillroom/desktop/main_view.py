@@ -18,7 +18,7 @@ from stillroom.desktop.serving import Serving
 from stillroom.desktop.sidebar import AGENTS, AUDIT, LIBRARY, SETTINGS, TOOLS, Sidebar
 from stillroom.desktop.warming import Warming
 from stillroom.knowledge.records import Source
-from stillroom.knowledge.sources import DEFAULT_SOURCE
+from stillroom.knowledge.naming import DEFAULT_SOURCE
 
 _SIDEBAR_WIDTH = 236
 _COMPARISON = "Comparison"

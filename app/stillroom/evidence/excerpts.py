@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from stillroom.core.citation import Passage
 from stillroom.core.sentences import sentence_spans
-from stillroom.encoders.embedder import Embedder
+from stillroom.encoders.base import Embedder
 from stillroom.extract.tables import CELL_SEPARATOR
 from stillroom.knowledge.chunking import HEADING_SEPARATOR
 from stillroom.knowledge.terms import keyword_scores, stems

@@ -61,15 +61,10 @@ class Finder:
         sources: Sequence[str] | None = None,
         options: SearchOptions | None = None,
         filters: Filters | None = None,
-        *,
-        from_vault: bool = False,
     ) -> Found:
-        """If a further step fails, the search still counts, and a notice says what was left out.
-
-        `from_vault` says that the query is a part of a document in the vault.
-        """
+        """If a further step fails, the search still counts, and a notice says what was left out."""
         chosen, withheld = options or self.options_for(caller), list[str]()
-        if from_vault or (query != caller.typed and self._guard.has_used_vault(caller)):
+        if query not in caller.typed and self._guard.has_used_vault(caller):
             sources, withheld = self._approved(caller, query, sources)
 
         def search(text: str) -> Found:

@@ -3,12 +3,13 @@
 import itertools
 import re
 import threading
+from contextlib import suppress
 from collections.abc import Collection, Iterator, Sequence
 
 from stillroom.access.rules import Level
 from stillroom.core.changes import Changes, Topic
 from stillroom.core.citation import Passage
-from stillroom.core.errors import Ambiguous, Cancelled, NotFound, StillroomError
+from stillroom.core.errors import Ambiguous, Away, Cancelled, NotFound, StillroomError
 from stillroom.core.principal import Principal
 from stillroom.core.text import one_line, shorten
 from stillroom.extract.job import PageKey
@@ -16,11 +17,12 @@ from stillroom.extract.ocr.scan import Scan
 from stillroom.knowledge.ingestion import Ingestion
 from stillroom.knowledge.journal import DELETED
 from stillroom.knowledge.queue import Queue
-from stillroom.knowledge.records import Document, Source, Status
+from stillroom.knowledge.records import TEAM_MARK, Document, Source, Status
 from stillroom.knowledge.sources import Sources
 from stillroom.knowledge.store import Store
+from stillroom.knowledge.team.notices import LEFT_OUT
 
-_POLL_SECONDS = 0.05
+_POLL_SECONDS, _TEAM_POLL_SECONDS = 0.05, 0.2
 _WATCHED_AT_ONCE = 100
 _CANDIDATES_LISTED = 10
 
@@ -58,7 +60,7 @@ class Documents:
 
     def text(self, principal: Principal, reference: str) -> str:
         """All that was extracted."""
-        store, document = self._locate(principal, reference)
+        store, document = self._open(principal, reference)
         if (text := store.text(document.id)) is None:
             reason = f"could not be read. {document.error}" if document.error else "has not been read yet."
             raise StillroomError(f"{document.name} {reason}")
@@ -66,7 +68,7 @@ class Documents:
 
     def original(self, principal: Principal, reference: str) -> bytes:
         """The file as it was added."""
-        store, document = self._locate(principal, reference)
+        store, document = self._open(principal, reference)
         return store.original(document.id)
 
     def password(self, principal: Principal, reference: str) -> str | None:
@@ -87,20 +89,28 @@ class Documents:
 
     def passages_between(self, principal: Principal, reference: str, start: int, end: int) -> tuple[Passage, ...]:
         """The chunks that hold this range of its text."""
-        store, document = self._locate(principal, reference)
+        store, document = self._open(principal, reference)
         return tuple(store.index.passages_between(document.id, start, end))
 
     def sections(self, principal: Principal, reference: str) -> list[tuple[str, str]]:
         """Each heading path with the text under it, in order. Text before the first heading has an empty path."""
-        store, document = self._locate(principal, reference)
+        store, document = self._open(principal, reference)
         groups = itertools.groupby(store.index.headed_texts(document.id), lambda chunk: chunk[0])
         return [(heading, "\n\n".join(text for _, text in chunks)) for heading, chunks in groups]
 
     def standing(self, principal: Principal, ids: Collection[str]) -> tuple[set[str], set[str]]:
         """Of documents that the user once saw: those that have been deleted, and those that they may no longer read."""
-        readable = {source.id for source in self._sources.all(principal)}
-        found = [document for store in self._sources.stores for document in store.with_ids(list(ids))]
-        return set(ids) - {each.id for each in found}, {each.id for each in found if each.source_id not in readable}
+        readable = {source.id for source in self._sources.local(principal)}
+        here = [id for id in ids if not id.startswith(TEAM_MARK)]
+        found = [document for store in self._sources.stores for document in store.with_ids(here)]
+        gone, withheld = set(here) - {each.id for each in found}, {e.id for e in found if e.source_id not in readable}
+        if (theirs := [id for id in ids if id.startswith(TEAM_MARK)]) and (team := self._sources.team.standing(principal)).me:
+            with suppress(Away):  # Nothing is known of them then, and so nothing is taken from the user.
+                store = self._sources.team.store
+                seen = {each.id for each in store.with_ids(theirs) if each.source_id in team.last_seen}
+                deleted = store.deleted_among(theirs) - seen
+                gone, withheld = gone | deleted, withheld | (set(theirs) - seen - deleted)
+        return gone, withheld
 
     def withheld_sources(self, principal: Principal) -> set[str]:
         return self._sources.withheld(principal)
@@ -126,7 +136,7 @@ class Documents:
             with store.database.transaction():
                 if password:
                     store.set_password(document.id, password)
-                Queue(store).redo(document.id)
+                store.queue.redo(document.id)
             self._changes.publish(Topic.LIBRARY)
         self._ingestion.wake()
 
@@ -143,29 +153,35 @@ class Documents:
             settled = [id for id in watched if id not in states or states[id].settled]
             waiting[:_WATCHED_AT_ONCE] = [id for id in watched if id not in settled]
             yield from ((id, states.get(id)) for id in settled)
-            if not settled and self._ingestion.problem:
-                raise StillroomError(self._ingestion.problem)
-            if not settled and stop.wait(_POLL_SECONDS):
+            if not settled and (problem := self._ingestion.problem_with(found)):
+                raise StillroomError(problem)
+            if not settled and stop.wait(_TEAM_POLL_SECONDS if found.in_team else _POLL_SECONDS):
                 raise Cancelled
+
+    def _open(self, principal: Principal, reference: str) -> tuple[Store, Document]:
+        store, document = self._locate(principal, reference)
+        store.note_use("document read", [document.source_id], document.id)
+        return store, document
 
     def _locate(
         self, principal: Principal, reference: str, sources: Sequence[str] | None = None
     ) -> tuple[Store, Document]:
-        reference = one_line(reference)
-        matches: list[tuple[Source, Document]] = []
-        for source in self._sources.select(principal, sources):
-            store = self._sources.store_of(source)
-            if (document := store.document(reference)) and document.source_id == source.id:
+        reference, selected = one_line(reference), {each.id: each for each in self._sources.select(principal, sources)}
+        stores = list(dict.fromkeys(map(self._sources.store_of, selected.values())))
+        for store in (each for each in stores if each.in_team == reference.startswith(TEAM_MARK)):
+            if (document := store.document(reference)) and document.source_id in selected:
                 return store, document
-            found = store.named(source.id, reference)
-            if not found and re.fullmatch("[0-9a-fA-F]{8,64}", reference):
-                found = store.with_hash(source.id, reference.lower())
-            matches += [(source, each) for each in found if each.replaces is None]
+        found = [each for store in stores for each in store.called(reference, list(selected)) if each.replaces is None]
+        here = {each.sha256 for each in found if not selected[each.source_id].in_team}  # It stands for its published copy.
+        matches = [(s, each) for each in found if not ((s := selected[each.source_id]).in_team and each.sha256 in here)]
         if not matches:
-            raise NotFound(f"There is no document “{shorten(reference, 80)}”.")
+            away = self._sources.left_out(principal, sources)
+            if away and reference.startswith(TEAM_MARK) and re.fullmatch("[0-9a-f]{12}", reference[1:]):
+                raise Away(away)
+            raise NotFound(f"There is no document “{shorten(reference, 80)}”." + (f" {LEFT_OUT} {away}" if away else ""))
         if len(matches) > 1:
             listed = "".join(
-                f"\n  {d.id}  in {s.name}, from {d.path or d.name}" for s, d in matches[:_CANDIDATES_LISTED]
+                f"\n  {d.id}  in {s.label(principal)}, from {d.path or d.name}" for s, d in matches[:_CANDIDATES_LISTED]
             )
             raise Ambiguous(f"{len(matches)} documents are named “{reference}”. Give the id of one:{listed}")
         return self._sources.store_of(matches[0][0]), matches[0][1]

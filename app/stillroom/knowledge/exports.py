@@ -35,6 +35,7 @@ class Exports:
         store = self._sources.store_of(found)
         documents = store.documents(found.id)
         self._sources.journal.note(principal, "export", found, documents=len(documents))
+        store.note_use("export", [found.id])
         with explaining_writes(folder):
             folder.mkdir(parents=True, exist_ok=True)
             for document in documents:

@@ -2,6 +2,8 @@
 
 import threading
 from collections.abc import Sequence
+from contextlib import suppress
+from stillroom.core.errors import Away, InvalidInput
 from dataclasses import asdict, astuple, dataclass
 
 from stillroom.access.rules import Level
@@ -36,13 +38,16 @@ class Indexing:
         self._changes = changes
 
     def backlog(self, principal: Principal) -> Backlog:
-        loads = (Queue(store).load(ids) for store, ids in self._sources.by_store(principal, None).items())
+        loads = []
+        for store, ids in self._sources.by_store(principal, None).items():
+            with suppress(Away):
+                loads.append(store.queue.load(ids))
         load = Load(*map(sum, zip(*map(astuple, loads), strict=True)))
         return Backlog(load.documents, load.unread, self._ingestion.pace.seconds_left(load), self._ingestion.paused)
 
     def unsettled(self, principal: Principal, source: str, ids: Sequence[str]) -> int:
         """How many of these documents are neither ready nor failed yet."""
-        return Queue(self._sources.store_of(self._sources.find(principal, source))).unsettled(ids)
+        return self._sources.store_of(self._sources.find(principal, source)).queue.unsettled(ids)
 
     def set_paused(self, principal: Principal, paused: bool) -> None:
         """Until this process ends."""
@@ -52,7 +57,7 @@ class Indexing:
     def cancel(self, principal: Principal) -> int:
         """New documents fail, and can be retried. A rebuild keeps its old index. Return how many there were."""
         writable = [source.id for source in self._sources.all(principal) if source.level.allows(Level.WRITE)]
-        count = sum(Queue(store).cancel(ids) for store, ids in self._sources.by_store(principal, writable).items())
+        count = sum(store.queue.cancel(ids) for store, ids in self._sources.by_store(principal, writable).items())
         self._ingestion.interrupt()
         self.set_paused(principal, False)
         return count
@@ -77,6 +82,8 @@ class Indexing:
         found, stop = self._sources.find(principal, source, Level.MANAGE), stop or threading.Event()
         if choice == found.embedder:
             return []
+        if choice.is_remote and found.personal:
+            raise InvalidInput("Your vault never leaves this computer, so it cannot have a remote search model.")
         self._embedders.ready(choice, stop).profile(stop)
         store = self._sources.store_of(found)
         with store.database.transaction():
@@ -111,10 +118,10 @@ class Indexing:
         with store.database.transaction():
             ids = [document.id for document in store.documents(found.id) if document.status is not Status.FAILED]
             for id in ids:
-                Queue(store).redo(id)
+                store.queue.redo(id)
         self._changed()
         return ids
 
     def _changed(self) -> None:
-        self._changes.publish(Topic.LIBRARY)
+        self._sources.changed()
         self._ingestion.wake()

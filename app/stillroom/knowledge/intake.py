@@ -15,7 +15,8 @@ from stillroom.core.text import checked_name, one_line, printable
 from stillroom.knowledge.ingestion import Ingestion
 from stillroom.knowledge.queue import Queue
 from stillroom.knowledge.records import Document, Source
-from stillroom.knowledge.sources import DEFAULT_SOURCE, Sources
+from stillroom.knowledge.naming import DEFAULT_SOURCE
+from stillroom.knowledge.sources import Sources
 from stillroom.knowledge.versions import supersede, versions_from, with_predecessor
 from stillroom.knowledge.walk import Found, path_text, read_file, walk
 
@@ -64,9 +65,11 @@ class Intake:
         on_clash: OnClash = OnClash.KEEP_BOTH,
         stop: threading.Event | None = None,
         password: str | None = None,
+        *,
+        in_team: bool = False,
     ) -> Iterator[Receipt]:
         """Yield a receipt for each file as soon as it is safely stored. Folders are walked; a new source is created."""
-        target = self._sources.find_or_create(principal, source)
+        target = self._sources.find_or_create(principal, source, in_team=in_team)
         files: list[Found] = []
         for found in walk(paths):
             _check(stop)
@@ -147,7 +150,7 @@ class Intake:
             id, ready = supersede(store, source, versions, name, origin, data, self._note(principal))
             if password and (not ready or any(version.locked for version in versions)):
                 store.set_password(id, password)
-                Queue(store).redo(id)
+                store.queue.redo(id)
                 ready = False
             return Receipt(path, Admission.UNCHANGED if ready else Admission.QUEUED, id)
 

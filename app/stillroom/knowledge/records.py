@@ -12,6 +12,8 @@ from stillroom.core.principal import Principal
 from stillroom.encoders.profile import EmbedderChoice
 
 CHUNK_SIZES = range(100, 8001)
+TEAM_MARK = "t"
+"""It starts each id in a team's store, so that such an id is known for one even while the server is away."""
 
 
 class Status(StrEnum):
@@ -66,10 +68,20 @@ class Source:
     embedder: EmbedderChoice = field(default_factory=EmbedderChoice)
     level: Level = Level.MANAGE
     """What the user who asked for it may do with it."""
+    seen_as: str | None = None
+    """That user's name in the team, if it lives in the team's store."""
+
+    @property
+    def in_team(self) -> bool:
+        return self.seen_as is not None
+
+    def is_of(self, viewer: Principal) -> bool:
+        return self.creator == (self.seen_as or viewer.user)
 
     def label(self, viewer: Principal) -> str:
-        """Several users can have a source of the same name."""
-        return self.name if self.creator == viewer.user else f"{self.name} ({self.creator})"
+        """Several users can have a source of the same name, and so can the team."""
+        notes = ["team"] * self.in_team + [self.creator] * (not self.is_of(viewer))
+        return f"{self.name} ({', '.join(notes)})" if notes else self.name
 
 
 @dataclass(frozen=True)

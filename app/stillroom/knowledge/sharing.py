@@ -6,24 +6,28 @@ from stillroom.core.errors import InvalidInput, NotFound
 from stillroom.core.principal import Principal
 from stillroom.core.text import fold, printable, shorten
 from stillroom.knowledge.sources import Sources
+from stillroom.knowledge.team.people import TeamPeople
 
 
 class Sharing:
-    def __init__(self, sources: Sources, changes: Changes) -> None:
+    def __init__(self, sources: Sources, people: TeamPeople) -> None:
         self._sources = sources
-        self._changes = changes
+        self._people = people
 
-    def colleagues(self, principal: Principal) -> list[Principal]:
+    def colleagues(self, principal: Principal, source: str | None = None) -> list[Principal]:
+        """Those with whom it can be shared: for a team source, the team's people."""
         self._sources.rules.require_active(principal)
-        return self._sources.rules.colleagues(principal)
+        if source is None or not (found := self._sources.find(principal, source)).in_team:
+            return self._sources.rules.colleagues(principal)
+        others = (each for each in self._people.all(principal) if each.name != found.seen_as and not each.disabled)
+        return [Principal(each.name, found.organisation, each.role) for each in others]
 
     def grants(self, principal: Principal, source: str) -> dict[str, Level]:
         """By user. `EVERYONE` stands for the whole organisation."""
         found = self._sources.find(principal, source, Level.MANAGE)
         if found.personal:
             return {}
-        sql = "SELECT user, level FROM grants WHERE source_id = ? ORDER BY user"
-        return {user: Level(level) for user, level in self._sources.store_of(found).database.run(sql, found.id)}
+        return self._sources.store_of(found).grants(found.id)
 
     def share(self, principal: Principal, source: str, user: str, level: Level) -> None:
         """`Level.NONE` revokes."""
@@ -32,12 +36,10 @@ class Sharing:
             raise InvalidInput("Your vault is under your own key, and cannot be shared.")
         if level is Level.MANAGE:
             raise InvalidInput("A source is shared to read or to write.")
-        known = {EVERYONE, *self.grants(principal, found.id), *(other.user for other in self.colleagues(principal))}
+        known = {EVERYONE, *self.grants(principal, found.id), *(other.user for other in self.colleagues(principal, found.id))}
         if user not in known:
             raise NotFound(f"You have no colleague named “{shorten(user, 80)}”.")
-        with (library := self._sources.store_of(found).database).transaction():
-            library.run("DELETE FROM grants WHERE source_id = ? AND user = ?", found.id, user)
-            if level is not Level.NONE:
-                library.run("INSERT INTO grants VALUES (?, ?, ?)", found.id, user, level)
+        with (store := self._sources.store_of(found)).database.transaction():
+            store.grant(found.id, user, level)
             self._sources.journal.note(principal, "access changed", found, whom=user or "everyone", to=level)
-        self._changes.publish(Topic.LIBRARY)
+        self._sources.changed()

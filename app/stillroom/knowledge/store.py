@@ -1,21 +1,27 @@
-"""The sources and documents of one database. Access is the caller's concern."""
+"""The sources and documents of one database, in SQL that SQLite and PostgreSQL both take."""
 
-import json
+import re
+import threading
 import time
+from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import astuple
 from typing import Any
 
-from stillroom.core.principal import Principal
+from stillroom.access.rules import Level
 from stillroom.core.text import fold
 from stillroom.encoders.profile import EmbedderChoice
 from stillroom.extract.job import PageKey
 from stillroom.extract.ocr.scan import Scan
 from stillroom.extract.sniffing import HEAD_BYTES, guess
 from stillroom.knowledge.index.index import Index
-from stillroom.knowledge.records import Chunking, Counts, Document, Method, Source, Status, new_id
-from stillroom.storage.database import IN_LIST, Database
+from stillroom.knowledge.queue import Queue
+from stillroom.knowledge.records import Chunking, Counts, Document, Source, Status
+from stillroom.storage.sql import Sql
 
+SOURCE_COLUMNS = "organisation, creator, id, name, description, embedder, chunking, chunk_size, chunk_overlap"
+_ALL = 1 << 62
 _PART_BYTES = 1 << 20
 _COLUMNS = (
     "status, id, source_id, name, path, sha256, size, added, replaces, error, warning, pages, chunks,"
@@ -23,29 +29,50 @@ _COLUMNS = (
 )
 
 
-class Store:
-    def __init__(self, database: Database, *, personal: bool) -> None:
-        self.database = database
-        self.personal = personal
-        self.index = Index(database)
+class Store(ABC):
+    """Access is the caller's concern, though a team's server checks it again."""
 
-    def sources(self) -> list[Source]:
-        rows = self.database.run(
-            "SELECT organisation, creator, id, name, description, embedder, chunking, chunk_size, chunk_overlap"
-            " FROM sources"
-        )
-        sources = []
-        for organisation, creator, id, name, about, embedder, method, size, overlap in rows:
-            settings = Chunking(Method(method), size, overlap), EmbedderChoice.from_json(embedder)
-            sources.append(Source(id, name, about, self.personal, organisation, creator, *settings))
-        return sources
+    database: Sql
+    index: Index
+    queue: Queue
+    in_team = False
 
-    def insert_source(self, creator: Principal, name: str, description: str) -> Source:
-        source = Source(new_id(), name, description, self.personal, *(who := (creator.organisation, creator.user)))
-        values = (source.id, *who, name, description, time.time(), *astuple(source.chunking))
+    @abstractmethod
+    def sources(self) -> list[Source]: ...
+
+    @abstractmethod
+    def new_id(self) -> str: ...
+
+    @abstractmethod
+    def viewing(self, stop: threading.Event) -> AbstractContextManager[None]:
+        """A steady view, for a search."""
+
+    @abstractmethod
+    def delete_documents(self, documents: Sequence[Document]) -> None: ...
+
+    @abstractmethod
+    def delete_document(self, id: str) -> None:
+        """With its file, text, chunks and vectors."""
+
+    def note_use(self, action: str, source_ids: Sequence[str], document: str = "") -> None:  # noqa: B027
+        """Tell of a search, a reading or an export, if the store has a log of its own."""
+
+    def _insert_source(self, source: Source) -> Source:
+        values = (source.id, source.organisation, source.creator, source.name, source.description, time.time())
         sql = "INSERT INTO sources VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
-        self.database.run(sql, *values, source.embedder.to_json())
+        self.database.run(sql, *values, *astuple(source.chunking), source.embedder.to_json())
         return source
+
+    def grants(self, source_id: str) -> dict[str, Level]:
+        rows = self.database.run('SELECT "user", level FROM grants WHERE source_id = ? ORDER BY 1', source_id)
+        return {user: Level(level) for user, level in rows}
+
+    def grant(self, source_id: str, user: str, level: Level) -> None:
+        if level is Level.NONE:
+            self.database.run('DELETE FROM grants WHERE source_id = ? AND "user" = ?', source_id, user)
+        else:
+            sql = 'INSERT INTO grants VALUES (?, ?, ?) ON CONFLICT (source_id, "user") DO UPDATE SET level = excluded.level'
+            self.database.run(sql, source_id, user, level)
 
     def set_chunking(self, id: str, chunking: Chunking) -> None:
         sql = "UPDATE sources SET chunking = ?, chunk_size = ?, chunk_overlap = ? WHERE id = ?"
@@ -62,11 +89,13 @@ class Store:
             self.delete_documents(self.documents(id))
             self.database.run("DELETE FROM sources WHERE id = ?", id)
 
-    def counts(self, source_id: str) -> Counts:
-        sql = "SELECT status, count(*), count(warning) FROM documents WHERE source_id = ? GROUP BY status"
-        counts = {status: (count, warned) for status, count, warned in self.database.run(sql, source_id)}
-        (ready, partly_read), (failed, _) = counts.pop(Status.READY, (0, 0)), counts.pop(Status.FAILED, (0, 0))
-        return Counts(ready, sum(count for count, _ in counts.values()), failed, partly_read)
+    def counts(self, source_ids: Sequence[str]) -> dict[str, Counts]:
+        counts = dict.fromkeys(source_ids, Counts())
+        sql = f"SELECT source_id, status, count(*), count(warning) FROM documents WHERE source_id {self.database.in_list}"
+        for id, status, count, warned in self.database.run(f"{sql} GROUP BY 1, 2", list(source_ids)):
+            settled = {Status.READY: Counts(ready=count, partly_read=warned), Status.FAILED: Counts(failed=count)}
+            counts[id] += settled.get(status, Counts(indexing=count))
+        return counts
 
     def kinds(self, source_id: str) -> dict[str, int]:
         """How many documents there are of each, the most frequent first."""
@@ -77,7 +106,7 @@ class Store:
         return next(iter(self._select("id = ?", id)), None)
 
     def documents(self, source_id: str, limit: int = -1, offset: int = 0) -> list[Document]:
-        return self._select("source_id = ? ORDER BY folded_name LIMIT ? OFFSET ?", source_id, limit, offset)
+        return self._select("source_id = ? ORDER BY folded_name LIMIT ? OFFSET ?", source_id, _ALL if limit < 0 else limit, offset)
 
     def names(self, source_id: str) -> list[tuple[str, str]]:
         """The newest last."""
@@ -85,7 +114,7 @@ class Store:
         return self.database.run(sql, source_id)
 
     def with_ids(self, ids: Sequence[str]) -> list[Document]:
-        return self._select(f"id {IN_LIST}", json.dumps(ids))
+        return self._select(f"id {self.database.in_list}", list(ids))
 
     def named(self, source_id: str, name: str) -> list[Document]:
         return self._select("source_id = ? AND folded_name = ?", source_id, fold(name))
@@ -93,8 +122,12 @@ class Store:
     def at_path(self, source_id: str, path: str) -> list[Document]:
         return self._select("source_id = ? AND path = ?", source_id, path)
 
-    def with_hash(self, source_id: str, start: str) -> list[Document]:
-        return self._select("+source_id = ?1 AND sha256 BETWEEN ?2 AND ?2 || 'g'", source_id, start)
+    def called(self, reference: str, source_ids: Sequence[str]) -> list[Document]:
+        """By their name, or else by at least 8 digits of their SHA-256."""
+        found = self._select(f"source_id {self.database.in_list} AND folded_name = ?", list(source_ids), fold(reference))
+        if not found and re.fullmatch("[0-9a-f]{8,64}", start := reference.lower()):
+            found = self._select("sha256 BETWEEN ? AND ?", start, f"{start}g")
+        return [document for document in found if document.source_id in source_ids]
 
     def successor(self, id: str) -> Document | None:
         return next(iter(self._select("replaces = ?", id)), None)
@@ -102,7 +135,7 @@ class Store:
     def insert_document(
         self, source_id: str, name: str, path: str | None, data: bytes, sha256: str, replaces: str | None
     ) -> str:
-        id, view = new_id(), memoryview(data)
+        id, view = self.new_id(), memoryview(data)
         parts = [(id, n, view[at : at + _PART_BYTES]) for n, at in enumerate(range(0, len(data), _PART_BYTES))]
         kind = likely.name if (likely := guess(name, data[:HEAD_BYTES])) else "Other"  # Until the reader has looked.
         with self.database.transaction():
@@ -112,13 +145,8 @@ class Store:
                 " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                 *(id, source_id, name, fold(name), path, sha256, len(data), time.time(), replaces, Status.QUEUED, kind),
             )
-            self.database.run_many("INSERT INTO originals VALUES (?, ?, ?)", parts)
+            self.database.run_many("INSERT INTO originals (document_id, part, data) VALUES (?, ?, ?)", parts)
         return id
-
-    def move_document(self, id: str, name: str, path: str) -> None:
-        with self.database.transaction(), self.index.renaming(id):
-            sql = "UPDATE documents SET name = ?, folded_name = ?, path = ? WHERE id = ?"
-            self.database.run(sql, name, fold(name), path, id)
 
     def password(self, id: str) -> str | None:
         password: str | None = self.database.value("SELECT password FROM documents WHERE id = ?", id)
@@ -133,24 +161,11 @@ class Store:
 
     def save_scans(self, id: str, scans: Mapping[PageKey, Scan]) -> None:
         rows = [(part, page, scan.to_json(), id) for (part, page), scan in scans.items()]
-        self.database.run_many("REPLACE INTO scans SELECT id, ?, ?, ? FROM documents WHERE id = ?", rows)
-
-    def delete_documents(self, documents: Sequence[Document]) -> None:
-        with self.database.transaction(), self.index.words.dropping(sum(each.chunks for each in documents)):
-            for document in documents:
-                self.delete_document(document.id)
-
-    def delete_document(self, id: str) -> None:
-        """Remove its file, text, chunks and vectors, and leave no trace of them in free pages or in the log."""
-        with self.database.transaction():
-            self.database.after_commit(self.database.scrub)
-            self.database.run("UPDATE settings SET value = value + 1 WHERE name = 'deletions'")
-            self.index.remove(id)
-            self.database.run("DELETE FROM documents WHERE id = ?", id)
-
-    def deletions(self) -> int:
-        """How many there have been, by any process."""
-        return int(self.database.value("SELECT value FROM settings WHERE name = 'deletions'"))
+        self.database.run_many(
+            "INSERT INTO scans (document_id, part, page, scan) SELECT id, ?, ?, ? FROM documents WHERE id = ?"
+            " ON CONFLICT (document_id, part, page) DO UPDATE SET scan = excluded.scan",
+            rows,
+        )
 
     def original(self, id: str) -> bytes:
         rows = self.database.run("SELECT data FROM originals WHERE document_id = ? ORDER BY part", id)

@@ -1,6 +1,7 @@
 """The words of a text, as the keyword index sees them."""
 
 import functools
+import math
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
@@ -43,6 +44,11 @@ def is_lone_character(word: str) -> bool:
 def stems(texts: list[str]) -> list[list[str]]:
     """For each text, its telling words, without endings or accents."""
     return tokens(" ".join(telling_words(text)) for text in texts)
+
+
+def rarity(holders: int, total: int) -> float:
+    """BM25's weight for a word that so many of all texts hold."""
+    return math.log(1 + (max(total - holders, 0) + 0.5) / (holders + 0.5))
 
 
 def keyword_scores(queries: Sequence[str], texts: Sequence[str]) -> list[Any]:

@@ -12,7 +12,8 @@ from stillroom.core.text import MAX_NAME, one_line
 from stillroom.extract import formats
 from stillroom.extract.sniffing import HEAD_BYTES, guess
 from stillroom.knowledge.intake import Admission, Intake, Receipt
-from stillroom.knowledge.sources import DEFAULT_SOURCE, Sources
+from stillroom.knowledge.naming import DEFAULT_SOURCE
+from stillroom.knowledge.sources import Sources
 from stillroom.network.addresses import host_of
 from stillroom.network.fetch import Page, fetch
 from stillroom.network.gate import Network

@@ -63,6 +63,10 @@ class Network:
     def record(self, host: str, purpose: str, sent_bytes: int) -> None:
         """Before anything is sent."""
         self.require_open()
+        self.record_past(host, purpose, sent_bytes)
+
+    def record_past(self, host: str, purpose: str, sent_bytes: int) -> None:
+        """What has gone over a connection that was recorded when it was opened."""
         if keeper := self._keeper:
             keeper.contacts.record(keeper.principal, host, purpose, sent_bytes)
 

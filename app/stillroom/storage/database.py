@@ -1,6 +1,7 @@
 """One encrypted SQLite file, with a connection for each thread."""
 
 import importlib.util
+import json
 import shutil
 import threading
 import weakref
@@ -32,6 +33,8 @@ class Damaged(StorageError):
 
 
 class Database:
+    in_list = IN_LIST
+
     def __init__(self, path: Path, key: bytes) -> None:
         self.path = path
         self._key = key
@@ -52,9 +55,10 @@ class Database:
         return connection
 
     def run(self, sql: str, *values: Any) -> list[Any]:
-        """Run SQL to its end, and return the rows."""
+        """Run SQL to its end, and return the rows. A list is bound as JSON."""
+        bound = [json.dumps(value) if isinstance(value, list) else value for value in values]
         with self._explaining_faults():
-            return self.connection.execute(sql, values).fetchall()
+            return self.connection.execute(sql, bound).fetchall()
 
     def run_many(self, sql: str, rows: Sequence[Sequence[Any]]) -> list[Any]:
         with self._explaining_faults():

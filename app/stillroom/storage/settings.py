@@ -20,6 +20,11 @@ class Settings:
     def set(self, name: str, value: Any) -> None:
         self._database.run("REPLACE INTO settings (name, value) VALUES (?, ?)", self._prefix + name, json.dumps(value))
 
+    def set_unless_busy(self, name: str, value: Any) -> None:
+        """For what is set again and again. A thread that is within a view of the database cannot write to it."""
+        if not self._database.connection.in_transaction:
+            self.set(name, value)
+
     def group(self, name: str, defaults: T) -> T:
         return changed(defaults, self.get(name, {}))
 

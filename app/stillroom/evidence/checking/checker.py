@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from stillroom.core.errors import Cancelled, StillroomError
-from stillroom.encoders.embedder import Embedder
+from stillroom.encoders.base import Embedder
 from stillroom.encoders.entailment import Entailment, Odds
 from stillroom.evidence.checking.claims import Judge
 from stillroom.llm.models import Models

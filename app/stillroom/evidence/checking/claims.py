@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from stillroom.core.citation import Citation, Passage, Verdict
-from stillroom.encoders.embedder import Embedder
+from stillroom.encoders.base import Embedder
 from stillroom.encoders.entailment import Odds
 from stillroom.evidence.checking.facts import Fact, Kind, direction, facts_of, is_negated, without_negation
 from stillroom.evidence.checking.premises import Premise, in_context, single_sentences

@@ -10,7 +10,7 @@ from functools import partial
 from stillroom.core.citation import Citation, CitedText, Passage, Verdict
 from stillroom.core.table import ROWS_SHOWN, Table, markdown_cell, markdown_header
 from stillroom.core.text import as_markdown, counted, one_line
-from stillroom.encoders.embedder import Embedder
+from stillroom.encoders.base import Embedder
 from stillroom.evidence.attribution import Attribution
 from stillroom.evidence.checking.claims import Check
 from stillroom.evidence.checking.facts import Kind, facts_of

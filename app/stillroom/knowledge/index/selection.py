@@ -2,30 +2,43 @@
 
 import bisect
 import functools
-import json
-from collections.abc import Iterable
-from dataclasses import dataclass
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Iterable, Iterator
+from datetime import date, timedelta
+from stillroom.core.days import midnight
+from dataclasses import dataclass, replace
 
 from stillroom.core.text import fold, printable
 from stillroom.knowledge.filters import Filters
-from stillroom.storage.database import IN_LIST, Database
+from stillroom.storage.sql import Sql
 
-_DAY = "coalesce(documents.date, date(added, 'unixepoch', 'localtime'))"
 _REMEMBERED = 4
 
 
 @dataclass(frozen=True)
 class Selection:
-    """Both indexes test `mask` before they rank, so that filters and permissions come before the top k."""
+    """Each index keeps to it before it ranks, so that filters and permissions come before the top k."""
 
     documents: dict[int, range]
     """The ids of each document's chunks, by its id in `published`."""
     spaces: dict[int, set[str]]
     """The sources that have vectors in each space."""
-    mask: bytes
-    """A byte for each chunk id: 1 if it is selected."""
-    size: int
+    source_ids: tuple[str, ...]
+    is_whole: bool
+    """Whether it is all of those sources."""
     store_size: int
+
+    @functools.cached_property
+    def size(self) -> int:
+        return sum(map(len, self.documents.values()))
+
+    @functools.cached_property
+    def mask(self) -> bytes:
+        """A byte for each chunk id: 1 if it is selected. It is for a store whose ids lie close together."""
+        mask = bytearray(max((span.stop for span in self.documents.values()), default=0) + 1)
+        for span in self.documents.values():
+            mask[span.start : span.stop] = b"\1" * len(span)
+        return bytes(mask)
 
     def document_of(self, chunk_id: int) -> int:
         return self._in_order[bisect.bisect(self._in_order, chunk_id, key=lambda id: self.documents[id].start) - 1]
@@ -35,20 +48,19 @@ class Selection:
         return sorted(self.documents, key=lambda id: self.documents[id].start)
 
     def only(self, documents: Iterable[int]) -> "Selection":
-        kept = {id: self.documents[id] for id in documents}
-        return Selection(kept, self.spaces, *_mask(kept.values()), self.store_size)
+        return replace(self, documents={id: self.documents[id] for id in documents}, is_whole=False)
 
 
-class Selections:
+class Selections(ABC):
     """Working one out reads a row for each document, so the last few are kept until the index changes."""
 
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Sql) -> None:
         self._database = database
-        self._recent: dict[tuple[str, tuple[str, ...], Filters], Selection] = {}
+        self._recent: dict[tuple[Hashable, tuple[str, ...], Filters], Selection] = {}
 
     def get(self, source_ids: Iterable[str], filters: Filters) -> Selection:
         """Call it within a transaction."""
-        revision = self._database.value("SELECT value FROM settings WHERE name = 'index_revision'")
+        revision = self._revision()
         key = (revision, tuple(source_ids), filters)
         if (selection := self._recent.get(key)) is None:
             selection = self._read(key[1], filters)
@@ -56,36 +68,37 @@ class Selections:
             self._recent = dict([*still_good, (key, selection)][-_REMEMBERED:])
         return selection
 
-    def outdate(self) -> None:
-        self._database.run("UPDATE settings SET value = value + 1 WHERE name = 'index_revision'")
+    @abstractmethod
+    def _revision(self) -> Hashable:
+        """It differs after each change to `published`, or to what a filter looks at."""
 
     def _read(self, source_ids: tuple[str, ...], filters: Filters) -> Selection:
-        clauses = {
-            f"source_id {IN_LIST}": json.dumps(source_ids),
-            "documents.id = ?": filters.document,
-            "instr(folded_name, ?)": fold(printable(filters.name)),
-            f"lower(kind) {IN_LIST}": json.dumps(filters.kinds).lower() if filters.kinds else "",
-            f"{_DAY} >= ?": filters.since.isoformat() if filters.since else "",
-            f"{_DAY} <= ?": filters.until.isoformat() if filters.until else "",
-        }
-        used = {clause: value for clause, value in clauses.items() if value}
+        clauses, values = [f"documents.source_id {self._database.in_list}"], list[object]([list(source_ids)])
+        for clause, *given in self._conditions(filters):
+            clauses.append(str(clause))
+            values += given
         documents: dict[int, range] = {}
         spaces: dict[int, set[str]] = {}
         for id, first, count, space, source in self._database.run(
-            "SELECT published.id, first_chunk, chunk_count, space_id, source_id"
-            f" FROM documents JOIN published ON document_id = documents.id WHERE {' AND '.join(used)}",
-            *used.values(),
+            "SELECT published.id, first_chunk, chunk_count, space_id, documents.source_id"
+            f" FROM documents JOIN published ON document_id = documents.id WHERE {' AND '.join(clauses)}",
+            *values,
         ):
             documents[id] = range(first, first + count)
             if space is not None:
                 spaces.setdefault(space, set()).add(source)
-        store_size = int(self._database.value("SELECT total(chunk_count) FROM published"))
-        return Selection(documents, spaces, *_mask(documents.values()), store_size)
+        store_size = self._database.value("SELECT sum(chunk_count) FROM published") or 0
+        return Selection(documents, spaces, source_ids, filters == Filters(), int(store_size))
 
-
-def _mask(spans: Iterable[range]) -> tuple[bytes, int]:
-    spans = list(spans)
-    mask = bytearray(max((span.stop for span in spans), default=0) + 1)
-    for span in spans:
-        mask[span.start : span.stop] = b"\1" * len(span)
-    return bytes(mask), sum(map(len, spans))
+    def _conditions(self, filters: Filters) -> Iterator[tuple[object, ...]]:
+        """Each as SQL, and its values."""
+        if filters.document:
+            yield "documents.id = ?", filters.document
+        if name := fold(printable(filters.name)):
+            yield "replace(folded_name, ?, '') != folded_name", name
+        if filters.kinds:
+            yield f"lower(kind) {self._database.in_list}", [kind.lower() for kind in filters.kinds]
+        if day := filters.since:
+            yield "coalesce(documents.date >= ?, added >= ?)", day.isoformat(), midnight(day)
+        if day := filters.until:
+            yield "coalesce(documents.date <= ?, added < ?)", day.isoformat(), midnight(day, days_later=1)

@@ -6,9 +6,10 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from stillroom.knowledge.index.labels import Column, label_words
+from stillroom.knowledge.index.labels import label_words
+from stillroom.knowledge.index.parts import Column
 from stillroom.knowledge.index.selection import Selection
-from stillroom.knowledge.search.keywords import rarity
+from stillroom.knowledge.terms import rarity
 from stillroom.knowledge.search.query import MAX_QUERY_TERMS
 from stillroom.knowledge.store import Store
 from stillroom.knowledge.terms import stop_words, telling_words, tokens, words
@@ -42,17 +43,20 @@ def take_aim(query: str, scope: Mapping[Store, Selection]) -> Aim:
     single = [word for word in label_words(query) if word not in stop_words()][:MAX_QUERY_TERMS]
     joined = list(map("".join, itertools.pairwise(words(query)[:MAX_QUERY_TERMS])))  # "Best Buy" for BESTBUY.
 
-    def weigh(word: str, column: Column) -> Counter[DocumentKey]:
-        found = {store: store.index.labels.having(word, column, _TOO_COMMON[column]) for store in scope}
-        kept = {store: ids for store, ids in found.items() if len(ids) < _TOO_COMMON[column]}
-        keys = [(store, id) for store, ids in kept.items() for id in ids if id in scope[store].documents]
-        return Counter(dict.fromkeys(keys, _WEIGHTS[column] * rarity(len(keys), total) / rarity(1, total)))
+    def weigh(wanted: list[str], column: Column) -> dict[str, Counter[DocumentKey]]:
+        keys: dict[str, list[DocumentKey]] = {word: [] for word in wanted}
+        for store, selection in scope.items():
+            for word, ids in zip(keys, store.index.labels.having(list(keys), column, _TOO_COMMON[column]), strict=True):
+                if len(ids) < _TOO_COMMON[column]:
+                    keys[word] += [(store, id) for id in ids if id in selection.documents]
+        weights = {word: _WEIGHTS[column] * rarity(len(each), total) / rarity(1, total) for word, each in keys.items()}
+        return {word: Counter(dict.fromkeys(each, weights[word])) for word, each in keys.items()}
 
-    by_word = {word: weigh(word, "name") for word in joined}
-    by_word |= {word: weigh(word, "name") | weigh(word, "about") for word in single}
+    by_word = weigh([*joined, *single], "name")
+    by_word |= {word: by_word[word] | weights for word, weights in weigh(single, "about").items()}
     if (strength := max(_sum(by_word).values(), default=0)) < _NOTICED:
         return Aim()
-    fits = _sum(by_word | {word: by_word[word] | weigh(word, "opening") for word in single})
+    fits = _sum(by_word | {word: by_word[word] | weights for word, weights in weigh(single, "opening").items()})
     (((store, best), most),) = fits.most_common(1)
     subject = _without(store.index.labels.name_of(best), query) if strength > _LIKELY else None
     return Aim({key: fit / most for key, fit in fits.items()}, math.sqrt(min(1, strength / _SURE)), subject)

@@ -36,7 +36,7 @@ def gather(query: str, scope: Scope, mode: Mode, aim: Aim, meaning: Meaning, cou
         keywords, exact = Keywords(query, scope, loose=mode is Mode.HYBRID), _exact_matches(scope, query, count)
         ids = {store: keywords.candidates(store, count) | {id for s, id in exact if s is store} for store in scope}
         for store, narrow in named.items():
-            ids[store] |= keywords.candidates_within(store, list(narrow.documents.values()), count)
+            ids[store] |= keywords.candidates_within(store, narrow, count)
         embedding.result()
     found: dict[Key, Passage] = {}
     for store, selection in scope.items():
@@ -45,8 +45,15 @@ def gather(query: str, scope: Scope, mode: Mode, aim: Aim, meaning: Meaning, cou
             ids[store] |= meaning.candidates(store, named[store], count)
         meaning.measure(store, ids[store])
         found |= {(store, id): passage for id, passage in store.index.passages(ids[store]).items()}
+    found = without_copies(found)
     fits = {key: aim.fit.get((key[0], scope[key[0]].document_of(key[1])), 0) for key in found} if aim.fit else {}
     return _assessed(found, keywords, meaning, exact, fits)
+
+
+def without_copies(found: dict[Key, Passage]) -> dict[Key, Passage]:
+    """A source that has been published is both here and in the team's store. The passage that is here stands for both."""
+    here = {(each.sha256, each.start, each.text) for (store, _), each in found.items() if not store.in_team}
+    return {key: each for key, each in found.items() if not (key[0].in_team and (each.sha256, each.start, each.text) in here)}
 
 
 def _assessed(
@@ -74,8 +81,8 @@ def _exact_matches(scope: Scope, query: str, limit: int) -> Counter[Key]:
     matches = Counter[Key]()
     for store, selection in scope.items():
         for phrase in quoted:
-            matches.update((store, id) for id in store.index.words.best(f"text: {phrase}", selection, limit))
+            matches.update((store, id) for id in store.index.words.best(replace(phrase, in_text=True), selection, limit))
     for code in codes:
-        keys = [(s, id) for s, each in scope.items() for id in s.index.words.some(f"text: {code}", each, _RARE + 1)]
+        keys = [(s, id) for s, each in scope.items() for id in s.index.words.some(replace(code, in_text=True), each, _RARE + 1)]
         matches.update(keys if len(keys) <= _RARE else [])
     return matches

@@ -10,8 +10,9 @@ from stillroom.core.errors import Cancelled, StillroomError
 from stillroom.encoders.embedder import Embedders
 from stillroom.encoders.profile import EmbedderChoice, Profile
 from stillroom.knowledge.index.selection import Selection
-from stillroom.knowledge.index.vectors import Space
+from stillroom.knowledge.index.parts import Space
 from stillroom.knowledge.store import Store
+from stillroom.knowledge.team.notices import ANOTHER_MODEL, lacking
 
 
 @dataclass(frozen=True)
@@ -36,12 +37,12 @@ class Meaning:
             names = {source.id: source.name for source in store.sources()}
             for space in store.index.vectors.spaces():
                 if sources := selection.spaces.get(space.id):
-                    self._wanted.append((store, space, ", ".join(sorted(names[id] for id in sources))))
+                    self._wanted.append((store, space, ", ".join(sorted(names.get(id, id) for id in sources))))
 
     def embed_query(self) -> None:
         """Before anything else. It reads no store, so another thread may do it."""
         for store, space, names in self._wanted:
-            if problem := self._ask(space):
+            if problem := self._ask(store, space):
                 self.notices.append(f"{names} was searched by keywords alone. {problem}")
             else:
                 self._spaces[store].append(space)
@@ -75,8 +76,10 @@ class Meaning:
         ):
             known[id] = Nearness(each[0], sum(each) / len(each))
 
-    def _ask(self, space: Space) -> str | None:
+    def _ask(self, store: Store, space: Space) -> str | None:
         """Return why the space cannot be searched, if so."""
+        if store.in_team and not self._embedders.is_at_hand(space.embedder):
+            return lacking(space.embedder)
         try:
             if space.embedder not in self._asked:
                 embedder = self._embedders.ready(space.embedder, stop := self._stop)
@@ -86,5 +89,5 @@ class Meaning:
         except StillroomError as error:
             return str(error)
         if not self._asked[space.embedder][0].made(space.probe):
-            return "Its search model is no longer the one that indexed it. Rebuild its index."
+            return ANOTHER_MODEL if store.in_team else "Its search model is no longer the one that indexed it. Rebuild its index."
         return None

@@ -21,7 +21,7 @@ def related_documents(
     """Among those with the same embedder, by the cosine of their nearest chunk to the centre of this one."""
     from stillroom.encoders.closeness import as_matrix
 
-    home = sources.store_of(sources.find(principal, document.source_id))
+    home = sources.store_of(source := sources.find(principal, document.source_id))
     with home.database.transaction(write=False):
         if (published := home.index.published(document.id)) is None or published.space_id is None:
             raise StillroomError(f"{document.name} is not ready: its status is {document.status}.")
@@ -29,6 +29,8 @@ def related_documents(
         centre = as_matrix(list(home.index.vectors.read(own.id, published.chunk_ids).values())).mean(axis=0).tobytes()
     profile, found = Profile(own.probe), list[tuple[Document, float]]()
     for store, ids in sources.by_store(principal, source_ids).items():
+        if store.in_team and source.personal:  # Not even a vector of the vault's leaves this computer.
+            continue
         with store.database.transaction(write=False):
             selection = store.index.selections.get(ids, Filters())
             others = selection.only(selection.documents.keys() - ({published.id} if store is home else set()))

@@ -2,17 +2,23 @@
 
 import threading
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+import itertools
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
 
 from stillroom.core.citation import Passage
+from stillroom.core.errors import Away
+from stillroom.knowledge.index.expression import Expression
+from stillroom.knowledge.records import Source
+from stillroom.knowledge.store import Store
+from stillroom.knowledge.team.notices import LEFT_OUT
 from stillroom.core.principal import Principal
 from stillroom.core.text import printable
 from stillroom.encoders.embedder import Embedders
 from stillroom.knowledge.filters import Filters
 from stillroom.knowledge.search.aim import Aim, take_aim
-from stillroom.knowledge.search.candidates import Key, Scope, gather
+from stillroom.knowledge.search.candidates import Key, Scope, gather, without_copies
 from stillroom.knowledge.search.meaning import Meaning
 from stillroom.knowledge.search.operators import with_operators
 from stillroom.knowledge.search.options import Mode, SearchOptions
@@ -22,6 +28,7 @@ from stillroom.knowledge.sources import Sources
 from stillroom.workers.cpu import Foreground
 
 _CANDIDATES = 40
+_READ_AT_ONCE = 200
 
 
 @dataclass(frozen=True)
@@ -48,45 +55,77 @@ class Search:
         most: int | None = None,
     ) -> Found:
         """The best passages first. Any text is a valid query. `most` asks for more than the options do."""
-        query, options = printable(query).strip(), options or SearchOptions()
-        mode, most = options.mode, most or options.count
-        with self._foreground.hold(), self._viewing(principal, sources, filters) as scope:
-            if not (query and scope):
-                return Found()
-            if mode is Mode.FULLTEXT and (strict := with_operators(query)):
-                return Found([each for each in _matches(scope, strict, most) if each.score >= options.min_score])
-            aim = Aim() if mode is Mode.VECTOR else take_aim(query, scope)
-            wordings = [query, *filter(None, [aim.subject])]
-            meaning = Meaning(
-                self._embedders, wordings, {} if mode is Mode.FULLTEXT else scope, stop or threading.Event()
-            )
-            candidates = gather(query, scope, mode, aim, meaning, max(_CANDIDATES, 2 * most))
-            relevant = [each for each in candidates if each.passage.relevance >= options.min_relevance]
-            return Found(rank(relevant, aim.sureness, options, most), meaning.notices)
+        query, options, stop = printable(query).strip(), options or SearchOptions(), stop or threading.Event()
+        stores, away = self.sources.by_store(principal, sources), self.sources.left_out(principal, sources)
+        with self._foreground.hold():
+            try:
+                found = self._find(query, stores, options, filters, stop, most or options.count)
+            except Away as error:
+                here, away = {store: ids for store, ids in stores.items() if not store.in_team}, str(error)
+                found = self._find(query, here, options, filters, stop, most or options.count)
+        return replace(found, notices=[f"{LEFT_OUT} {away}", *found.notices]) if away else found
 
     def every_match(
         self, principal: Principal, query: str, sources: Sequence[str] | None = None, filters: Filters | None = None
     ) -> Iterator[Passage]:
         """All that a full-text search matches, the best first. Consume it on one thread."""
-        with self._viewing(principal, sources, filters) as scope:
+        if away := self.sources.left_out(principal, sources):
+            raise Away(f"Not every match can be listed without the team's sources. {away}")
+        with self._viewing(self.sources.by_store(principal, sources), filters, threading.Event()) as scope:
             if expression := with_operators(printable(query)) or any_word(printable(query)):
                 yield from _matches(scope, expression, None)
 
+    def hosts_of(self, source: Source) -> list[str]:
+        """The servers that a query goes to when this source is searched."""
+        server = self._embedders.server
+        offer = server.offer() if server and source.embedder.is_remote else None
+        return [*([self.sources.team.store.database.host] if source.in_team else []), *([offer.host] if offer else [])]
+
+    def _find(
+        self,
+        query: str,
+        stores: Mapping[Store, list[str]],
+        options: SearchOptions,
+        filters: Filters | None,
+        stop: threading.Event,
+        most: int,
+    ) -> Found:
+        with self._viewing(stores, filters, stop) as scope:
+            if not (query and scope):
+                return Found()
+            if (mode := options.mode) is Mode.FULLTEXT and (strict := with_operators(query)):
+                return Found([each for each in _matches(scope, strict, most) if each.score >= options.min_score])
+            aim = Aim() if mode is Mode.VECTOR else take_aim(query, scope)
+            wordings = [query, *filter(None, [aim.subject])]
+            meaning = Meaning(self._embedders, wordings, {} if mode is Mode.FULLTEXT else scope, stop)
+            candidates = gather(query, scope, mode, aim, meaning, max(_CANDIDATES, 2 * most))
+        relevant = [each for each in candidates if each.passage.relevance >= options.min_relevance]
+        return Found(rank(relevant, aim.sureness, options, most), meaning.notices)
+
     @contextmanager
-    def _viewing(self, principal: Principal, sources: Sequence[str] | None, filters: Filters | None) -> Iterator[Scope]:
+    def _viewing(self, stores: Mapping[Store, list[str]], filters: Filters | None, stop: threading.Event) -> Iterator[Scope]:
         """A steady view of each store that has anything to search."""
         with ExitStack() as views:
             scope = {}
-            for store, ids in self.sources.by_store(principal, sources).items():
-                views.enter_context(store.database.transaction(write=False))
+            for store, ids in stores.items():
+                store.note_use("search", ids)
+                views.enter_context(store.viewing(stop))
                 scope[store] = store.index.selections.get(ids, filters or Filters())
             yield {store: selection for store, selection in scope.items() if selection.size}
 
 
-def _matches(scope: Scope, expression: str, most: int | None) -> Iterator[Passage]:
+def _matches(scope: Scope, expression: Expression, most: int | None) -> Iterator[Passage]:
     scores = Counter[Key]()
     for store, selection in scope.items():
-        scores.update({(store, id): s for id, s in store.index.words.best(expression, selection, most or -1).items()})
-    ranked = scores.most_common(most)
-    for (store, id), score in ranked:
-        yield replace(store.index.passages([id])[id], score=score / ranked[0][1])
+        scores.update({(store, id): s for id, s in store.index.words.best(expression, selection, most).items()})
+    ranked = scores.most_common(None if len(scope) > 1 else most)
+    passages = (each for at in range(0, len(ranked), _READ_AT_ONCE) for each in _read(ranked[at : at + _READ_AT_ONCE]))
+    for passage in itertools.islice(passages, most):
+        yield replace(passage, score=passage.score / ranked[0][1])
+
+
+def _read(ranked: Sequence[tuple[Key, float]]) -> list[Passage]:
+    scores = dict(ranked)
+    read = {store: store.index.passages(id for home, id in scores if home is store) for store in {home for home, _ in scores}}
+    found = without_copies({(store, id): read[store][id] for store, id in scores})
+    return [replace(passage, score=scores[key]) for key, passage in found.items()]

@@ -15,7 +15,7 @@ from stillroom.core.principal import Principal
 from stillroom.knowledge.ingestion import Ingestion
 from stillroom.knowledge.records import Source
 from stillroom.knowledge.sources import Sources
-from stillroom.knowledge.store import Store
+from stillroom.knowledge.local.store import LocalStore
 from stillroom.knowledge.walk import is_litter, path_text
 from stillroom.knowledge.watching.mirror import Mirror
 from stillroom.knowledge.watching.records import Watch, WatchTable
@@ -42,12 +42,12 @@ class Watches:
         watches = {
             id: watch for store in self._sources.stores for id, watch in WatchTable(store.database).all().items()
         }
-        return {source: watches[source.id] for source in self._sources.all(principal) if source.id in watches}
+        return {source: watches[source.id] for source in self._sources.local(principal) if source.id in watches}
 
     def left_out(self, principal: Principal, source: str) -> dict[str, str]:
         """The files in the folder that are not in the source, each with the cause."""
         found = self._sources.find(principal, source)
-        return self._table(found).problems(found.id)
+        return {} if found.in_team else self._table(found).problems(found.id)
 
     def follow(self, principal: Principal, source: str, folder: Path) -> Source:
         """In place of any folder that it followed before, whose documents stay. A new source is created."""
@@ -94,15 +94,15 @@ class Watches:
             self._thread.join()
 
     def _table(self, source: Source) -> WatchTable:
-        return WatchTable(self._sources.store_of(source).database)
+        return WatchTable(self._sources.local_store_of(source).database)
 
     def _mirror_of(self, principal: Principal, source: str) -> Mirror:
         found = self._sources.find(principal, source, Level.WRITE)
         if (watch := self._table(found).all().get(found.id)) is None:
             raise NotFound(f"{found.name} does not follow a folder.")
-        return self._mirror(self._sources.store_of(found), found, watch.folder)
+        return self._mirror(self._sources.local_store_of(found), found, watch.folder)
 
-    def _mirror(self, store: Store, source: Source, folder: Path) -> Mirror:
+    def _mirror(self, store: LocalStore, source: Source, folder: Path) -> Mirror:
         def on_change() -> None:
             self._changes.publish(Topic.LIBRARY)
             self._ingestion.wake()
@@ -135,7 +135,7 @@ class Watches:
                         due = {folder for mirror, folder in mirrors if mirror.update(self._stop, SETTLE_SECONDS)}
                         self.problem = None
 
-    def _targets(self) -> list[tuple[Store, Source, Path, int | None]]:
+    def _targets(self) -> list[tuple[LocalStore, Source, Path, int | None]]:
         """With each folder's identity, since a drive that is plugged in again has to be watched anew."""
         return [
             (store, source, watches[source.id].folder, _identity(watches[source.id].folder))

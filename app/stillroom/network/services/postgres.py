@@ -15,8 +15,8 @@ from stillroom.network.gate import Network, NetworkError
 PURPOSE = "query_postgres"
 
 
-def settings_of(url: str, database: str = "") -> dict[str, Any]:
-    """TLS is verified for anything but loopback, unless the address says otherwise."""
+def parsed(url: str, what: str) -> dict[str, Any]:
+    """As libpq's keywords. `what` names the address in an error."""
     try:
         import psycopg
     except ImportError:
@@ -24,11 +24,17 @@ def settings_of(url: str, database: str = "") -> dict[str, Any]:
     try:
         settings: dict[str, Any] = psycopg.conninfo.conninfo_to_dict(url)
     except psycopg.Error:  # Its message may quote the password.
-        raise InvalidInput("postgres-url is not an address such as postgresql://user:password@host/database.") from None
+        raise InvalidInput(f"{what} is not an address such as postgresql://user:password@host/database.") from None
     if not (host := str(settings.get("host", ""))) or "," in host or host.startswith("/") or "hostaddr" in settings:
-        raise InvalidInput("postgres-url must name one host.")
+        raise InvalidInput(f"{what} must name one host.")
+    return settings
+
+
+def settings_of(url: str, database: str = "") -> dict[str, Any]:
+    """TLS is verified for anything but loopback, unless the address says otherwise."""
+    settings = parsed(url, "postgres-url")
     usual: dict[str, Any] = {"connect_timeout": 10, "gssencmode": "disable"}
-    if not (is_loopback(host) or "sslmode" in settings):
+    if not (is_loopback(settings["host"]) or "sslmode" in settings):
         usual |= {"sslmode": "verify-full", "sslrootcert": "system"}
     return usual | settings | ({"dbname": database} if database else {})
 

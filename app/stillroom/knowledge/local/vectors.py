@@ -4,22 +4,16 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from stillroom.encoders.profile import EmbedderChoice, Profile
+from stillroom.encoders.profile import Distance, EmbedderChoice, Profile
+from stillroom.knowledge.index.parts import Space
 from stillroom.knowledge.index.selection import Selection
 from stillroom.storage.database import Database
 
 if TYPE_CHECKING:  # NumPy is loaded on first use, since most commands do not need it.
-    from stillroom.knowledge.index.sketches import Sketches
+    from stillroom.knowledge.local.sketches import Sketches
 
 
-@dataclass(frozen=True)
-class Space:
-    id: int
-    embedder: EmbedderChoice
-    probe: bytes
-
-
-class Vectors:
+class LocalVectors:
     """The writing methods are steps of a transaction that the caller holds."""
 
     def __init__(self, database: Database) -> None:
@@ -44,8 +38,12 @@ class Vectors:
         self._database.run(f"CREATE VIRTUAL TABLE vectors_{id} USING vec0 ({columns})")
         return id
 
+    def profile_of(self, space_id: int) -> Profile:
+        ((probe, pooling, distance),) = self._database.run("SELECT probe, pooling, distance FROM spaces WHERE id = ?", space_id)
+        return Profile(probe, pooling, Distance(distance))
+
     def add(self, document_id: str, space_id: int, chunk_ids: range, vectors: Sequence[bytes]) -> None:
-        from stillroom.knowledge.index.sketches import sketch
+        from stillroom.knowledge.local.sketches import sketch
 
         rows = list(zip(chunk_ids, vectors, strict=True))
         self._database.run_many(f"INSERT INTO vectors_{space_id} (rowid, vector) VALUES (?, ?)", rows)
@@ -57,13 +55,12 @@ class Vectors:
         self._database.run("DELETE FROM sketches WHERE document_id = ?", document_id)
 
     def read(self, space_id: int, chunk_ids: Iterable[int]) -> dict[int, bytes]:
-        """Of those chunks that have a vector in this space."""
         sql = f"SELECT rowid, vector FROM vectors_{space_id} WHERE rowid = ?"
         return dict(self._database.run_many(sql, [(id,) for id in sorted(chunk_ids)]))
 
     def likely_nearest(self, space_id: int, queries: Sequence[bytes], selection: Selection, count: int) -> list[int]:
-        """To the mean of the queries, by signs alone. Ask for several times more than are wanted, and `read` them."""
-        from stillroom.knowledge.index.sketches import Sketches
+        """By signs alone."""
+        from stillroom.knowledge.local.sketches import Sketches
 
         sketches = self._sketches.setdefault(space_id, Sketches(self._database, space_id, len(queries[0]) // 4))
         return sketches.nearest(queries, selection.mask, count)

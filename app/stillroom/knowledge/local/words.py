@@ -1,8 +1,10 @@
 """The keyword index of a store's chunks."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
+from stillroom.knowledge.index.expression import Expression, Phrase, as_fts5
+from stillroom.knowledge.index.parts import Token
 from stillroom.knowledge.index.selection import Selection
 from stillroom.knowledge.terms import indexed, tokenizer_name
 from stillroom.storage.database import Database
@@ -14,7 +16,7 @@ _REWRITTEN_FOR_ONE = 300
 """So many chunks' words can be written again in the time that it takes to pick out one chunk's."""
 
 
-class Words:
+class LocalWords:
     """The writing methods are steps of a transaction that the caller holds."""
 
     def __init__(self, database: Database) -> None:
@@ -59,8 +61,30 @@ class Words:
         self._database.run("INSERT INTO chunk_words (chunk_words) VALUES ('optimize')")
         self._pick_out(True)
 
-    def frequency(self, token: str, store_size: int, *, prefix: bool = False) -> int:
-        """About how many chunks hold it. For a prefix, a chunk counts once for each word that starts so."""
+    def frequencies(self, tokens: Sequence[Token], store_size: int) -> list[int]:
+        return [self._frequency(token.text, token.prefix, store_size) for token in tokens]
+
+    def best(self, expression: Expression, selection: Selection, limit: int | None) -> dict[int, float]:
+        return dict(
+            self._database.run(
+                "SELECT rowid, -bm25(chunk_words, 1.0, 0.5, 1.0) AS score FROM chunk_words"
+                f" WHERE chunk_words MATCH ? AND {_SELECTED} ORDER BY score DESC LIMIT ?",
+                *(as_fts5(expression), selection.mask, limit or -1),
+            )
+        )
+
+    def some(self, expression: Expression, selection: Selection, limit: int) -> list[int]:
+        sql = f"SELECT rowid FROM chunk_words WHERE chunk_words MATCH ? AND {_SELECTED} ORDER BY rowid DESC LIMIT ?"
+        return [id for (id,) in self._database.run(sql, as_fts5(expression), selection.mask, limit)]
+
+    def within(self, phrases: Sequence[Phrase], selection: Selection) -> list[list[int]]:
+        sql = "SELECT rowid FROM chunk_words WHERE chunk_words MATCH ? AND rowid >= ? AND rowid < ?"
+        spans = selection.documents.values()
+        found = (self._database.run_many(sql, [(each, s.start, s.stop) for s in spans]) for each in map(as_fts5, phrases))
+        return [[id for (id,) in rows] for rows in found]
+
+    def _frequency(self, token: str, prefix: bool, store_size: int) -> int:
+        """For a prefix, a chunk counts once for each word that starts so."""
         count, size_then = self._frequent.get((token, prefix), (0, 0))
         if abs(store_size - size_then) >= size_then / 20:
             match = "BETWEEN ?1 AND ?1 || char(1114111)" if prefix else "= ?"
@@ -68,25 +92,6 @@ class Words:
             if count >= _SLOW_TO_COUNT:
                 self._frequent[token, prefix] = count, store_size
         return count
-
-    def best(self, expression: str, selection: Selection, limit: int) -> dict[int, float]:
-        """The best chunks for an FTS5 expression, with their BM25 scores. A negative `limit` is none."""
-        return dict(
-            self._database.run(
-                "SELECT rowid, -bm25(chunk_words, 1.0, 0.5, 1.0) AS score FROM chunk_words"
-                f" WHERE chunk_words MATCH ? AND {_SELECTED} ORDER BY score DESC LIMIT ?",
-                *(expression, selection.mask, limit),
-            )
-        )
-
-    def some(self, expression: str, selection: Selection, limit: int) -> list[int]:
-        """The newest matches. Unlike `best`, this does not slow down with their number."""
-        sql = f"SELECT rowid FROM chunk_words WHERE chunk_words MATCH ? AND {_SELECTED} ORDER BY rowid DESC LIMIT ?"
-        return [id for (id,) in self._database.run(sql, expression, selection.mask, limit)]
-
-    def within(self, expression: str, spans: Iterable[range]) -> list[int]:
-        sql = "SELECT rowid FROM chunk_words WHERE chunk_words MATCH ? AND rowid >= ? AND rowid < ?"
-        return [id for (id,) in self._database.run_many(sql, [(expression, s.start, s.stop) for s in spans])]
 
     def _pick_out(self, on: bool) -> None:
         self._database.run("INSERT INTO chunk_words (chunk_words, rank) VALUES ('secure-delete', ?)", int(on))

@@ -1,0 +1,109 @@
+"""The queue that a team's computers share."""
+
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from typing import TYPE_CHECKING, Any
+
+from stillroom.core.errors import StillroomError
+from stillroom.knowledge.queue import NEW, REBUILDING, UNSETTLED, Queue
+from stillroom.knowledge.reader import Extracted
+from stillroom.knowledge.records import Document
+
+if TYPE_CHECKING:
+    from stillroom.knowledge.team.store import TeamStore
+
+_CLAIM = 1
+"""The class of an advisory lock."""
+_LOOKED_AT = 200
+"""More than there are computers at work."""
+_IN_HAND = "(status IN ('extracting', 'chunking', 'embedding') OR (status = 'ready' AND rebuild = 'extracting'))"
+
+
+class TeamQueue(Queue):
+    """A claim is a lock that lasts as long as its connection, and the result is saved over that same connection.
+
+    So no two computers have a document at once, one that has lost its claim cannot save, and the claim of one that
+    has died is free again. The result is one transaction: the chunks are all there, once, or none is.
+    """
+
+    def __init__(self, store: "TeamStore") -> None:
+        super().__init__(store.database)
+        self._store = store
+
+    def sources_with_work(self) -> set[str]:
+        sql = f"SELECT source_id FROM documents WHERE {NEW} UNION SELECT source_id FROM documents WHERE {REBUILDING}"
+        return {id for (id,) in self._database.run(sql)}
+
+    def spaces_in_use(self, source_id: str) -> set[int]:
+        """By the documents that are not about to be indexed again."""
+        sql = "SELECT DISTINCT space_id FROM published JOIN documents ON documents.id = document_id"
+        return {id for (id,) in self._database.run(f"{sql} WHERE documents.source_id = ? AND rebuild IS NULL", source_id)}
+
+    @contextmanager
+    def claim(self, source_ids: Sequence[str], stop: threading.Event) -> Iterator[Document | None]:
+        """The one that has waited longest and that nobody has. New documents go before rebuilds."""
+        with self._store.database.holding(stop) as lease:
+            try:
+                yield self._take(source_ids)
+            finally:
+                try:
+                    self._database.run("SELECT pg_advisory_unlock_all()")
+                except StillroomError:
+                    lease.connection.close()
+
+    def is_being_read(self, id: str) -> bool:
+        return bool(self._database.value(f"SELECT 1 FROM documents WHERE id = ? AND {_IN_HAND}", id))
+
+    def mark_chunking(self, id: str) -> None:
+        self._database.run("UPDATE documents SET status = 'embedding' WHERE id = ? AND status = 'extracting'", id)
+
+    def finish(
+        self, id: str, extracted: Extracted, rows: Sequence[Sequence[Any]], space_id: int, vectors: Sequence[bytes]
+    ) -> None:
+        """Of a claimed document, unless it has been deleted or cancelled meanwhile."""
+        with self._database.transaction():
+            if self._status(id) and self.is_being_read(id):
+                self.save(id, extracted, rows, space_id, vectors)
+
+    def save(
+        self, id: str, extracted: Extracted, rows: Sequence[Sequence[Any]], space_id: int, vectors: Sequence[bytes]
+    ) -> None:
+        """Make it ready, within the caller's transaction."""
+        self._save_facts(id, extracted)
+        sql = "INSERT INTO texts VALUES (?, ?) ON CONFLICT (document_id) DO UPDATE SET text = excluded.text"
+        self._database.run(sql, id, extracted.text)
+        (document,) = self._store.with_ids([id])
+        self._store.index.publish(document, rows, space_id, vectors)
+        if document.replaces:
+            self._store.delete_document(document.replaces)
+        sql = "UPDATE documents SET status = 'ready', rebuild = nullif(rebuild, 'extracting'), chunks = ? WHERE id = ?"
+        self._database.run(sql, len(rows), id)
+
+    def _take(self, source_ids: Sequence[str]) -> Document | None:
+        for waiting in (NEW, REBUILDING):
+            sql = f"SELECT id, rowid FROM documents WHERE {waiting} AND source_id = ANY (?) ORDER BY rowid LIMIT {_LOOKED_AT}"
+            for id, number in self._database.run(sql, list(source_ids)):
+                if self._database.value(f"SELECT pg_try_advisory_lock({_CLAIM}, ?::integer)", number):
+                    with self._database.transaction():
+                        if self._status(id) and self.unsettled([id]):  # Another may have finished it since.
+                            self._begin_reading(id)
+                            return self._store.document(id)
+                    self._database.run("SELECT pg_advisory_unlock_all()")
+        return None
+
+    def _cancellable(self, source_ids: Sequence[str]) -> list[str]:
+        """Only what the user has added: a colleague's uploads are theirs to cancel."""
+        sql = f"SELECT id FROM documents WHERE {UNSETTLED} AND source_id = ANY (?) AND adder = session_user"
+        return [id for (id,) in self._database.run(f"{sql} ORDER BY rowid FOR UPDATE", list(source_ids))]
+
+    def _status(self, id: str) -> str | None:
+        """It stays so until the transaction ends."""
+        status: str | None = self._database.value("SELECT status FROM documents WHERE id = ? FOR UPDATE", id)
+        return status
+
+    def _drop_chunks(self, id: str) -> None:
+        """None are stored before it is ready."""
+
+    def _unembedded(self) -> int:
+        return 0
