@@ -34,7 +34,13 @@ from tests.support.hub import LoopbackHub
 from tests.support.library import FIRST_PASSWORD, Library, password_of
 from tests.support.search_services import LoopbackServices
 
-pytest_plugins = ["tests.support.window", "tests.support.peers", "tests.support.postgres", "tests.support.chains"]
+pytest_plugins = [
+    "tests.support.window",
+    "tests.support.peers",
+    "tests.support.postgres",
+    "tests.support.chains",
+    "tests.support.team",
+]
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
 hypothesis.settings.load_profile("seeded")

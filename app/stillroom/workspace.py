@@ -4,12 +4,6 @@ import threading
 from contextlib import ExitStack, suppress
 from functools import partial
 from typing import Self
-from stillroom.knowledge.team.membership import Team
-from stillroom.knowledge.team.people import TeamPeople
-from stillroom.knowledge.team.log import TeamLog
-from stillroom.knowledge.team.publishing import Publishing
-from stillroom.tools.vault_guard import VaultGuard
-from stillroom.network.model_server import ModelServer
 
 from stillroom.access.rules import Rules
 from stillroom.accounts.api_keys import ApiKeys
@@ -77,6 +71,10 @@ from stillroom.knowledge.pages import Pages
 from stillroom.knowledge.search.search import Search
 from stillroom.knowledge.sharing import Sharing
 from stillroom.knowledge.sources import Sources
+from stillroom.knowledge.team.log import TeamLog
+from stillroom.knowledge.team.membership import Team
+from stillroom.knowledge.team.people import TeamPeople
+from stillroom.knowledge.team.publishing import Publishing
 from stillroom.knowledge.watching.watches import Watches
 from stillroom.knowledge.web_pages import WebPages
 from stillroom.llm.catalogue import read_catalogue
@@ -85,6 +83,7 @@ from stillroom.llm.models import Models
 from stillroom.network.contacts import Contacts
 from stillroom.network.gate import Keeper, Network
 from stillroom.network.hub import Hub
+from stillroom.network.model_server import ModelServer
 from stillroom.network.switches import Switches
 from stillroom.sandbox.sandbox import Sandbox
 from stillroom.storage.data_folder import DataFolder
@@ -97,6 +96,7 @@ from stillroom.tools.consent import Consent
 from stillroom.tools.credentials import ServiceCredentials
 from stillroom.tools.overrides import Overrides
 from stillroom.tools.toolbox import Toolbox
+from stillroom.tools.vault_guard import VaultGuard
 from stillroom.workers.cpu import Foreground
 
 
@@ -242,7 +242,15 @@ class Workspace:
                 self.pages,
                 self.sandbox,
             )
-            for part in (self.data, self.team, self.handover, *children, self.ingestion, self.watches, self.connections):
+            for part in (
+                self.data,
+                self.team,
+                self.handover,
+                *children,
+                self.ingestion,
+                self.watches,
+                self.connections,
+            ):
                 parts.callback(part.close)
 
     def _on_change(self, topic: Topic) -> None:

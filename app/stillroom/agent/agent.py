@@ -6,6 +6,7 @@ import threading
 import time
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from typing import Any
 
 from stillroom.agent.condensing import condense, exceed_budget
@@ -15,6 +16,7 @@ from stillroom.agent.finishing import finish, needs_check
 from stillroom.agent.images import BY_OCR, NO_TEXT, image_passages
 from stillroom.agent.planning import Planner
 from stillroom.agent.prompt import answer_messages, fit_prompt, image_messages
+from stillroom.agent.remote import fit_for_model
 from stillroom.agent.retrieval import interleave, retrieve
 from stillroom.agent.rounds import Rounds
 from stillroom.agent.specs.setup import Setup
@@ -40,8 +42,6 @@ from stillroom.llm.model import ChatModel
 from stillroom.tools.tool import Effect, ToolResult, ToolStatus
 from stillroom.tools.toolbox import Toolbox
 from stillroom.tools.vault_guard import VaultGuard
-from stillroom.agent.remote import fit_for_model
-from dataclasses import replace
 
 NOTHING_FOUND = "I could not find the answer in your documents."
 NO_MODEL = "No chat model is installed yet, so these are the best passages."
@@ -49,7 +49,13 @@ NO_MODEL = "No chat model is installed yet, so these are the best passages."
 
 class Agent:
     def __init__(
-        self, toolbox: Toolbox, scope: Scope, embedders: Embedders, checker: Checker, new_job: Callable[[], Job], guard: VaultGuard
+        self,
+        toolbox: Toolbox,
+        scope: Scope,
+        embedders: Embedders,
+        checker: Checker,
+        new_job: Callable[[], Job],
+        guard: VaultGuard,
     ) -> None:
         self._guard = guard
         self._checker = checker

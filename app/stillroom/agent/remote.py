@@ -22,4 +22,7 @@ def fit_for_model(request: Request, draft: Draft, guard: VaultGuard, scope: Scop
         if request.history and guard.has_used_vault(caller):
             draft.notices.append(WITHOUT_HISTORY)
             request = replace(request, history=())
-    return replace(request, caller=replace(caller, sources=lambda: scope.all_sources.without_vault(caller.principal, caller.sources())))
+    return replace(
+        request,
+        caller=replace(caller, sources=lambda: scope.all_sources.without_vault(caller.principal, caller.sources())),
+    )

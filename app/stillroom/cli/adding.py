@@ -32,6 +32,7 @@ def add(
         bool, typer.Option("--replace", help="Replace a document that has only the name in common.")
     ] = False,
     password: Annotated[str | None, typer.Option(help="For locked files. A terminal asks for it otherwise.")] = None,
+    team: Annotated[bool, typer.Option("--team", help="The source is the team's, or is created there.")] = False,
     as_json: Json = False,
 ) -> None:
     """Add documents, and wait until they are indexed."""
@@ -40,6 +41,9 @@ def add(
 
     with signed_in() as (workspace, user):
         install_embedder(workspace)
+        named = source
+        if team:
+            source = workspace.sources.find_or_create(user, source, in_team=True).id
 
         def receipts() -> Iterator["Receipt"]:
             if paths := [Path(place) for place in places if not is_web_address(place)]:
@@ -57,7 +61,7 @@ def add(
         account.wait_for(waiting)
         if waiting and workspace.indexing.suggests_multilingual(user, source):
             command = f"stillroom source embedder {shlex.quote(source)} multilingual"
-            warn(f"Much of {source} is not in English. To find it by meaning too: {command}")
+            warn(f"Much of {named} is not in English. To find it by meaning too: {command}")
         account.close()
 
 

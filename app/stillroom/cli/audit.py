@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 import typer
 
 from stillroom.audit.entries import AuditFilter, utc
-from stillroom.cli.options import Json
+from stillroom.cli.options import InTeam, Json
 from stillroom.cli.output import report, warn
 from stillroom.cli.signing_in import signed_in
 from stillroom.core.text import fold
@@ -26,11 +26,14 @@ def list_entries(
     status: Status = None,
     since: Day = None,
     until: Day = None,
+    team: InTeam = False,
     as_json: Json = False,
 ) -> None:
     """List the entries, oldest first."""
     with signed_in() as (workspace, user):
-        for entry in workspace.audit.entries(user, _filter(by, action, status, since, until)):
+        for entry in (workspace.team_log if team else workspace.audit).entries(
+            user, _filter(by, action, status, since, until)
+        ):
             text = f"{utc(entry.time)}  {entry.user}  {entry.action:<22} {entry.status:<9} {entry.seconds:6.2f} s"
             report(as_json, entry.details | entry.as_record(), f"{text}  {entry.summary}".rstrip())
 
@@ -52,10 +55,13 @@ def export(
     status: Status = None,
     since: Day = None,
     until: Day = None,
+    team: InTeam = False,
 ) -> None:
     """Write the entries to a file."""
     with signed_in() as (workspace, user):
-        count = workspace.audit.export(user, file, _filter(by, action, status, since, until))
+        count = (workspace.team_log if team else workspace.audit).export(
+            user, file, _filter(by, action, status, since, until)
+        )
     warn(f"Wrote {count:,} {'entry' if count == 1 else 'entries'} to {file}, which is not encrypted.")
 
 

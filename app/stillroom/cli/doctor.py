@@ -52,6 +52,7 @@ def _findings() -> Iterator[tuple[str, Finding]]:
     }
     try:
         with signed_in() as (workspace, user):
+            workspace.switches.hold_vault_mode()  # Neither a team's server nor a model server is asked.
             for name, check in checks.items():
                 yield name, _attempt(partial(check, workspace, user))
     except StillroomError as error:

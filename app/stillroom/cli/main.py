@@ -28,6 +28,7 @@ from stillroom.cli import (
     serving,
     skills,
     sources,
+    team,
     tools,
     users,
 )
@@ -66,6 +67,7 @@ app.add_typer(skills.app, name="skill")
 app.add_typer(chains.app, name="chain")
 app.add_typer(serving.keys, name="key")
 app.add_typer(users.app, name="user")
+app.add_typer(team.app, name="team")
 app.add_typer(audit.app, name="audit")
 app.add_typer(privacy.app, name="privacy")
 app.add_typer(recovery.app, name="recovery")

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from stillroom.cli.options import Json, install_checker, install_embedder
-from stillroom.cli.output import report, show_progress
-from stillroom.cli.signing_in import signed_in
+from stillroom.cli.output import report, show_progress, warn
+from stillroom.cli.signing_in import secret, signed_in
 from stillroom.core.errors import StillroomError
 from stillroom.core.principal import Principal
 from stillroom.core.text import size_in_words
@@ -57,6 +57,27 @@ def use(id: str, as_json: Json = False) -> None:
 
 
 @app.command()
+def connect(
+    url: Annotated[str, typer.Argument(help="Such as http://server:8080/v1.")],
+    key: Annotated[bool, typer.Option("--key", help="Ask for its API key, or read STILLROOM_MODEL_KEY.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Offer the models of an OpenAI-compatible server. Each is then chosen as remote:NAME."""
+    with signed_in() as (workspace, user):
+        offer = workspace.model_server.connect(user, url, secret("STILLROOM_MODEL_KEY", "API key") if key else "")
+        for model in (model for model in workspace.models.all(user) if model.host):
+            _report(workspace, user, model, as_json)
+        warn(offer.description)
+
+
+@app.command()
+def disconnect() -> None:
+    """Stop using the model server, and forget your key for it."""
+    with signed_in() as (workspace, user):
+        workspace.model_server.disconnect(user)
+
+
+@app.command()
 def delete(id: str) -> None:
     """Delete a downloaded model. A file of your own is only taken off the list."""
     with signed_in() as (workspace, user):
@@ -80,10 +101,11 @@ def _report(workspace: "Workspace", user: Principal, model: "ModelInfo", as_json
     notes = {
         "in use": in_use,
         "installed": model.path and not in_use,
+        f"remote, on {model.host}": model.host,
         "recommended": model.recommended,
         "needs more memory": not model.suits_memory,
     }
     paths = {"path": model.path and str(model.path), "projector": model.projector and str(model.projector)}
     remarks = ", ".join(note for note, applies in notes.items() if applies)
-    text = f"{model.id:<16} {size_in_words(model.size):>7}  {' '.join(model.badges):<23} {remarks}".rstrip()
+    text = f"{model.id:<16} {'' if model.host else size_in_words(model.size):>7}  {' '.join(model.badges):<23} {remarks}".rstrip()
     report(as_json, asdict(model) | paths | {"in_use": in_use}, text)

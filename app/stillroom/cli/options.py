@@ -17,6 +17,7 @@ Json = Annotated[bool, typer.Option("--json", help="Print JSON Lines.")]
 Batch = Annotated[
     Path | None, typer.Option(metavar="FILE", help="Take one input a line, and print one result a line. - is stdin.")
 ]
+InTeam = Annotated[bool, typer.Option("--team", help="In the team's store.")]
 SourceName = Annotated[str, typer.Argument(help="Its name or id.")]
 SourceFilter = Annotated[
     list[str] | None, typer.Option("--source", metavar="NAME", help="Use only this source. May be repeated.")

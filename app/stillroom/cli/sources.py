@@ -9,7 +9,7 @@ import typer
 
 from stillroom.cli import sharing
 from stillroom.cli.adding import Account
-from stillroom.cli.options import Json, SourceName, install_embedder
+from stillroom.cli.options import InTeam, Json, SourceName, install_embedder
 from stillroom.cli.output import report, show_progress, warn
 from stillroom.cli.signing_in import signed_in
 from stillroom.core.principal import Principal
@@ -31,18 +31,23 @@ def list_sources(as_json: Json = False) -> None:
         watches = workspace.watches.all(user)
         for source, counts in workspace.sources.counts(user).items():
             folder = str(watches[source].folder) if source in watches else None
-            more = {"kinds": workspace.documents.kinds(user, source.id), "folder": folder}
+            more = {"kinds": workspace.documents.kinds(user, source.id), "folder": folder, "team": source.in_team}
             text = f"{source.id}  {source.label(user)} ({counted(counts.total, 'document')})  {source.description}"
             report(as_json, asdict(source) | asdict(counts) | more, text.rstrip())
+        if away := workspace.sources.left_out(user, None):
+            warn(f"Team sources were left out. {away}")
 
 
 @app.command()
 def create(
-    name: str, description: Annotated[str, typer.Option(help="What it holds.")] = "", as_json: Json = False
+    name: str,
+    description: Annotated[str, typer.Option(help="What it holds.")] = "",
+    team: InTeam = False,
+    as_json: Json = False,
 ) -> None:
     """Create an empty source."""
     with signed_in() as (workspace, user):
-        source = workspace.sources.create(user, name, description)
+        source = workspace.sources.create(user, name, description, in_team=team)
         report(as_json, asdict(source), f"{source.id}  {source.name}")
 
 
@@ -79,7 +84,7 @@ def chunking(
 def embedder(
     source: SourceName,
     model: Annotated[
-        str | None, typer.Argument(help="english, multilingual, or a sentence-transformers model's name or folder.")
+        str | None, typer.Argument(help="english, multilingual, remote:NAME, or a sentence-transformers model.")
     ] = None,
     query_prefix: Annotated[str, typer.Option(metavar="TEXT", help="If the model needs one.")] = "",
     passage_prefix: Annotated[str, typer.Option(metavar="TEXT", help="If the model needs one.")] = "",

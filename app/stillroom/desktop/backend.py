@@ -17,7 +17,7 @@ from stillroom.workspace import Workspace
 
 T = TypeVar("T")
 _GATHER_MILLISECONDS = {Topic.LIBRARY: 250, Topic.CHATS: 20, Topic.MODELS: 0, Topic.PRIVACY: 0, Topic.CONTACTS: 250}
-_GATHER_MILLISECONDS |= {Topic.TOOLS: 0, Topic.AGENTS: 0, Topic.CHAINS: 50}
+_GATHER_MILLISECONDS |= {Topic.TOOLS: 0, Topic.AGENTS: 0, Topic.CHAINS: 50, Topic.TEAM: 0}
 
 
 class Backend(QObject):
@@ -31,6 +31,7 @@ class Backend(QObject):
     tools_changed = Signal()
     agents_changed = Signal()
     chains_changed = Signal()
+    team_changed = Signal()
     closing = Signal()
     """The last moment to save what is being typed."""
     quotes_removed = Signal()
@@ -59,6 +60,7 @@ class Backend(QObject):
             Topic.TOOLS: self.tools_changed,
             Topic.AGENTS: self.agents_changed,
             Topic.CHAINS: self.chains_changed,
+            Topic.TEAM: self.team_changed,
         }
         self._timers = {
             topic: QTimer(self, singleShot=True, interval=interval) for topic, interval in _GATHER_MILLISECONDS.items()
@@ -69,6 +71,7 @@ class Backend(QObject):
         for changed in (self.privacy_changed, self.library_changed):  # Another process's writes come as the latter.
             changed.connect(self.read_vault_mode)
         self.library_changed.connect(self.read_backlog)
+        self.privacy_changed.connect(self.models_changed)  # Vault Mode sets a remote model aside.
         self._waiting = self._finished = 0
 
     def read_backlog(self) -> None:

@@ -41,7 +41,7 @@ class Downloads(QObject):
             if model.untried:
                 yield Progress(f"Trying {model.name}")
             models.use(user, model.id, stop)
-            if not model.path:
+            if not model.ready:
                 with suppress(StillroomError):  # The first page goes on offering it.
                     yield from self._backend.workspace.checker.entailment.install(stop)
 

@@ -17,8 +17,8 @@ from stillroom.desktop.library.watching import WatchNotices
 from stillroom.desktop.serving import Serving
 from stillroom.desktop.sidebar import AGENTS, AUDIT, LIBRARY, SETTINGS, TOOLS, Sidebar
 from stillroom.desktop.warming import Warming
-from stillroom.knowledge.records import Source
 from stillroom.knowledge.naming import DEFAULT_SOURCE
+from stillroom.knowledge.records import Source
 
 _SIDEBAR_WIDTH = 236
 _COMPARISON = "Comparison"

@@ -8,11 +8,11 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from stillroom.core.progress import Progress
+from stillroom.core.remote import REMOTE
 from stillroom.encoders.base import Embedder
 from stillroom.encoders.profile import PROBE, EmbedderChoice, Profile
 from stillroom.network.api import at, list_at
 from stillroom.network.gate import NetworkError
-from stillroom.core.remote import REMOTE
 from stillroom.network.model_server import ModelServer
 
 _AT_ONCE = 32
@@ -20,7 +20,11 @@ _MOST_DIMENSIONS = 8192
 _SECONDS = 120
 _PROFILE_SECONDS = 60
 """So long a swap of the server's model can go unnoticed."""
-_UNRELATED = ("Glaciers retreat when summers grow warmer.", "She tuned the violin.", "Preheat the oven, and sift the flour.")
+_UNRELATED = (
+    "Glaciers retreat when summers grow warmer.",
+    "She tuned the violin.",
+    "Preheat the oven, and sift the flour.",
+)
 
 
 class RemoteEmbedder(Embedder):

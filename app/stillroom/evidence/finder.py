@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
-from stillroom.core.errors import Cancelled, NotFound, StillroomError
+from stillroom.core.errors import AccessDenied, Cancelled, NotFound, StillroomError
 from stillroom.core.fields import changed
 from stillroom.core.principal import Principal
 from stillroom.encoders.cross_encoder import CrossEncoder
@@ -20,7 +20,6 @@ from stillroom.storage.preferences import Preferences
 from stillroom.tools.tool import Caller
 from stillroom.tools.toolbox import Toolbox
 from stillroom.tools.vault_guard import VaultGuard
-from stillroom.core.errors import AccessDenied
 
 _GROUP = "search"
 _STRONG = 0.5
@@ -90,10 +89,14 @@ class Finder:
         if (model := self._models.open(caller.principal)) is None:
             raise NotFound("No chat model is installed.")
         if model.host and self._guard.is_at_stake(caller) and not self._guard.lets_model_read(caller, model.host):
-            raise AccessDenied("The remote model reads your vault only with your approval. Give it, or leave the vault out.")
+            raise AccessDenied(
+                "The remote model reads your vault only with your approval. Give it, or leave the vault out."
+            )
         return model
 
-    def _approved(self, caller: Caller, query: str, sources: Sequence[str] | None) -> tuple[Sequence[str] | None, list[str]]:
+    def _approved(
+        self, caller: Caller, query: str, sources: Sequence[str] | None
+    ) -> tuple[Sequence[str] | None, list[str]]:
         """Without the sources whose search would take the query to a server, unless the user lets it go there."""
         selected = self._search.sources.select(caller.principal, sources)
         barred = [

@@ -3,8 +3,8 @@
 import itertools
 import re
 import threading
-from contextlib import suppress
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 
 from stillroom.access.rules import Level
 from stillroom.core.changes import Changes, Topic
@@ -16,8 +16,7 @@ from stillroom.extract.job import PageKey
 from stillroom.extract.ocr.scan import Scan
 from stillroom.knowledge.ingestion import Ingestion
 from stillroom.knowledge.journal import DELETED
-from stillroom.knowledge.queue import Queue
-from stillroom.knowledge.records import TEAM_MARK, Document, Source, Status
+from stillroom.knowledge.records import TEAM_MARK, Document, Status
 from stillroom.knowledge.sources import Sources
 from stillroom.knowledge.store import Store
 from stillroom.knowledge.team.notices import LEFT_OUT
@@ -104,7 +103,9 @@ class Documents:
         here = [id for id in ids if not id.startswith(TEAM_MARK)]
         found = [document for store in self._sources.stores for document in store.with_ids(here)]
         gone, withheld = set(here) - {each.id for each in found}, {e.id for e in found if e.source_id not in readable}
-        if (theirs := [id for id in ids if id.startswith(TEAM_MARK)]) and (team := self._sources.team.standing(principal)).me:
+        if (theirs := [id for id in ids if id.startswith(TEAM_MARK)]) and (
+            team := self._sources.team.standing(principal)
+        ).me:
             with suppress(Away):  # Nothing is known of them then, and so nothing is taken from the user.
                 store = self._sources.team.store
                 seen = {each.id for each in store.with_ids(theirs) if each.source_id in team.last_seen}
@@ -172,13 +173,17 @@ class Documents:
             if (document := store.document(reference)) and document.source_id in selected:
                 return store, document
         found = [each for store in stores for each in store.called(reference, list(selected)) if each.replaces is None]
-        here = {each.sha256 for each in found if not selected[each.source_id].in_team}  # It stands for its published copy.
+        here = {
+            each.sha256 for each in found if not selected[each.source_id].in_team
+        }  # It stands for its published copy.
         matches = [(s, each) for each in found if not ((s := selected[each.source_id]).in_team and each.sha256 in here)]
         if not matches:
             away = self._sources.left_out(principal, sources)
             if away and reference.startswith(TEAM_MARK) and re.fullmatch("[0-9a-f]{12}", reference[1:]):
                 raise Away(away)
-            raise NotFound(f"There is no document “{shorten(reference, 80)}”." + (f" {LEFT_OUT} {away}" if away else ""))
+            raise NotFound(
+                f"There is no document “{shorten(reference, 80)}”." + (f" {LEFT_OUT} {away}" if away else "")
+            )
         if len(matches) > 1:
             listed = "".join(
                 f"\n  {d.id}  in {s.label(principal)}, from {d.path or d.name}" for s, d in matches[:_CANDIDATES_LISTED]

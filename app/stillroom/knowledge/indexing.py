@@ -3,18 +3,18 @@
 import threading
 from collections.abc import Sequence
 from contextlib import suppress
-from stillroom.core.errors import Away, InvalidInput
 from dataclasses import asdict, astuple, dataclass
 
 from stillroom.access.rules import Level
 from stillroom.core.changes import Changes, Topic
+from stillroom.core.errors import Away, InvalidInput
 from stillroom.core.principal import Principal
 from stillroom.core.text import on_or_off
 from stillroom.encoders.embedder import Embedders
 from stillroom.encoders.profile import DEFAULT_MODEL, EmbedderChoice
 from stillroom.knowledge.ingestion import Ingestion
 from stillroom.knowledge.language import is_much_not_english
-from stillroom.knowledge.queue import Load, Queue
+from stillroom.knowledge.queue import Load
 from stillroom.knowledge.records import Chunking, Status
 from stillroom.knowledge.sources import Sources
 
@@ -38,8 +38,10 @@ class Indexing:
         self._changes = changes
 
     def backlog(self, principal: Principal) -> Backlog:
-        loads = []
-        for store, ids in self._sources.by_store(principal, None).items():
+        """What this computer has to do. A team's documents count if it can take a share of them."""
+        workable = (each for each in self._sources.all(principal) if each.level.allows(Level.WRITE) or not each.in_team)
+        wanted, loads = [each.id for each in workable if not self._ingestion.is_held_up(each)], []
+        for store, ids in self._sources.by_store(principal, wanted).items():
             with suppress(Away):
                 loads.append(store.queue.load(ids))
         load = Load(*map(sum, zip(*map(astuple, loads), strict=True)))

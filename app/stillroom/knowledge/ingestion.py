@@ -50,7 +50,9 @@ class Ingestion:
         """Why nothing can be indexed, when the cause is not any one document. `wake` tries again."""
         self._stores = sources.stores
         self._shift = Shift("stillroom-ingestion", embedders, new_job, must_wait, changes)
-        self.team = TeamIngestion(sources.team, Shift("stillroom-team", embedders, new_job, must_wait, changes), changes)
+        self.team = TeamIngestion(
+            sources.team, Shift("stillroom-team", embedders, new_job, must_wait, changes), changes
+        )
         self._changes = changes
         self._lock = FileLock(lock, timeout=0)
         self._waiting: dict[str, tuple[float, str]] = {}
@@ -59,6 +61,10 @@ class Ingestion:
     @property
     def pace(self) -> Pace:
         return max(self._shift.pace, self.team.shift.pace, key=lambda pace: pace.reading_seconds)
+
+    def is_held_up(self, source: Source) -> bool:
+        """Whether its documents wait for something that other sources do not need."""
+        return bool(self.team.problem_with(source)) if source.in_team else source.id in self._waiting
 
     def problem_with(self, source: Source) -> str | None:
         """Why this computer cannot index its documents."""

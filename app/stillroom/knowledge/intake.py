@@ -13,9 +13,8 @@ from stillroom.core.errors import Ambiguous, Cancelled, InvalidInput
 from stillroom.core.principal import Principal
 from stillroom.core.text import checked_name, one_line, printable
 from stillroom.knowledge.ingestion import Ingestion
-from stillroom.knowledge.queue import Queue
-from stillroom.knowledge.records import Document, Source
 from stillroom.knowledge.naming import DEFAULT_SOURCE
+from stillroom.knowledge.records import Document, Source
 from stillroom.knowledge.sources import Sources
 from stillroom.knowledge.versions import supersede, versions_from, with_predecessor
 from stillroom.knowledge.walk import Found, path_text, read_file, walk
@@ -65,11 +64,9 @@ class Intake:
         on_clash: OnClash = OnClash.KEEP_BOTH,
         stop: threading.Event | None = None,
         password: str | None = None,
-        *,
-        in_team: bool = False,
     ) -> Iterator[Receipt]:
         """Yield a receipt for each file as soon as it is safely stored. Folders are walked; a new source is created."""
-        target = self._sources.find_or_create(principal, source, in_team=in_team)
+        target = self._sources.find_or_create(principal, source)
         files: list[Found] = []
         for found in walk(paths):
             _check(stop)

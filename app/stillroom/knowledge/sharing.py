@@ -1,7 +1,6 @@
 """Let others read a source, or write to it."""
 
 from stillroom.access.rules import EVERYONE, Level
-from stillroom.core.changes import Changes, Topic
 from stillroom.core.errors import InvalidInput, NotFound
 from stillroom.core.principal import Principal
 from stillroom.core.text import fold, printable, shorten
@@ -36,7 +35,11 @@ class Sharing:
             raise InvalidInput("Your vault is under your own key, and cannot be shared.")
         if level is Level.MANAGE:
             raise InvalidInput("A source is shared to read or to write.")
-        known = {EVERYONE, *self.grants(principal, found.id), *(other.user for other in self.colleagues(principal, found.id))}
+        known = {
+            EVERYONE,
+            *self.grants(principal, found.id),
+            *(other.user for other in self.colleagues(principal, found.id)),
+        }
         if user not in known:
             raise NotFound(f"You have no colleague named “{shorten(user, 80)}”.")
         with (store := self._sources.store_of(found)).database.transaction():

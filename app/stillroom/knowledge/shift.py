@@ -28,7 +28,12 @@ _CHUNKS_PER_CORE = 6
 
 class Shift:
     def __init__(
-        self, name: str, embedders: Embedders, new_job: Callable[[], Job], must_wait: Callable[[], bool], changes: Changes
+        self,
+        name: str,
+        embedders: Embedders,
+        new_job: Callable[[], Job],
+        must_wait: Callable[[], bool],
+        changes: Changes,
     ) -> None:
         """`name` is the thread's."""
         self.embedders = embedders

@@ -2,19 +2,19 @@
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from stillroom.knowledge.naming import DEFAULT_SOURCE, VAULT, away_with, checked, matching, meant
 from dataclasses import replace
 
 from stillroom.access.rules import Level, Rules, level_on, require_level
 from stillroom.core.changes import Changes, Topic
 from stillroom.core.errors import AccessDenied, Ambiguous, Away, InvalidInput, NotFound
 from stillroom.core.principal import Principal, Role
-from stillroom.core.text import checked_name, fold, one_line, shorten
+from stillroom.core.text import fold, one_line, shorten
 from stillroom.knowledge.journal import Journal
-from stillroom.knowledge.records import TEAM_MARK, Counts, Source
 from stillroom.knowledge.local.store import LocalStore
-from stillroom.knowledge.team.membership import Standing, Team
+from stillroom.knowledge.naming import DEFAULT_SOURCE, VAULT, away_with, checked, matching, meant
+from stillroom.knowledge.records import TEAM_MARK, Counts, Source
 from stillroom.knowledge.store import Store
+from stillroom.knowledge.team.membership import Standing, Team
 from stillroom.storage.data_folder import DataFolder
 
 _ABOUT_VAULT = "Notes and files that only you can read"
@@ -67,10 +67,12 @@ class Sources:
         """None selects every source that the user may read. Those that are away are left out."""
         if references is None:
             return self.all(principal)
-        found = []
+        known, found = {source.id: source for source in self.local(principal)}, []
+        if any(reference.startswith(TEAM_MARK) for reference in references):
+            known |= {source.id: source for source in self.team.standing(principal).sources}
         for reference in references:
             with suppress(Away):
-                found.append(self.find(principal, reference))
+                found.append(known.get(reference) or self.find(principal, reference))
         return list(dict.fromkeys(found))
 
     def ids_of(self, principal: Principal, references: Sequence[str]) -> list[str]:

@@ -91,7 +91,9 @@ class Store(ABC):
 
     def counts(self, source_ids: Sequence[str]) -> dict[str, Counts]:
         counts = dict.fromkeys(source_ids, Counts())
-        sql = f"SELECT source_id, status, count(*), count(warning) FROM documents WHERE source_id {self.database.in_list}"
+        sql = (
+            f"SELECT source_id, status, count(*), count(warning) FROM documents WHERE source_id {self.database.in_list}"
+        )
         for id, status, count, warned in self.database.run(f"{sql} GROUP BY 1, 2", list(source_ids)):
             settled = {Status.READY: Counts(ready=count, partly_read=warned), Status.FAILED: Counts(failed=count)}
             counts[id] += settled.get(status, Counts(indexing=count))
@@ -106,7 +108,9 @@ class Store(ABC):
         return next(iter(self._select("id = ?", id)), None)
 
     def documents(self, source_id: str, limit: int = -1, offset: int = 0) -> list[Document]:
-        return self._select("source_id = ? ORDER BY folded_name LIMIT ? OFFSET ?", source_id, _ALL if limit < 0 else limit, offset)
+        return self._select(
+            "source_id = ? ORDER BY folded_name LIMIT ? OFFSET ?", source_id, _ALL if limit < 0 else limit, offset
+        )
 
     def names(self, source_id: str) -> list[tuple[str, str]]:
         """The newest last."""
@@ -124,7 +128,9 @@ class Store(ABC):
 
     def called(self, reference: str, source_ids: Sequence[str]) -> list[Document]:
         """By their name, or else by at least 8 digits of their SHA-256."""
-        found = self._select(f"source_id {self.database.in_list} AND folded_name = ?", list(source_ids), fold(reference))
+        found = self._select(
+            f"source_id {self.database.in_list} AND folded_name = ?", list(source_ids), fold(reference)
+        )
         if not found and re.fullmatch("[0-9a-f]{8,64}", start := reference.lower()):
             found = self._select("sha256 BETWEEN ? AND ?", start, f"{start}g")
         return [document for document in found if document.source_id in source_ids]

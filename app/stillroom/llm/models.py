@@ -14,6 +14,7 @@ from stillroom.core.errors import InvalidInput, NotFound, StillroomError, VaultM
 from stillroom.core.paths import Folders
 from stillroom.core.principal import Principal
 from stillroom.core.progress import Progress
+from stillroom.core.remote import REMOTE
 from stillroom.core.text import shorten
 from stillroom.llm.catalogue import Listing
 from stillroom.llm.install import install
@@ -24,7 +25,6 @@ from stillroom.llm.remote import RemoteModel
 from stillroom.llm.shelf import ModelInfo, Shelf, check_magic
 from stillroom.llm.trial import ToolTrial, try_out
 from stillroom.network.hub import Hub, HubFile, Unavailable
-from stillroom.core.remote import REMOTE
 from stillroom.network.model_server import ModelServer
 from stillroom.storage.cache import Cache
 from stillroom.storage.settings import Settings
@@ -200,7 +200,14 @@ class Models:
         if (offer := self.server.offer()) is None:
             return []
         return [
-            ModelInfo(REMOTE + name, f"{PurePath(name).name if name.endswith('.gguf') else name} (remote)", None, 0, ("tools",), host=offer.host)
+            ModelInfo(
+                REMOTE + name,
+                f"{PurePath(name).name if name.endswith('.gguf') else name} (remote)",
+                None,
+                0,
+                ("tools",),
+                host=offer.host,
+            )
             for name in offer.models
         ]
 

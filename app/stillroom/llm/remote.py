@@ -10,12 +10,12 @@ from contextlib import closing
 from typing import Any
 
 from stillroom.core.errors import InvalidInput
+from stillroom.core.remote import REMOTE
 from stillroom.core.text import printable
 from stillroom.llm.model import Choice, Ending, Loaded, Message, Piece, Sampling, Thought
 from stillroom.llm.thoughts import ThoughtSplitter
 from stillroom.network.api import at, list_at, text_at
 from stillroom.network.gate import NetworkError
-from stillroom.core.remote import REMOTE
 from stillroom.network.services.openai import Endpoint, Refused
 
 _PATH = "/chat/completions"
@@ -119,7 +119,10 @@ class RemoteModel:
         body = {"model": self._name, "messages": _as_sent(messages), "temperature": sampling.temperature, **more}
         body |= {"stream": True, "max_tokens": min(room, sampling.max_tokens + sampling.think * _THOUGHT_TOKENS)}
         if self._takes_extras:
-            extras = {"chat_template_kwargs": {"enable_thinking": sampling.think}, "stream_options": {"include_usage": True}}
+            extras = {
+                "chat_template_kwargs": {"enable_thinking": sampling.think},
+                "stream_options": {"include_usage": True},
+            }
             try:
                 yield from self._endpoint.stream(_PATH, body | extras, stop)
                 return
@@ -143,7 +146,9 @@ class RemoteModel:
         try:
             jsonschema.validate(json.loads(written), schema)
         except (ValueError, RecursionError, jsonschema.ValidationError):
-            raise NetworkError(f"The model server at {self.host} did not keep to the form that it was asked for.") from None
+            raise NetworkError(
+                f"The model server at {self.host} did not keep to the form that it was asked for."
+            ) from None
         return written
 
 

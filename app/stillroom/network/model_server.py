@@ -35,13 +35,14 @@ class Offer:
         return host_of(self.url)
 
     @property
-    def is_exposed(self) -> bool:
-        """Whether text crosses a network unencrypted on its way there."""
-        return urlsplit(self.url).scheme != "https" and not is_loopback(self.host)
+    def description(self) -> str:
+        told = f"When one of its models is used, questions and passages go to {self.host}."
+        is_exposed = urlsplit(self.url).scheme != "https" and not is_loopback(self.host)
+        return told + " They cross the network unencrypted, as the address is not https." * is_exposed
 
 
 class ModelServer:
-    """An admin chooses the server. Each user has a key of their own, which goes only to the address it was given for."""
+    """An admin chooses the server. Each user has their own key, which goes only to the address it was given for."""
 
     def __init__(
         self,
@@ -77,7 +78,9 @@ class ModelServer:
         endpoint = Endpoint(self.network, url, key or self._key_for(url))
         listed = list_at(endpoint.call("/models", None, stop or threading.Event(), _LISTING_SECONDS), "data")
         named = {text_at(each, "id"): _context(each) for each in listed[:_MOST_MODELS]}
-        models = {name: size for name, size in named.items() if 0 < len(name) <= _LONGEST_NAME and name == one_line(name)}
+        models = {
+            name: size for name, size in named.items() if 0 < len(name) <= _LONGEST_NAME and name == one_line(name)
+        }
         if not models:
             raise NetworkError(f"{url} lists no model. Load one there, and connect again.")
         self._settings.set(_SERVER, asdict(offer := Offer(url, models)))

@@ -29,7 +29,9 @@ class VaultGuard:
         return self._lets_out(caller, host, _TO_MODEL, f"let the remote model on {host} read your vault", told)
 
     def lets_search(self, caller: Caller, host: str, query: str) -> bool:
-        return self._lets_out(caller, host, _TO_SEARCH, f"search on {host} with words that may come from your vault", query)
+        return self._lets_out(
+            caller, host, _TO_SEARCH, f"search on {host} with words that may come from your vault", query
+        )
 
     def _lets_out(self, caller: Caller, host: str, key: str, action: str, text: str) -> bool:
         """The answer holds for the rest of the turn."""

@@ -1,6 +1,8 @@
 """The audit log of an admin's organisation: filters, a chart, the entries, and Verify."""
 
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtGui import QIcon, QShowEvent
 from PySide6.QtWidgets import QFileDialog, QWidget
@@ -13,8 +15,10 @@ from stillroom.desktop.audit.chart import DayBars, ToolBars
 from stillroom.desktop.audit.filter_bar import FilterBar
 from stillroom.desktop.backend import Backend
 from stillroom.desktop.controls import button, card, column, icon_button, label, row, show_text
+from stillroom.desktop.forms import Choice
 from stillroom.desktop.icons import icon
 from stillroom.desktop.table import Column, Table, moment
+from stillroom.desktop.tasks import describe
 from stillroom.desktop.theme import ACCENT, MARGIN, WARNING
 
 PAGE = 200
@@ -43,6 +47,10 @@ class AuditPage(QWidget):
         self._audit = backend.workspace.audit
         self._wanted = AuditFilter()
         self._has_more = False
+        self.which = Choice(
+            "Which log", {self._audit: "This computer", backend.workspace.team_log: "The team's server"}
+        )
+        self._verifying = button("Verify", self._verify, icon_name="shield-check")
         self.filters = FilterBar()
         self.by_day, self.by_tool = DayBars("Calls by day"), ToolBars("Calls by tool")
         self.table = Table("Entries", _COLUMNS)
@@ -51,20 +59,24 @@ class AuditPage(QWidget):
         self._sum = label(role="muted")
         title = row(
             label("Audit log", "title", wrap=False),
+            self.which,
             None,
             icon_button("refresh-cw", "Refresh", self.reload),
             button("Export…", self._export, icon_name="download"),
-            button("Verify", self._verify, icon_name="shield-check"),
+            self._verifying,
         )
-        bars = row(self.by_day, self.by_tool, gap=2 * MARGIN)
-        content = column(title, self.filters, card("", self._sum, bars), self.table, self._details, margin=MARGIN + 8)
+        self._charts = card("", self._sum, row(self.by_day, self.by_tool, gap=2 * MARGIN))
+        content = column(title, self.filters, self._charts, self.table, self._details, margin=MARGIN + 8)
         content.setStretchFactor(self.table, 1)
         self.setLayout(content)
+        self.which.hide()
+        self.which.edited.connect(self.reload)
         self.filters.changed.connect(self.reload)
         self.table.selectionModel().selectionChanged.connect(self._show_details)
         self.table.verticalScrollBar().valueChanged.connect(self._load_more)
 
     def showEvent(self, event: QShowEvent) -> None:
+        self._backend.tasks.run(lambda: self._backend.workspace.team.joined, self._offer_team)
         self.reload()
 
     def reload(self) -> None:
@@ -74,9 +86,25 @@ class AuditPage(QWidget):
             show_text(self._details, str(error))
             return
         tasks, user, self._has_more = self._backend.tasks, self._backend.user, False
-        tasks.run(lambda: self._audit.page(user, wanted, PAGE), self._show_entries)
-        tasks.run(lambda: self._audit.chart(user, wanted), self._show_chart)
-        tasks.run(lambda: self._audit.choices(user), lambda found: self.filters.offer(*found))
+        is_own = (log := self.which.get()) is self._audit
+        for part in (self._charts, self._verifying):  # The server's log has no tool calls, and needs no chain.
+            part.setVisible(is_own)
+        tasks.run(lambda: log.page(user, wanted, PAGE), self._if_still(log, self._show_entries), self._show_problem)
+        tasks.run(lambda: log.choices(user), self._if_still(log, lambda found: self.filters.offer(*found)), bool)
+        if is_own:
+            tasks.run(lambda: self._audit.chart(user, wanted), self._show_chart)
+
+    def _if_still(self, log: object, show: Callable[[Any], None]) -> Callable[[Any], None]:
+        return lambda found: show(found) if self.which.get() is log else None
+
+    def _offer_team(self, joined: bool) -> None:
+        self.which.setVisible(joined)
+        if not joined:
+            self.which.setCurrentIndex(0)
+
+    def _show_problem(self, error: Exception) -> None:
+        self.table.rows.replace([])
+        show_text(self._details, describe(error))
 
     def _show_entries(self, entries: list[Entry]) -> None:
         self.table.rows.replace(entries)
@@ -86,7 +114,8 @@ class AuditPage(QWidget):
     def _load_more(self, position: int) -> None:
         if self._has_more and position > self.table.verticalScrollBar().maximum() - PAGE // 4:
             wanted, last, self._has_more = self._wanted, self.table.rows.items[-1], False
-            self._backend.tasks.run(lambda: self._audit.page(self._backend.user, wanted, PAGE, last), self._append)
+            log, user = self.which.get(), self._backend.user
+            self._backend.tasks.run(lambda: log.page(user, wanted, PAGE, last), self._if_still(log, self._append))
 
     def _append(self, entries: list[Entry]) -> None:
         self.table.rows.extend(entries)
@@ -115,10 +144,10 @@ class AuditPage(QWidget):
         name, kind = QFileDialog.getSaveFileName(self, "Export these entries", "audit", ";;".join(_FORMATS))
         if not name:
             return
-        backend, wanted = self._backend, self._wanted
+        backend, wanted, log = self._backend, self._wanted, self.which.get()
         path = Path(name if Path(name).suffix else name + _FORMATS.get(kind, ".csv"))
 
         def done(count: int) -> None:
             backend.notices.post("export", f"Entries exported to {path}: {count:,}. That copy is not encrypted.")
 
-        backend.wait_for("Exporting", lambda stop: self._audit.export(backend.user, path, wanted, stop), done)
+        backend.wait_for("Exporting", lambda stop: log.export(backend.user, path, wanted, stop), done)

@@ -29,7 +29,7 @@ class ModelMenu(QComboBox):
     def _show(self, models: list[ModelInfo], current: ModelInfo | None) -> None:
         self.clear()
         for model in models:
-            if model.path:
+            if model.ready:
                 self.addItem(model.name, model.id)
         self.addItem("More models…")
         self._current = self.findData(current.id) if current else -1

@@ -1,11 +1,13 @@
 """The Sources tab: tick the sources that a chat uses, and see indexing go by."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import QHeaderView, QTreeView, QWidget
 
+from stillroom.core.errors import Away
 from stillroom.core.text import counted
 from stillroom.desktop.backend import Backend
 from stillroom.desktop.controls import column, label, show_text, tooltip
@@ -13,6 +15,7 @@ from stillroom.desktop.library.progress import ProgressLine
 from stillroom.desktop.library.status import status_icon, status_text
 from stillroom.desktop.theme import GAP
 from stillroom.knowledge.records import Counts, Document, Source, Status
+from stillroom.knowledge.team.membership import Standing
 
 _DOCUMENTS_SHOWN = 30
 _SOURCE = Qt.ItemDataRole.UserRole
@@ -29,6 +32,8 @@ class SourcePicker(QWidget):
         self._backend = backend
         self._contents: Contents = {}
         self._ticked: list[str] | None = None
+        self._away: list[str] = []
+        """The ids of the team's sources while its server is away. They keep their ticks."""
         self.model = QStandardItemModel(0, 2, self)
         self.tree = QTreeView(headerHidden=True, uniformRowHeights=True, indentation=14)
         self.tree.setModel(self.model)
@@ -42,7 +47,9 @@ class SourcePicker(QWidget):
         self._empty.setMargin(GAP)
         self._failures = label(role="error")
         self._failures.hide()
-        footer = column(self._failures, ProgressLine(backend), margin=GAP)
+        self._left_out = label(role="muted")
+        self._left_out.hide()
+        footer = column(self._left_out, self._failures, ProgressLine(backend), margin=GAP)
         self.setLayout(column(self._empty, self.tree, footer, margin=GAP))
 
         self.model.itemChanged.connect(self._on_tick)
@@ -52,7 +59,7 @@ class SourcePicker(QWidget):
     @property
     def ticked(self) -> list[str] | None:
         """None stands for every source, also those created later."""
-        known = {source.id for source in self._contents}
+        known = {*(source.id for source in self._contents), *self._away}
         return None if self._ticked is None else [id for id in self._ticked if id in known]
 
     def set_ticked(self, ids: Sequence[str] | None) -> None:
@@ -74,15 +81,19 @@ class SourcePicker(QWidget):
 
     def _reload(self) -> None:
         workspace, user = self._backend.workspace, self._backend.user
-        self._backend.tasks.run(
-            lambda: {
-                source: (counts, workspace.documents.in_source(user, source.id, _DOCUMENTS_SHOWN))
-                for source, counts in workspace.sources.counts(user).items()
-            },
-            self._show,
-        )
 
-    def _show(self, contents: Contents) -> None:
+        def load() -> tuple[Contents, Standing]:
+            contents = {}
+            for source, counts in workspace.sources.counts(user).items():
+                with suppress(Away):
+                    contents[source] = counts, workspace.documents.in_source(user, source.id, _DOCUMENTS_SHOWN)
+            return contents, workspace.team.standing(user)
+
+        self._backend.tasks.run(load, lambda found: self._show(*found))
+
+    def _show(self, contents: Contents, team: Standing) -> None:
+        self._away = list(team.last_seen) if team.away else []
+        show_text(self._left_out, team.description if team.away else None)
         if contents != self._contents:
             self._contents = contents
             self._fill()
@@ -110,7 +121,8 @@ class SourcePicker(QWidget):
     def _on_tick(self) -> None:
         items = [self.model.item(number) for number in range(self.model.rowCount())]
         ticked = [item.data(_SOURCE) for item in items if item.checkState() == Qt.CheckState.Checked]
-        self._ticked = None if len(ticked) == len(items) else ticked
+        ticked += [id for id in self._away if self._ticked is None or id in self._ticked]
+        self._ticked = None if len(ticked) == len(items) + len(self._away) else ticked
         self.ticks_changed.emit()
 
 

@@ -6,11 +6,13 @@ from collections.abc import Iterator
 from PySide6.QtWidgets import QWidget
 
 from stillroom.core.progress import Progress
+from stillroom.core.remote import REMOTE
 from stillroom.desktop.backend import Backend
 from stillroom.desktop.controls import button, column, field, frame, label, row, show_text
 from stillroom.desktop.forms import Choice
 from stillroom.encoders.profile import DEFAULT_MODEL, MULTILINGUAL_MODEL, Distance, EmbedderChoice
 from stillroom.knowledge.records import Source
+from stillroom.network.model_server import Offer
 
 _MODELS = {DEFAULT_MODEL: "English", MULTILINGUAL_MODEL: "Multilingual", "": "A sentence-transformers model"}
 _DISTANCES = {
@@ -30,23 +32,40 @@ class EmbedderFields(QWidget):
         self.prefixes = field("Query prefix"), field("Passage prefix")
         self._details = frame(column(self.other, row(*self.prefixes, self.distance)))
         self.setLayout(column(row(label("Search model", wrap=False), self.model, None), self._details))
-        self.model.edited.connect(lambda _: self._details.setVisible(not self.model.get()))
+        self.model.edited.connect(lambda _: self._show_details())
         self._shown = EmbedderChoice()
 
     def put(self, choice: EmbedderChoice) -> None:
-        self._shown, built_in = choice, choice.model in _MODELS
-        self.model.put(choice.model if built_in else "")
-        self.other.setText("" if built_in else choice.model)
+        self._shown = choice
+        self.offer_remote(None)
+        is_listed = choice.model in _MODELS or choice.is_remote
+        self.model.put(choice.model if is_listed else "")
+        self.other.setText("" if is_listed else choice.model)
         for entry, prefix in zip(self.prefixes, (choice.query_prefix, choice.passage_prefix), strict=True):
             entry.setText(prefix)
         self.distance.put(choice.distance)
-        self._details.setVisible(not built_in)
+        self._show_details()
+
+    def offer_remote(self, offer: Offer | None) -> None:
+        ids = [
+            *[self._shown.model] * self._shown.is_remote,
+            *(REMOTE + name for name in (offer.models if offer else ())),
+        ]
+        self.model.offer(_MODELS | {id: f"{id.removeprefix(REMOTE)} (remote)" for id in ids})
 
     def get(self) -> EmbedderChoice:
-        if model := self.model.get():
+        model, (query, passage) = self.model.get(), (entry.text() for entry in self.prefixes)
+        if model.startswith(REMOTE):
+            return EmbedderChoice(model, query, passage)
+        if model:
             return self._shown if model == self._shown.model else EmbedderChoice(model)
-        query, passage = (entry.text() for entry in self.prefixes)
         return EmbedderChoice(self.other.text().strip(), query, passage, self.distance.get())
+
+    def _show_details(self) -> None:
+        is_remote = (model := self.model.get()).startswith(REMOTE)
+        self._details.setVisible(is_remote or not model)
+        for part in (self.other, self.distance):
+            part.setVisible(not is_remote)
 
 
 class EmbedderLine(QWidget):

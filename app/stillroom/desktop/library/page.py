@@ -32,6 +32,7 @@ from stillroom.desktop.library.source_header import Overview, SourceHeader
 from stillroom.desktop.privacy.quotes import confirm_deletion
 from stillroom.desktop.theme import MARGIN
 from stillroom.knowledge.records import Document, Source
+from stillroom.knowledge.team.membership import Standing
 
 _SOURCES_WIDTH = 190
 
@@ -60,7 +61,8 @@ class LibraryPage(QWidget):
         self.sharing = SharingCard(backend)
         self._header = SourceHeader(backend, lambda: self.form.begin(self.source), self._share)
         self._new_vault = button("My vault", self._open_vault, icon_name="lock")
-        self._empty = label(role="muted")
+        self._empty, self._away = label(role="muted"), label(role="muted")
+        self._following = button("Follow folder…", self._follow_folder, icon_name="folder-sync")
         self._address_row = frame(row(self.address, button("Add page", self._add_web_page, "primary")))
         self._split = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=1)
         self._lay_out()
@@ -94,11 +96,11 @@ class LibraryPage(QWidget):
         self._split.addWidget(self.pane)
         self._split.setSizes([450, 550])
         new = button("New source", lambda: self.form.begin(None), icon_name="plus")
-        sources = frame(column(label("Sources", "heading"), self.list, self._new_vault, new))
+        sources = frame(column(label("Sources", "heading"), self.list, self._away, self._new_vault, new))
         sources.setFixedWidth(_SOURCES_WIDTH)
         adding = row(
             button("Web page…", self._ask_for_address, icon_name="globe"),
-            button("Follow folder…", self._follow_folder, icon_name="folder-sync"),
+            self._following,
             button("Add folder…", self.folder_wanted.emit, icon_name="folder-plus"),
             button("Add files…", self.files_wanted.emit, "primary", "file-plus"),
         )
@@ -126,20 +128,32 @@ class LibraryPage(QWidget):
     def _reload(self) -> None:
         workspace, user, wanted = self._backend.workspace, self._backend.user, self._wanted
 
-        def load() -> tuple[list[Source], Overview | None, list[Document]]:
-            counts = workspace.sources.counts(user)
+        def load() -> tuple[list[Source], Overview | None, list[Document], Standing]:
+            counts, team = workspace.sources.counts(user), workspace.team.standing(user)
             if (source := min(counts, key=lambda source: source.id != wanted, default=None)) is None:
-                return [], None, []
-            watch, left_out = workspace.watches.all(user).get(source), workspace.watches.left_out(user, source.id)
-            kinds = workspace.documents.kinds(user, source.id)
-            not_english = workspace.indexing.suggests_multilingual(user, source.id)
-            overview = Overview(source, counts[source], kinds, watch, left_out, not_english)
-            return list(counts), overview, workspace.documents.in_source(user, source.id)
+                return [], None, [], team
+            overview = Overview(
+                source,
+                counts[source],
+                workspace.documents.kinds(user, source.id),
+                workspace.watches.all(user).get(source),
+                workspace.watches.left_out(user, source.id),
+                workspace.indexing.suggests_multilingual(user, source.id),
+                workspace.sources.may_delete(user, source),
+                bool(team.me) and not source.in_team,
+                workspace.ingestion.problem_with(source) if workspace.ingestion.is_held_up(source) else None,
+            )
+            return list(counts), overview, workspace.documents.in_source(user, source.id), team
 
         self._backend.tasks.run(load, lambda found: self._show(*found) if wanted == self._wanted else None)
 
-    def _show(self, sources: list[Source], overview: Overview | None, documents: list[Document]) -> None:
+    def _show(
+        self, sources: list[Source], overview: Overview | None, documents: list[Document], team: Standing
+    ) -> None:
         source = overview.source if overview else None
+        self.form.offers_team = bool(team.me)
+        show_text(self._away, team.description if team.away else None)
+        self._following.setVisible(not (source and source.in_team))
         self.list.blockSignals(True)
         if sources != self._sources:
             self.list.clear()

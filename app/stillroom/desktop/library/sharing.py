@@ -30,7 +30,8 @@ class SharingCard(QFrame):
     def begin(self, source: Source) -> None:
         sharing, user = self._backend.workspace.sharing, self._backend.user
         self._backend.tasks.run(
-            lambda: (sharing.colleagues(user), sharing.grants(user, source.id)), lambda f: self._show(source, *f)
+            lambda: (sharing.colleagues(user, source.id), sharing.grants(user, source.id)),
+            lambda f: self._show(source, *f),
         )
 
     def _show(self, source: Source, colleagues: list[Principal], grants: dict[str, Level]) -> None:

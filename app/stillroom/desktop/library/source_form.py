@@ -1,7 +1,7 @@
 """A source's name, description, chunking and search model, edited in place."""
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFrame, QSpinBox
+from PySide6.QtWidgets import QCheckBox, QFrame, QSpinBox
 
 from stillroom.desktop.backend import Backend
 from stillroom.desktop.controls import button, column, field, label, row, shortcut, show_text, styled
@@ -22,6 +22,8 @@ class SourceForm(QFrame):
         super().__init__()
         self._backend = backend
         self._source: Source | None = None
+        self.offers_team = False
+        self.in_team = QCheckBox("Keep it on the team's server")
         self._title = label(role="heading")
         self.name = field("Name")
         self.description = field("What it holds (optional)")
@@ -35,8 +37,8 @@ class SourceForm(QFrame):
         chunking = row(*(part for pair in pairs for part in pair), None)
         hint = label("A change indexes the documents again. The old index serves until then.", "muted")
         buttons = row(button("Save", self._save, "primary"), button("Cancel", self.hide), None)
-        parts = (self._title, self.name, self.description, chunking, self.embedder, hint, self._problem, buttons)
-        styled(self, "card").setLayout(column(*parts, margin=MARGIN))
+        parts = (self._title, self.name, self.description, self.in_team, chunking, self.embedder, hint)
+        styled(self, "card").setLayout(column(*parts, self._problem, buttons, margin=MARGIN))
         self.method.activated.connect(lambda _: self._show_chunking(Chunking.usual(self.method.get())))
         for entry in (self.name, self.description):
             entry.returnPressed.connect(self._save)
@@ -51,6 +53,10 @@ class SourceForm(QFrame):
         self.description.setText(source.description if source else "")
         self._show_chunking(source.chunking if source else Chunking())
         self.embedder.put(source.embedder if source else EmbedderChoice())
+        self.in_team.setChecked(False)
+        self.in_team.setVisible(self.offers_team and source is None)
+        if not (source and source.personal):
+            self._backend.tasks.run(self._backend.workspace.model_server.offer, self.embedder.offer_remote)
         self._problem.hide()
         self.show()
         self.name.setFocus()
@@ -64,12 +70,13 @@ class SourceForm(QFrame):
         workspace, user = self._backend.workspace, self._backend.user
         source, name, description = self._source, self.name.text(), self.description.text()
         settings = self.method.get(), self.chunk_size.value(), self.overlap.value()
+        in_team = self.in_team.isChecked()
 
         def save() -> str:
             chunking = Chunking(*settings)
             if source:
                 workspace.sources.edit(user, source.id, name, description)
-            id = (source or workspace.sources.create(user, name, description)).id
+            id = (source or workspace.sources.create(user, name, description, in_team=in_team)).id
             workspace.indexing.set_chunking(user, id, chunking)
             return id
 

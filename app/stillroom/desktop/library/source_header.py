@@ -6,12 +6,13 @@ from dataclasses import dataclass, field
 from PySide6.QtWidgets import QWidget
 
 from stillroom.access.rules import Level
-from stillroom.core.principal import Role
+from stillroom.core.principal import Principal
 from stillroom.core.text import counted
 from stillroom.desktop.backend import Backend
 from stillroom.desktop.controls import column, icon_button, label, row, show_text
 from stillroom.desktop.library.embedder import EmbedderLine
 from stillroom.desktop.library.originals import export_originals
+from stillroom.desktop.library.publishing import offer_to_publish
 from stillroom.desktop.library.watching import WatchLine
 from stillroom.desktop.privacy.quotes import confirm_deletion
 from stillroom.knowledge.records import Counts, Source
@@ -26,6 +27,10 @@ class Overview:
     watch: Watch | None
     left_out: dict[str, str] = field(default_factory=dict)
     not_english: bool = False
+    may_delete: bool = False
+    may_publish: bool = False
+    held_up: str | None = None
+    """Why this computer is not indexing it."""
 
 
 class SourceHeader(QWidget):
@@ -36,10 +41,12 @@ class SourceHeader(QWidget):
         self._name = label(role="title")
         self._summary = label(role="muted")
         self._contents = label(role="muted")
+        self._held_up = label(role="error")
         self._watch = WatchLine(backend)
         self.embedder = EmbedderLine(backend)
         self._tools = {
             "share": icon_button("users", "Share", share),
+            "publish": icon_button("cloud-upload", "Publish to the team", self._publish),
             "export": icon_button("download", "Export the original files", self._export),
             "edit": icon_button("settings", "Source settings", edit),
             "rebuild": icon_button("refresh-cw", "Rebuild index", self._rebuild),
@@ -47,26 +54,25 @@ class SourceHeader(QWidget):
         }
         title = row(self._name, *self._tools.values())
         title.setStretch(0, 1)
-        self.setLayout(column(title, self._summary, self._contents, self._watch, self.embedder, gap=2))
+        self.setLayout(column(title, self._summary, self._contents, self._held_up, self._watch, self.embedder, gap=2))
         self.show_overview(None)
 
     def show_overview(self, overview: Overview | None) -> None:
         self._shown = overview
         self._name.setText(overview.source.name if overview else "Library")
         for name, tool in self._tools.items():
-            tool.setVisible(overview is not None and self._may(overview.source)[name])
-        show_text(self._summary, _summary(overview, self._backend.user.user) if overview else None)
+            tool.setVisible(overview is not None and _may(overview)[name])
+        show_text(self._summary, _summary(overview, self._backend.user) if overview else None)
+        show_text(self._held_up, overview.held_up if overview else None)
         show_text(self._contents, _contents(overview) if overview else None)
         self.embedder.suggest_for(
-            overview.source if overview and overview.not_english and self._may(overview.source)["edit"] else None
+            overview.source if overview and overview.not_english and _may(overview)["edit"] else None
         )
         self._watch.show_watch(overview.watch if overview else None, overview.left_out if overview else {})
 
-    def _may(self, source: Source) -> dict[str, bool]:
-        """Only for what to offer. The workspace decides."""
-        manages, is_admin = source.level is Level.MANAGE, self._backend.user.role is Role.ADMIN
-        changes = {"edit": manages, "rebuild": source.level.allows(Level.WRITE), "delete": is_admin or source.personal}
-        return {"share": manages and not source.personal, "export": True, **changes}
+    def _publish(self) -> None:
+        if shown := self._shown:
+            offer_to_publish(self._backend, shown.source)
 
     def _export(self) -> None:
         if shown := self._shown:
@@ -84,11 +90,20 @@ class SourceHeader(QWidget):
             confirm_deletion(backend, what, lambda: backend.workspace.sources.delete(backend.user, shown.source.id))
 
 
-def _summary(overview: Overview, viewer: str) -> str:
+def _may(overview: Overview) -> dict[str, bool]:
+    """Only for what to offer. The workspace decides."""
+    source, manages = overview.source, overview.source.level is Level.MANAGE
+    changes = {"edit": manages, "rebuild": source.level.allows(Level.WRITE), "delete": overview.may_delete}
+    giving = manages and not source.personal
+    return {"share": giving, "publish": giving and overview.may_publish, "export": True, **changes}
+
+
+def _summary(overview: Overview, viewer: Principal) -> str:
     counts = overview.counts
     facts = (
         overview.source.description,
-        overview.source.creator != viewer and f"Created by {overview.source.creator}",
+        overview.source.in_team and "On the team's server",
+        not overview.source.is_of(viewer) and f"Created by {overview.source.creator}",
         overview.source.level is Level.READ and "You can only read it",
         f"{counts.ready:,} of {counted(counts.total, 'document')} ready",
         counts.indexing and f"{counts.indexing:,} being indexed",

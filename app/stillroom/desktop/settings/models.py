@@ -12,6 +12,8 @@ from stillroom.llm.shelf import ModelInfo
 
 
 def model_facts(model: ModelInfo) -> str:
+    if model.host:
+        return f"Runs on {model.host}, which gets your questions and the passages found"
     fit = "Fits this computer's memory" if model.suits_memory else "Needs more memory than this computer has"
     fit = "Recommended for this computer's memory" if model.recommended else fit
     badges = ", ".join(map(str.capitalize, model.badges))
@@ -50,7 +52,7 @@ class ModelsCard(QFrame):
             self._rows.addWidget(self._row(model, in_use=model == current))
 
     def _row(self, model: ModelInfo, *, in_use: bool) -> QWidget:
-        verb = "In use" if in_use else "Use" if model.path else "Download"
+        verb = "In use" if in_use else "Use" if model.ready else "Download"
         action = button(verb, lambda: self._downloads.get(model))
         action.setAccessibleName(f"{verb} {model.name}")
         action.setEnabled(not in_use)

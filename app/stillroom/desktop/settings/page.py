@@ -13,10 +13,12 @@ from stillroom.desktop.settings.backup import BackupCard
 from stillroom.desktop.settings.credentials import CredentialsCard
 from stillroom.desktop.settings.folders import FoldersCard
 from stillroom.desktop.settings.languages import LanguagesCard
+from stillroom.desktop.settings.model_server import ModelServerCard
 from stillroom.desktop.settings.models import ModelsCard
 from stillroom.desktop.settings.people import PeopleCard
 from stillroom.desktop.settings.recovery import RecoveryCard
 from stillroom.desktop.settings.search import SearchCard
+from stillroom.desktop.settings.team import TeamCard
 from stillroom.desktop.settings.web import WebCard
 
 
@@ -31,6 +33,8 @@ class SettingsPage(QWidget):
             WebCard(backend),
             CredentialsCard(backend),
             FoldersCard(backend),
+            TeamCard(backend),
+            ModelServerCard(backend),
             ApiCard(backend, serving),
             AccountCard(backend),
             RecoveryCard(backend),

@@ -4,10 +4,9 @@ import bisect
 import functools
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Iterator
-from datetime import date, timedelta
-from stillroom.core.days import midnight
 from dataclasses import dataclass, replace
 
+from stillroom.core.days import midnight
 from stillroom.core.text import fold, printable
 from stillroom.knowledge.filters import Filters
 from stillroom.storage.sql import Sql

@@ -52,7 +52,9 @@ class LocalQueue(Queue):
         )
         return [
             Unembedded(chunk, document, source, embedding_text(heading, text), EmbedderChoice.from_json(embedder))
-            for embedder, chunk, document, source, heading, text in itertools.takewhile(lambda row: row[0] == rows[0][0], rows)
+            for embedder, chunk, document, source, heading, text in itertools.takewhile(
+                lambda row: row[0] == rows[0][0], rows
+            )
         ]
 
     def save_chunks(self, id: str, extracted: Extracted, chunks: Sequence[Chunk]) -> None:

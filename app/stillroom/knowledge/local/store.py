@@ -35,7 +35,9 @@ class LocalStore(Store):
         return self.database.transaction(write=False)
 
     def insert_source(self, creator: Principal, name: str, description: str) -> Source:
-        return self._insert_source(Source(new_id(), name, description, self.personal, creator.organisation, creator.user))
+        return self._insert_source(
+            Source(new_id(), name, description, self.personal, creator.organisation, creator.user)
+        )
 
     def move_document(self, id: str, name: str, path: str) -> None:
         with self.database.transaction(), self.index.renaming(id):

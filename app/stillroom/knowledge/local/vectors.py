@@ -1,7 +1,6 @@
 """The vectors of a store's chunks, kept apart by the model that made them."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from stillroom.encoders.profile import Distance, EmbedderChoice, Profile
@@ -39,7 +38,9 @@ class LocalVectors:
         return id
 
     def profile_of(self, space_id: int) -> Profile:
-        ((probe, pooling, distance),) = self._database.run("SELECT probe, pooling, distance FROM spaces WHERE id = ?", space_id)
+        ((probe, pooling, distance),) = self._database.run(
+            "SELECT probe, pooling, distance FROM spaces WHERE id = ?", space_id
+        )
         return Profile(probe, pooling, Distance(distance))
 
     def add(self, document_id: str, space_id: int, chunk_ids: range, vectors: Sequence[bytes]) -> None:

@@ -80,7 +80,9 @@ class LocalWords:
     def within(self, phrases: Sequence[Phrase], selection: Selection) -> list[list[int]]:
         sql = "SELECT rowid FROM chunk_words WHERE chunk_words MATCH ? AND rowid >= ? AND rowid < ?"
         spans = selection.documents.values()
-        found = (self._database.run_many(sql, [(each, s.start, s.stop) for s in spans]) for each in map(as_fts5, phrases))
+        found = (
+            self._database.run_many(sql, [(each, s.start, s.stop) for s in spans]) for each in map(as_fts5, phrases)
+        )
         return [[id for (id,) in rows] for rows in found]
 
     def _frequency(self, token: str, prefix: bool, store_size: int) -> int:

@@ -9,10 +9,9 @@ from dataclasses import dataclass, field
 from stillroom.knowledge.index.labels import label_words
 from stillroom.knowledge.index.parts import Column
 from stillroom.knowledge.index.selection import Selection
-from stillroom.knowledge.terms import rarity
 from stillroom.knowledge.search.query import MAX_QUERY_TERMS
 from stillroom.knowledge.store import Store
-from stillroom.knowledge.terms import stop_words, telling_words, tokens, words
+from stillroom.knowledge.terms import rarity, stop_words, telling_words, tokens, words
 
 _WEIGHTS: dict[Column, float] = {"name": 1.0, "about": 0.6, "opening": 0.2}
 _TOO_COMMON: dict[Column, int] = {"name": 3000, "about": 1000, "opening": 300}

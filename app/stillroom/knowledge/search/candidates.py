@@ -53,7 +53,11 @@ def gather(query: str, scope: Scope, mode: Mode, aim: Aim, meaning: Meaning, cou
 def without_copies(found: dict[Key, Passage]) -> dict[Key, Passage]:
     """A source that has been published is both here and in the team's store. The passage that is here stands for both."""
     here = {(each.sha256, each.start, each.text) for (store, _), each in found.items() if not store.in_team}
-    return {key: each for key, each in found.items() if not (key[0].in_team and (each.sha256, each.start, each.text) in here)}
+    return {
+        key: each
+        for key, each in found.items()
+        if not (key[0].in_team and (each.sha256, each.start, each.text) in here)
+    }
 
 
 def _assessed(
@@ -81,8 +85,14 @@ def _exact_matches(scope: Scope, query: str, limit: int) -> Counter[Key]:
     matches = Counter[Key]()
     for store, selection in scope.items():
         for phrase in quoted:
-            matches.update((store, id) for id in store.index.words.best(replace(phrase, in_text=True), selection, limit))
+            matches.update(
+                (store, id) for id in store.index.words.best(replace(phrase, in_text=True), selection, limit)
+            )
     for code in codes:
-        keys = [(s, id) for s, each in scope.items() for id in s.index.words.some(replace(code, in_text=True), each, _RARE + 1)]
+        keys = [
+            (s, id)
+            for s, each in scope.items()
+            for id in s.index.words.some(replace(code, in_text=True), each, _RARE + 1)
+        ]
         matches.update(keys if len(keys) <= _RARE else [])
     return matches

@@ -5,7 +5,6 @@ words, and BM25 for all of them is then worked out here, for the few hundred chu
 """
 
 import itertools
-import math
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from stillroom.core.errors import Cancelled, StillroomError
 from stillroom.encoders.embedder import Embedders
 from stillroom.encoders.profile import EmbedderChoice, Profile
-from stillroom.knowledge.index.selection import Selection
 from stillroom.knowledge.index.parts import Space
+from stillroom.knowledge.index.selection import Selection
 from stillroom.knowledge.store import Store
 from stillroom.knowledge.team.notices import ANOTHER_MODEL, lacking
 
@@ -89,5 +89,9 @@ class Meaning:
         except StillroomError as error:
             return str(error)
         if not self._asked[space.embedder][0].made(space.probe):
-            return ANOTHER_MODEL if store.in_team else "Its search model is no longer the one that indexed it. Rebuild its index."
+            return (
+                ANOTHER_MODEL
+                if store.in_team
+                else "Its search model is no longer the one that indexed it. Rebuild its index."
+            )
         return None

@@ -1,22 +1,20 @@
 """Search the stores that a user may read: by words, by meaning, and by the documents that the query names."""
 
+import itertools
 import threading
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-import itertools
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
 
 from stillroom.core.citation import Passage
 from stillroom.core.errors import Away
-from stillroom.knowledge.index.expression import Expression
-from stillroom.knowledge.records import Source
-from stillroom.knowledge.store import Store
-from stillroom.knowledge.team.notices import LEFT_OUT
 from stillroom.core.principal import Principal
 from stillroom.core.text import printable
 from stillroom.encoders.embedder import Embedders
 from stillroom.knowledge.filters import Filters
+from stillroom.knowledge.index.expression import Expression
+from stillroom.knowledge.records import Source
 from stillroom.knowledge.search.aim import Aim, take_aim
 from stillroom.knowledge.search.candidates import Key, Scope, gather, without_copies
 from stillroom.knowledge.search.meaning import Meaning
@@ -25,6 +23,8 @@ from stillroom.knowledge.search.options import Mode, SearchOptions
 from stillroom.knowledge.search.query import any_word
 from stillroom.knowledge.search.ranking import rank
 from stillroom.knowledge.sources import Sources
+from stillroom.knowledge.store import Store
+from stillroom.knowledge.team.notices import LEFT_OUT
 from stillroom.workers.cpu import Foreground
 
 _CANDIDATES = 40
@@ -103,7 +103,9 @@ class Search:
         return Found(rank(relevant, aim.sureness, options, most), meaning.notices)
 
     @contextmanager
-    def _viewing(self, stores: Mapping[Store, list[str]], filters: Filters | None, stop: threading.Event) -> Iterator[Scope]:
+    def _viewing(
+        self, stores: Mapping[Store, list[str]], filters: Filters | None, stop: threading.Event
+    ) -> Iterator[Scope]:
         """A steady view of each store that has anything to search."""
         with ExitStack() as views:
             scope = {}
@@ -126,6 +128,9 @@ def _matches(scope: Scope, expression: Expression, most: int | None) -> Iterator
 
 def _read(ranked: Sequence[tuple[Key, float]]) -> list[Passage]:
     scores = dict(ranked)
-    read = {store: store.index.passages(id for home, id in scores if home is store) for store in {home for home, _ in scores}}
+    read = {
+        store: store.index.passages(id for home, id in scores if home is store)
+        for store in {home for home, _ in scores}
+    }
     found = without_copies({(store, id): read[store][id] for store, id in scores})
     return [replace(passage, score=scores[key]) for key, passage in found.items()]

@@ -33,7 +33,9 @@ class TeamIndex(Index):
         self.vectors: TeamVectors = TeamVectors(link)
         self.selections = TeamSelections(link)
 
-    def publish(self, document: Document, rows: Sequence[Sequence[Any]], space_id: int, vectors: Sequence[bytes]) -> None:
+    def publish(
+        self, document: Document, rows: Sequence[Sequence[Any]], space_id: int, vectors: Sequence[bytes]
+    ) -> None:
         """In place of what it had before, within the caller's transaction. Each row is a chunk's `CHUNK_COLUMNS`."""
         if len(rows) > MOST_CHUNKS:
             raise InvalidInput(f"A team's document can have at most {MOST_CHUNKS:,} passages.")

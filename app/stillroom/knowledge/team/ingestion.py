@@ -1,11 +1,8 @@
 """This computer's share in the work of a team's queue."""
 
-import time
-from contextlib import suppress
-
 from stillroom.access.rules import Level
 from stillroom.core.changes import Changes, Topic
-from stillroom.core.errors import AccessDenied, Away, Cancelled, InvalidInput, StillroomError
+from stillroom.core.errors import Away, Cancelled, InvalidInput, StillroomError
 from stillroom.core.text import shorten
 from stillroom.knowledge.chunking import embedding_text
 from stillroom.knowledge.index.index import as_row
@@ -32,6 +29,7 @@ class TeamIngestion:
         self._unfit: dict[str, str] = {}
         """Why this computer leaves a source's documents to others."""
         self._problem: str | None = None
+        changes.subscribe(lambda topic: shift.woken.set() if topic in (Topic.PRIVACY, Topic.TEAM) else None)
 
     def problem_with(self, source: Source) -> str | None:
         if why := self._unfit.get(source.id):
@@ -64,7 +62,9 @@ class TeamIngestion:
         standing = self._team.standing(self._team.user)
         now = (standing, *(self._team.store.pulse() if standing.me else seen[1:]))
         if now != seen:
-            self._changes.publish(Topic.LIBRARY, *[Topic.TEAM] * (now[0] != seen[0]), *[Topic.DELETIONS] * (now[2] != seen[2]))
+            self._changes.publish(
+                Topic.LIBRARY, *[Topic.TEAM] * (now[0] != seen[0]), *[Topic.DELETIONS] * (now[2] != seen[2])
+            )
         return now
 
     def _sources(self, store: TeamStore) -> dict[str, Source]:
@@ -72,7 +72,9 @@ class TeamIngestion:
         writable = [source for source in store.sources() if source.level.allows(Level.WRITE)]
         busy = store.queue.sources_with_work() if writable else set()
         found = {source: self._why_unfit(store, source) for source in writable if source.id in busy}
-        self._unfit = {source.id: why for source, why in found.items() if why}
+        before, self._unfit = self._unfit, {source.id: why for source, why in found.items() if why}
+        if self._unfit != before:
+            self._changes.publish(Topic.LIBRARY)
         return {source.id: source for source, why in found.items() if not why}
 
     def _why_unfit(self, store: TeamStore, source: Source) -> str | None:
@@ -84,7 +86,9 @@ class TeamIngestion:
             raise
         except StillroomError as error:
             return str(error)
-        others = {s.id for s in store.index.vectors.spaces() if s.embedder == source.embedder and not profile.made(s.probe)}
+        others = {
+            s.id for s in store.index.vectors.spaces() if s.embedder == source.embedder and not profile.made(s.probe)
+        }
         return ANOTHER_MODEL if others and others & store.queue.spaces_in_use(source.id) else None
 
     def _step(self, reader: Worker) -> bool:

@@ -2,7 +2,6 @@
 
 import threading
 from collections.abc import Iterator
-from datetime import date
 from pathlib import Path
 
 from stillroom.audit.entries import AuditFilter, Entry

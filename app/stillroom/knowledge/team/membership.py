@@ -10,10 +10,11 @@ from stillroom.access.rules import Rules
 from stillroom.audit.log import AuditLog
 from stillroom.core.changes import Changes, Topic
 from stillroom.core.errors import AccessDenied, Away, InvalidInput, NotFound, StillroomError
-from stillroom.core.principal import Principal
-from stillroom.core.text import checked_name
+from stillroom.core.principal import Principal, Role
+from stillroom.core.text import checked_name, counted
 from stillroom.knowledge.records import Source, new_id
 from stillroom.knowledge.team import schema
+from stillroom.knowledge.team.notices import LEFT_OUT
 from stillroom.knowledge.team.store import TeamStore
 from stillroom.network.gate import Network
 from stillroom.network.team.address import Address
@@ -37,6 +38,14 @@ class Standing:
     last_seen: dict[str, str] = field(default_factory=dict)
     """The name of each source, by its id, when the server last answered."""
     withheld: set[str] = field(default_factory=set)
+
+    @property
+    def description(self) -> str:
+        if self.me is None:
+            return f"{LEFT_OUT} {self.away}" if self.server else "You are in no team."
+        role = "an admin" if self.me.role is Role.ADMIN else "a member"
+        who = f"{self.me.user}, {role} of “{self.me.organisation}”"
+        return f"Connected to {self.server} as {who}. You can read {counted(len(self.sources), 'team source')}."
 
 
 class Team:
@@ -92,10 +101,10 @@ class Team:
             survey = self.store.survey()
         except (Away, NotFound) as error:
             return Standing(joined["server"], None, [], str(error), seen["names"], set(seen["withheld"]))
-        now = {"names": {source.id: source.name for source in survey.sources}, "withheld": sorted(survey.withheld)}
-        if now != seen:
+        names = {source.id: source.name for source in survey.sources}
+        if (now := {"names": names, "withheld": sorted(survey.withheld)}) != seen:
             self._preferences().set_unless_busy(_LAST_SEEN, now)
-        return Standing(joined["server"], survey.me, survey.sources, None, dict(now["names"]), survey.withheld)
+        return Standing(joined["server"], survey.me, survey.sources, None, names, survey.withheld)
 
     def found(self, principal: Principal, url: str, name: str = "", organisation: str = "") -> Standing:
         """Create a team store in the database at `url`, and join it as its first admin."""

@@ -2,7 +2,6 @@
 
 import threading
 from collections import Counter
-from stillroom.knowledge.filters import Filters
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -10,9 +9,9 @@ from stillroom.access.rules import Level
 from stillroom.core.changes import Changes, Topic
 from stillroom.core.errors import Cancelled, InvalidInput
 from stillroom.core.principal import Principal
-from stillroom.core.text import fold
-from stillroom.encoders.profile import Profile
+from stillroom.core.text import counted, fold
 from stillroom.extract.blocks import About
+from stillroom.knowledge.filters import Filters
 from stillroom.knowledge.ingestion import Ingestion
 from stillroom.knowledge.local.store import LocalStore
 from stillroom.knowledge.reader import Extracted
@@ -38,6 +37,15 @@ class Publication:
     def done(self) -> int:
         return self.copied + self.unchanged + self.queued
 
+    @property
+    def description(self) -> str:
+        further = {"there already": self.unchanged, "still to be read there": self.queued}
+        counts = [
+            f"{counted(self.copied, 'document')} copied",
+            *(f"{n:,} {state}" for state, n in further.items() if n),
+        ]
+        return f"Published {self.target.name} to the team: {', '.join(counts)}."
+
 
 class Publishing:
     def __init__(self, sources: Sources, ingestion: Ingestion, changes: Changes) -> None:
@@ -52,10 +60,14 @@ class Publishing:
         """
         found, team = self._sources.find(principal, source, Level.MANAGE), self._sources.team.store_for(principal)
         if found.personal or found.in_team:
-            raise InvalidInput("Your vault never leaves this computer." if found.personal else "That is the team's already.")
+            raise InvalidInput(
+                "Your vault never leaves this computer." if found.personal else "That is the team's already."
+            )
         here, target = self._sources.local_store_of(found), self._target(principal, team, found)
         documents = [document for document in here.documents(found.id) if document.replaces is None]
-        self._sources.journal.note(principal, "source published", found, documents=len(documents), host=team.database.host)
+        self._sources.journal.note(
+            principal, "source published", found, documents=len(documents), host=team.database.host
+        )
         outcomes, spaces = Counter[str](), self._spaces(here, team, found, target)
         yield Publication(target, len(documents))
         try:
@@ -98,7 +110,9 @@ def _copy(here: LocalStore, team: TeamStore, id: str, target: Source, spaces: di
         versions = versions_from(team, target, document.path) if document.path else _namesakes(team, target, document)
         if any(each.sha256 == document.sha256 and each.status is not Status.FAILED for each in versions):
             return "unchanged"
-        copy, _ = supersede(team, target, versions, document.name, document.path, here.original(id), lambda *_, **__: None)
+        copy, _ = supersede(
+            team, target, versions, document.name, document.path, here.original(id), lambda *_, **__: None
+        )
         team.set_password(copy, password := here.password(id))
         team.save_scans(copy, here.scans(id))
         published = here.index.published(id)

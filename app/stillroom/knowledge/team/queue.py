@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from stillroom.core.errors import StillroomError
@@ -38,7 +38,9 @@ class TeamQueue(Queue):
     def spaces_in_use(self, source_id: str) -> set[int]:
         """By the documents that are not about to be indexed again."""
         sql = "SELECT DISTINCT space_id FROM published JOIN documents ON documents.id = document_id"
-        return {id for (id,) in self._database.run(f"{sql} WHERE documents.source_id = ? AND rebuild IS NULL", source_id)}
+        return {
+            id for (id,) in self._database.run(f"{sql} WHERE documents.source_id = ? AND rebuild IS NULL", source_id)
+        }
 
     @contextmanager
     def claim(self, source_ids: Sequence[str], stop: threading.Event) -> Iterator[Document | None]:

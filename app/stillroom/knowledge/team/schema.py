@@ -1,7 +1,5 @@
 """Create a team's tables, and tell whether this Stillroom can work with those that it finds."""
 
-from dataclasses import replace
-
 from stillroom.core.errors import Away, InvalidInput, StillroomError
 from stillroom.core.paths import RESOURCES
 from stillroom.core.principal import Principal, Role
@@ -34,7 +32,9 @@ def greet(link: Link) -> Principal:
     except Refused as error:
         if error.state != _NO_SUCH_TABLE:
             raise
-        raise Away("That database has no team store that you may use. An admin makes one with: stillroom team init") from None
+        raise Away(
+            "That database has no team store that you may use. An admin makes one with: stillroom team init"
+        ) from None
     ((name, organisation, role),) = link.run("SELECT name, organisation, role FROM me()")
     if name is None:
         raise Away("Your account in the team has been disabled, or this role is nobody's. Ask the team's admin.")

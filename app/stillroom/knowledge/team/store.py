@@ -84,7 +84,9 @@ class TeamStore(Store):
     def at_path(self, source_id: str, path: str) -> list[Document]:
         """The same path on a colleague's computer is another file. Nobody else adds at this one until the commit."""
         self.database.run(f"SELECT pg_advisory_xact_lock({_ADDING}, hashtext(? || ?))", source_id, path)
-        return self._select("source_id = ? AND path = ? AND (adder = session_user OR path ~ '^https{0,1}://')", source_id, path)
+        return self._select(
+            "source_id = ? AND path = ? AND (adder = session_user OR path ~ '^https{0,1}://')", source_id, path
+        )
 
     def delete_documents(self, documents: Sequence[Document]) -> None:
         with self.database.transaction():
@@ -106,7 +108,9 @@ class TeamStore(Store):
     def _look(self) -> Survey:
         with self.database.holding(seconds=_SURVEY_SECONDS):
             me, sources, withheld = greet(self.database), [], set()
-            rows = self.database.run(f"SELECT source_id, rank, {SOURCE_COLUMNS} FROM levels() LEFT JOIN sources ON id = source_id")
+            rows = self.database.run(
+                f"SELECT source_id, rank, {SOURCE_COLUMNS} FROM levels() LEFT JOIN sources ON id = source_id"
+            )
         for id, rank, organisation, creator, _, name, about, embedder, method, size, overlap in rows:
             if not rank:
                 withheld.add(id)

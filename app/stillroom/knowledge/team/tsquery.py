@@ -33,7 +33,9 @@ def as_tsquery(expression: Expression) -> str:
     match expression:
         case Phrase(words, prefix, in_text):
             (spelt,) = tokens([" ".join(words)])
-            marked = (lexeme(each, prefix=prefix and at == len(spelt), in_text=in_text) for at, each in enumerate(spelt, 1))
+            marked = (
+                lexeme(each, prefix=prefix and at == len(spelt), in_text=in_text) for at, each in enumerate(spelt, 1)
+            )
             return f"({' <-> '.join(marked) or _NO_TOKEN})"
         case Near(phrases):
             return as_tsquery(AllOf(phrases))

@@ -31,20 +31,26 @@ class TeamVectors:
         """A new one, unless this very model has made vectors for the organisation before."""
 
         def known() -> int | None:
-            return next((each.id for each in self.spaces() if each.embedder == embedder and profile.made(each.probe)), None)
+            return next(
+                (each.id for each in self.spaces() if each.embedder == embedder and profile.made(each.probe)), None
+            )
 
         if id := known():
             return id
         with self._link.transaction():
             self._link.run(f"SELECT pg_advisory_xact_lock({_ADDING_SPACE}, 0)")
-            return known() or int(self._link.value("SELECT add_space(?, ?, ?)", embedder.to_json(), profile.distance, profile.probe))
+            return known() or int(
+                self._link.value("SELECT add_space(?, ?, ?)", embedder.to_json(), profile.distance, profile.probe)
+            )
 
     def read(self, space_id: int, chunk_ids: Iterable[int]) -> dict[int, bytes]:
         import numpy as np
 
         if not (ids := list(chunk_ids)):
             return {}
-        rows = self._link.run("SELECT id, vector FROM vectors WHERE id = ANY (?) AND space_id = ? ORDER BY id", ids, space_id)
+        rows = self._link.run(
+            "SELECT id, vector FROM vectors WHERE id = ANY (?) AND space_id = ? ORDER BY id", ids, space_id
+        )
         return {id: np.frombuffer(data, ">f2", offset=_HEADER_BYTES).astype(np.float32).tobytes() for id, data in rows}
 
     def likely_nearest(self, space_id: int, queries: Sequence[bytes], selection: Selection, count: int) -> list[int]:
@@ -52,7 +58,9 @@ class TeamVectors:
         from stillroom.encoders.closeness import as_matrix
 
         query = as_text(as_matrix(queries).mean(axis=0).tobytes())
-        column, among = ("source_id", selection.source_ids) if selection.is_whole else ("published_id", selection.documents)
+        column, among = (
+            ("source_id", selection.source_ids) if selection.is_whole else ("published_id", selection.documents)
+        )
 
         def nearest(vector: str) -> list[int]:
             sql = f"SELECT id FROM vectors WHERE space_id = {space_id:d} AND {column} = ANY (?)"

@@ -84,7 +84,9 @@ class TeamWords:
         ids, columns = iter(chunk_ids), f"name, heading, text, tokenize = '{tokenizer_name(True)}'"
         sql = "SELECT chunks.id, name, heading, text FROM chunks JOIN documents ON documents.id = document_id"
         while batch := list(itertools.islice(ids, _CHECKED_AT_ONCE)):
-            rows = [(id, *map(indexed, texts)) for id, *texts in self._link.run(f"{sql} WHERE chunks.id = ANY (?)", batch)]
+            rows = [
+                (id, *map(indexed, texts)) for id, *texts in self._link.run(f"{sql} WHERE chunks.id = ANY (?)", batch)
+            ]
             with closing(apsw.Connection(":memory:")) as memory:
                 memory.execute(f"CREATE VIRTUAL TABLE words USING fts5 ({columns})")
                 memory.executemany("INSERT INTO words (rowid, name, heading, text) VALUES (?, ?, ?, ?)", rows)

@@ -11,8 +11,8 @@ from stillroom.core.principal import Principal, Role
 from stillroom.core.text import one_line
 from stillroom.extract.formats import UNSUPPORTED
 from stillroom.knowledge.journal import DELETED, Journal
-from stillroom.knowledge.records import Source
 from stillroom.knowledge.local.store import LocalStore
+from stillroom.knowledge.records import Source
 from stillroom.knowledge.versions import supersede, versions_from
 from stillroom.knowledge.walk import is_document, read_file
 from stillroom.knowledge.watching.records import State, Watch, WatchTable
@@ -28,7 +28,13 @@ class Mirror:
     """Compares whole surveys, so it does not matter which of the system's notices were missed."""
 
     def __init__(
-        self, store: LocalStore, source: Source, folder: Path, home: Path, journal: Journal, on_change: Callable[[], None]
+        self,
+        store: LocalStore,
+        source: Source,
+        folder: Path,
+        home: Path,
+        journal: Journal,
+        on_change: Callable[[], None],
     ) -> None:
         creator = Principal(source.creator, source.organisation, Role.MEMBER)
         self._note = partial(journal.note, creator, by="following a folder")

@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from stillroom.core.errors import AccessDenied, Away, Cancelled, InvalidInput, StillroomError, VaultModeOn
+from stillroom.core.errors import AccessDenied, Cancelled, InvalidInput, StillroomError
 from stillroom.core.text import one_line, shorten
 from stillroom.network.gate import Network
 from stillroom.network.team.address import Address

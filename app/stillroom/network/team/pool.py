@@ -4,7 +4,7 @@ import selectors
 import threading
 import time
 from concurrent.futures import Future, wait
-from contextlib import closing, suppress
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from stillroom.core.errors import Away, StillroomError, VaultModeOn
