@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 from stillroom.core.errors import InvalidInput
 from stillroom.knowledge.filters import Filters
+from stillroom.knowledge.index.expression import as_fts5
 from stillroom.knowledge.search.operators import with_operators
 from stillroom.knowledge.search.options import Mode
 from stillroom.knowledge.search.query import any_word, exact_parts
@@ -33,7 +34,7 @@ def matching():
     index.execute("CREATE VIRTUAL TABLE t USING fts5 (text, tokenize = 'porter unicode61 remove_diacritics 2')")
     index.executemany("INSERT INTO t VALUES (?)", [(indexed(text),) for text in TEXTS.values()])
     return lambda expression: " ".join(
-        list(TEXTS)[n - 1] for (n,) in index.execute("SELECT rowid FROM t(?)", (expression,))
+        list(TEXTS)[n - 1] for (n,) in index.execute("SELECT rowid FROM t(?)", (as_fts5(expression),))
     )
 
 

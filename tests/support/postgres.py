@@ -70,12 +70,17 @@ def run_sql(url, sql, *values):
 
 
 @contextmanager
-def running(*settings):
+def running(*settings, key=None):
+    """`key` is a private key with its certificate."""
     places = [shutil.which("initdb"), *sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"), reverse=True)]
     if not (initdb := next(filter(None, places), None)):
         pytest.skip("PostgreSQL is not installed, so neither the team store nor query_postgres is tested")
     with tempfile.TemporaryDirectory() as folder:
         server = Postgres(Path(initdb).resolve().parent, folder, *settings)
+        for path in [server.folder / name for name in ("server.key", "server.crt") if key]:
+            path.write_bytes(key)
+            path.chmod(0o600)
+            shutil.chown(path, server.folder.owner())
         server.start()
         try:
             yield server

@@ -13,6 +13,7 @@ class ScriptedModel:
     """Each reply is a text, or a list of texts, exceptions, other pieces and `WAIT_FOR_STOP`. A word is a token."""
 
     id = "scripted"
+    host = None
     loaded = True
     sees = False
     reading_speed = 0

@@ -107,5 +107,6 @@ def _report(workspace: "Workspace", user: Principal, model: "ModelInfo", as_json
     }
     paths = {"path": model.path and str(model.path), "projector": model.projector and str(model.projector)}
     remarks = ", ".join(note for note, applies in notes.items() if applies)
-    text = f"{model.id:<16} {'' if model.host else size_in_words(model.size):>7}  {' '.join(model.badges):<23} {remarks}".rstrip()
+    size = "" if model.host else size_in_words(model.size)
+    text = f"{model.id:<16} {size:>7}  {' '.join(model.badges):<23} {remarks}".rstrip()
     report(as_json, asdict(model) | paths | {"in_use": in_use}, text)

@@ -23,7 +23,7 @@ def matching(sources: Sequence[Source], viewer: Principal, reference: str) -> li
 
 
 def meant(sources: Sequence[Source], viewer: Principal, reference: str) -> list[Source]:
-    """To add to. An admin sees everybody's default source; what they add without naming one must not land in another's."""
+    """To add to. An admin sees everybody's default source, and must not add to another's by naming none."""
     found = matching(sources, viewer, reference)
     own = [source for source in found if source.is_of(viewer)]
     return own if own or fold(one_line(reference)) == fold(DEFAULT_SOURCE) else found

@@ -71,8 +71,8 @@ class Store(ABC):
         if level is Level.NONE:
             self.database.run('DELETE FROM grants WHERE source_id = ? AND "user" = ?', source_id, user)
         else:
-            sql = 'INSERT INTO grants VALUES (?, ?, ?) ON CONFLICT (source_id, "user") DO UPDATE SET level = excluded.level'
-            self.database.run(sql, source_id, user, level)
+            sql = 'INSERT INTO grants VALUES (?, ?, ?) ON CONFLICT (source_id, "user")'
+            self.database.run(f"{sql} DO UPDATE SET level = excluded.level", source_id, user, level)
 
     def set_chunking(self, id: str, chunking: Chunking) -> None:
         sql = "UPDATE sources SET chunking = ?, chunk_size = ?, chunk_overlap = ? WHERE id = ?"

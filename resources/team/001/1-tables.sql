@@ -60,7 +60,7 @@ CREATE TABLE documents (
     kind text NOT NULL,
     title text,
     author text,
-    date text COLLATE "C" CHECK (date ~ '^[0-9]{4}-[0-9]{2}-[0-9]{2}$' AND to_date(date, 'YYYY-MM-DD') IS NOT NULL),
+    date text COLLATE "C" CHECK (date ~ '^[0-9]{4}-[0-9]{2}-[0-9]{2}$' AND to_date(date, 'YYYY-MM-DD') >= '0001-01-01'),
     pages integer,
     chunks integer NOT NULL DEFAULT 0,
     UNIQUE (id, source_id),

@@ -49,7 +49,8 @@ class Index:
         """The middle chunk of some documents. Their ids are random, so the lowest are a fair and steady sample."""
         rows = self._database.run(
             "SELECT text FROM chunks WHERE id IN (SELECT first_chunk + chunk_count / 2 FROM documents"
-            " JOIN published ON document_id = documents.id WHERE documents.source_id = ? ORDER BY documents.id LIMIT ?)",
+            " JOIN published ON document_id = documents.id WHERE documents.source_id = ?"
+            " ORDER BY documents.id LIMIT ?)",
             *(source_id, count),
         )
         return [text for (text,) in rows]

@@ -90,9 +90,9 @@ class LocalQueue(Queue):
 
     def _all_in(self, id: str, space: int) -> bool:
         """If the embedder changed part-way through a document, its earlier chunks are embedded again."""
-        last = "SELECT vector IS NULL FROM staged_vectors WHERE chunk_id = (SELECT max(id) FROM chunks WHERE document_id = ?)"
-        if self._database.value(last, id):  # Chunks are embedded in order.
-            return False
+        last = "(SELECT max(id) FROM chunks WHERE document_id = ?)"
+        if self._database.value(f"SELECT vector IS NULL FROM staged_vectors WHERE chunk_id = {last}", id):
+            return False  # Chunks are embedded in order.
         return not self._database.run(
             "UPDATE staged_vectors SET vector = NULL WHERE space_id IS NOT ?"
             " AND chunk_id IN (SELECT id FROM chunks WHERE document_id = ?) RETURNING 1",

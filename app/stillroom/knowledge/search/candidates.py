@@ -51,7 +51,7 @@ def gather(query: str, scope: Scope, mode: Mode, aim: Aim, meaning: Meaning, cou
 
 
 def without_copies(found: dict[Key, Passage]) -> dict[Key, Passage]:
-    """A source that has been published is both here and in the team's store. The passage that is here stands for both."""
+    """A published source is both here and in the team's store. The passage that is here stands for both."""
     here = {(each.sha256, each.start, each.text) for (store, _), each in found.items() if not store.in_team}
     return {
         key: each

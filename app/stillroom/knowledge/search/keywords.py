@@ -1,7 +1,7 @@
 """The keyword side of a search.
 
-An index's time goes into scoring each match, and common words make most of the matches. So it is asked only for the rarer
-words, and BM25 for all of them is then worked out here, for the few hundred chunks that either side has proposed.
+An index's time goes into scoring each match, and common words make most of the matches. So it is asked only for the
+rarer words, and BM25 for all of them is then worked out here, for the few hundred chunks that either side has proposed.
 """
 
 import itertools

@@ -84,8 +84,8 @@ class TeamQueue(Queue):
 
     def _take(self, source_ids: Sequence[str]) -> Document | None:
         for waiting in (NEW, REBUILDING):
-            sql = f"SELECT id, rowid FROM documents WHERE {waiting} AND source_id = ANY (?) ORDER BY rowid LIMIT {_LOOKED_AT}"
-            for id, number in self._database.run(sql, list(source_ids)):
+            sql = f"SELECT id, rowid FROM documents WHERE {waiting} AND source_id = ANY (?) ORDER BY rowid LIMIT ?"
+            for id, number in self._database.run(sql, list(source_ids), _LOOKED_AT):
                 if self._database.value(f"SELECT pg_try_advisory_lock({_CLAIM}, ?::integer)", number):
                     with self._database.transaction():
                         if self._status(id) and self.unsettled([id]):  # Another may have finished it since.

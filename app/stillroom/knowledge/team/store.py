@@ -101,7 +101,8 @@ class TeamStore(Store):
     def pulse(self) -> tuple[object, object]:
         """What differs after any change to the documents, and what differs after a deletion."""
         ((*state, deletions),) = self.database.run(
-            "SELECT count(*), sum(rowid), sum(hashtext(id || status || coalesce(rebuild, ''))), deletions() FROM documents"
+            "SELECT count(*), sum(rowid), sum(hashtext(id || status || coalesce(rebuild, ''))), deletions()"
+            " FROM documents"
         )
         return state, deletions
 

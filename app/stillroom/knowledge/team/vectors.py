@@ -69,7 +69,8 @@ class TeamVectors:
 
         if selection.size > SCANNED_EXACTLY:
             self._link.run(
-                "SELECT set_config('hnsw.ef_search', ?, true), set_config('hnsw.iterative_scan', 'relaxed_order', true)",
+                "SELECT set_config('hnsw.ef_search', ?, true),"
+                " set_config('hnsw.iterative_scan', 'relaxed_order', true)",
                 str(min(count, _WIDEST_SEARCH)),
             )
             if len(found := nearest(f"vector::halfvec({len(queries[0]) // 4})")) == count:  # As the index has it.
