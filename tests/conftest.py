@@ -40,6 +40,7 @@ pytest_plugins = [
     "tests.support.postgres",
     "tests.support.chains",
     "tests.support.team",
+    "tests.support.model_server",
 ]
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)

@@ -5,6 +5,7 @@ A chunk is five sentences drawn at random. Its vector is the mean of theirs, sin
 
 import json
 import random
+from hashlib import sha256
 
 import numpy as np
 
@@ -56,19 +57,19 @@ class LargeLibrary:
         sums = self._vectors[self.picks[start:stop]].sum(axis=1)
         return sums / np.linalg.norm(sums, axis=1, keepdims=True)
 
-    def grow(self, size):
-        """The first document has a source to itself."""
+    def grow(self, size, source_of=lambda document: "Large" if document else SMALL_SOURCE):
+        """`source_of` names the source for a document's number."""
         sources, store = self.workspace.sources, self.workspace.sources.stores[0]
-        small, large = (sources.find_or_create(self.owner, name) for name in (SMALL_SOURCE, "Large"))
         for batch in range(store.database.value("SELECT count(*) FROM chunks"), size, 10_000):
             with store.database.transaction():
                 for start in range(batch, batch + 10_000, CHUNKS_PER_DOCUMENT):
-                    self._add(store, large if start else small, start, start + CHUNKS_PER_DOCUMENT)
+                    source = sources.find_or_create(self.owner, source_of(start // CHUNKS_PER_DOCUMENT))
+                    self._add(store, source, start, start + CHUNKS_PER_DOCUMENT)
 
     def _add(self, store, source, start, stop):
         texts, embedder = [self.text(number) for number in range(start, stop)], self.workspace.embedder
         name = f"{' '.join(telling_words(texts[0])[:3])} {start}.txt"
-        id = store.insert_document(source.id, name, None, b"", str(start), None)
+        id = store.insert_document(source.id, name, None, data := name.encode(), sha256(data).hexdigest(), None)
         store.database.run("INSERT INTO texts VALUES (?, ?, NULL)", id, " ".join(texts[:2]))
         store.index.stage(id, [Chunk(text, 0, number, Place(), "", ()) for number, text in enumerate(texts, start)])
         space = store.index.vectors.space_for(embedder.choice, embedder.profile())

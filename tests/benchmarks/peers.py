@@ -1,15 +1,15 @@
 """The same model as other programs run it: stock llama-cpp-python, llama-server and llama-bench."""
 
 import json
-import socket
 import subprocess
 import time
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 
 import httpx2
 
 from stillroom.agent.prompt import instructions
 from stillroom.workers.cpu import usable_cores
+from tests.support import model_server
 
 ANSWER_TOKENS = 150
 
@@ -40,14 +40,9 @@ def stock(path):
 @contextmanager
 def llama_server(folder, path):
     """With every core, one slot and its prompt cache. It writes only the first words."""
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
-    options = {"-m": path, "-t": usable_cores(), "-c": 4096, "-np": 1, "--host": "127.0.0.1", "--port": port}
-    command = [folder / "llama-server", *_words(options)]
     with (
-        subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as server,
-        httpx2.Client(base_url=f"http://127.0.0.1:{port}", timeout=600, trust_env=False) as client,
+        model_server.llama_server(folder / "llama-server", path, "-t", usable_cores()) as url,
+        httpx2.Client(base_url=url, timeout=600, trust_env=False) as client,
     ):
 
         def complete(chat):
@@ -55,15 +50,7 @@ def llama_server(folder, path):
             with client.stream("POST", "/v1/chat/completions", json=request) as response:
                 yield from (json.loads(line[6:]) for line in response.iter_lines() if line.startswith("data: {"))
 
-        try:
-            while server.poll() is None:
-                with suppress(httpx2.TransportError):
-                    if client.get("/health").is_success:
-                        break
-                time.sleep(0.2)
-            yield complete
-        finally:
-            server.terminate()
+        yield complete
 
 
 def llama_bench(folder, path, tokens, depths):

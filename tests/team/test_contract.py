@@ -47,10 +47,8 @@ def test_a_document_is_kept_whole_and_found_by_meaning_words_codes_and_name(stor
     assert store.search("kitten", Mode.FULLTEXT) == []
     assert "INV-4471" in store.search("When do we have to pay invoice INV-4471 at the latest?")[0].text
     assert store.search("How many people does Best Buy employ?")[0].document == "BESTBUY_2022.txt"
-    assert [(hit.document, hit.page) for hit in store.search("How can we cancel the contract?")][0] == (
-        document.name,
-        3,
-    )
+    best = store.search("How can we cancel the contract?")[0]
+    assert (best.document, best.page) == (document.name, 3)
     assert list(workspace.sources.counts(owner).values()) == [Counts(ready=6)]
     assert [each.name for each in workspace.documents.in_source(owner, "Documents", 2, 1)] == [
         "agreement.pdf",
@@ -140,7 +138,7 @@ def test_new_chunking_and_a_new_embedder_rebuild_while_the_old_index_serves(stor
     assert rebuilt.chunks > document.chunks
 
     settle(store, workspace.indexing.set_embedder(owner, "Documents", EmbedderChoice(distance=Distance.L2)))
-    assert len(store.search("fee", Mode.VECTOR, top_k=50, min_relevance=0)) >= rebuilt.chunks // 2
+    assert len(store.search("fee", Mode.VECTOR, top_k=50)) >= rebuilt.chunks // 2
     assert len(store.texts("uptime")) == 1
 
 
@@ -171,15 +169,14 @@ def test_every_knowledge_tool_works(store, workspace, owner):
     store.put("old.md", LEASE.replace("Pets", "Garden"), source="Home")
     store.put("terms.pdf", placed((72, 72, "Terms")), source="Home")
     store.put("sales.csv", "region,sum\nNorth,3\nSouth,4\n", source="Spare")
-    names = list(CALLS)[: list(CALLS).index("cohere_rerank")] + ["upload_document", "delete_document", "delete_source"]
+    names = [*list(CALLS)[: list(CALLS).index("cohere_rerank")], "upload_document", "delete_document", "delete_source"]
     calls = CALLS | {"query_table": {"document": "sales.csv", "question": "SELECT sum(sum) FROM data"}}
-    caller = Caller(
-        owner, lambda _: Decision.ONCE, threading.Event(), model=ScriptedModel(*["The secretword is rent."] * 9)
-    )
+    model = ScriptedModel(*["The secretword is rent."] * 9, arguments=[{"answer": "rent"}] * 3)
+    caller = Caller(owner, lambda _: Decision.ONCE, threading.Event(), model=model)
     results = {name: workspace.toolbox.call(caller, name, calls[name]) for name in names}
 
     assert {name: each.summary for name, each in results.items() if each.status is not ToolStatus.OK} == {}
-    assert "secretword" in results["search_local_files"].citations[0].text
+    assert "The secretword is rent" in str(results["search_local_files"].result)
     assert "old.md" in str(results["find_related"].result)
     assert results["query_table"].table.rows[0][0] in (7, "7")
     assert [each.name for each in store.documents("Home")] == ["lease.md", "secretword.md", "terms.pdf"]

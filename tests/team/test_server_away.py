@@ -99,7 +99,7 @@ def test_a_stop_in_the_middle_of_a_search_leaves_the_team_out_and_says_so(firm, 
 
 
 def test_vault_mode_closes_every_connection_and_leaves_the_team_out(firm, library, workspace, owner):
-    assert [(each.host, each.purpose) for each in workspace.contacts.all(owner)][0] == ("127.0.0.1", "team store")
+    assert {(each.host, each.purpose) for each in workspace.contacts.all(owner)} == {("127.0.0.1", "team store")}
     workspace.switches.set_vault_mode(owner, True)
     wait_until(lambda: not firm.sql("SELECT 1 FROM pg_stat_activity WHERE application_name = 'Stillroom'"))
     contacts = workspace.contacts.all(owner)
@@ -123,12 +123,10 @@ def test_stop_and_a_time_limit_end_the_wait_for_a_server_that_hangs(firm, librar
         once_before(monkeypatch, TeamVectors, "read", lambda: freeze() or stop.set())
         with pytest.raises(Cancelled):
             workspace.search.find(owner, QUESTION, stop=stop)
-        with (
-            pytest.raises(Away, match=r"no answer within 0\.2 seconds"),
-            workspace.team.store.database.holding(seconds=0.2),
-        ):
+        with workspace.team.store.database.holding(seconds=0.2):
             freeze()
-            workspace.team.store.database.run("SELECT 1")
+            with pytest.raises(Away, match=r"no answer within 0\.2 seconds"):
+                workspace.team.store.database.run("SELECT 1")
     finally:
         for pid in frozen:
             os.kill(pid, signal.SIGCONT)

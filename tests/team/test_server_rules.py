@@ -66,7 +66,8 @@ def test_a_reader_changes_nothing_and_gains_nothing(firm, secret):
     for sql in (
         f"INSERT INTO grants VALUES ('{secret.source_id}', '', 'write')",
         f"INSERT INTO originals VALUES ('{secret.id}', 7, '')",
-        "INSERT INTO sources SELECT 't000000000000', organisation, creator, 'x', '', 0, 'fixed', 100, 0, '' FROM sources",
+        "INSERT INTO sources SELECT 't000000000000', organisation, creator, 'x', '', 0, 'fixed', 100, 0, ''"
+        " FROM sources",
         *("UPDATE people SET role = 'admin'", "UPDATE sources SET creator = 'eve'", "SELECT * FROM chunk_words"),
         *("SELECT add_person('mole', 'admin', 'Firm', 'x')", "SELECT add_person('mole', 'admin', 'New', 'x')"),
         *("SELECT change_person('eve', 'admin', NULL, NULL)", "SELECT add_space('', 'l2', '1234')"),

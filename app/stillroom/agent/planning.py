@@ -76,11 +76,14 @@ class Planner:
         nearest = dict([(each, score) for each, score in alike.items() if shown >= set(each.tools)][:_NEAREST])
         question = f"Further tools:\n{as_menu(others)}\n\n" if others else ""
         question += "".join([f"Request: {request}\n", *(f"Done: {line}\n" for line in done), "Tools:"])
-        plain = SEARCH in shown and not done and not others and _looks_plain(nearest)
+        plain = SEARCH in shown and not done and not others and not model.host and _looks_plain(nearest)
         if plain and model.likelihood(_prompt(offered, question), f" {SEARCH}\n", stop) >= _PLAIN_QUESTION:
             return [SEARCH]
         options = tuple(tool.name for tool in (*always_listed(offered), *others) if among is None or tool in among)
-        messages = _prompt(offered, "".join(map(str, reversed(nearest))) + question)
+        if model.host:
+            messages = _dialogue(offered, list(reversed(nearest)), question.removesuffix("\nTools:"))
+        else:
+            messages = _prompt(offered, "".join(map(str, reversed(nearest))) + question)
         chosen = model.choose(messages, Choice(options, most, NOTHING), stop) if options else []
         unfit = {tool.name for tool in offered if not (done or tool.can_begin(f"{earlier} {request}"))}
         if unfit.intersection(chosen[:1]):
@@ -118,12 +121,26 @@ def _looks_plain(nearest: dict[_Example, float]) -> bool:
 
 def _prompt(offered: Sequence[Tool], ending: str) -> list[Message]:
     listed = always_listed(offered)
-    examples = "".join(str(example) for example in _examples()[0] if {t.name for t in listed} >= set(example.tools))
+    examples = "".join(map(str, _fixed_examples(listed)))
     return [
         Message("system", instructions("plan")),
         Message("user", f"The tools are:\n{as_menu(listed)}"),
         Message("assistant", examples + ending, fixed=len(examples)),
     ]
+
+
+def _dialogue(offered: Sequence[Tool], nearest: Sequence[_Example], question: str) -> list[Message]:
+    """The same for a model server, which cannot continue a message."""
+    listed = always_listed(offered)
+    messages = [Message("system", f"{instructions('plan')}\n\nThe tools are:\n{as_menu(listed)}")]
+    for each in (*_fixed_examples(listed), *nearest):
+        messages.append(Message("user", f"Request: {each.request}"))
+        messages.append(Message("assistant", ", ".join(each.tools) or NOTHING))
+    return [*messages, Message("user", question)]
+
+
+def _fixed_examples(listed: Sequence[Tool]) -> list[_Example]:
+    return [example for example in _examples()[0] if {tool.name for tool in listed} >= set(example.tools)]
 
 
 def mark_sources(request: str, names: Sequence[str]) -> str:

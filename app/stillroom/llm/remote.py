@@ -76,10 +76,15 @@ class RemoteModel:
         yield Ending(finish == "length", reused, max(0, _number(usage, "prompt_tokens") - reused), written, speed)
 
     def choose(self, messages: Sequence[Message], choice: Choice, stop: threading.Event) -> list[str]:
+        """The assistant's messages are examples, each a list with commas."""
+        shown = [
+            Message("assistant", json.dumps({"tools": each.content.split(", ")})) if each.role == "assistant" else each
+            for each in messages
+        ]
         items = {"type": "string", "enum": [*choice.options, choice.nothing]}
         listed = {"type": "array", "items": items, "minItems": 1, "maxItems": choice.most}
         schema = {"type": "object", "properties": {"tools": listed}, "required": ["tools"]}
-        chosen = list_at(json.loads(self.fill(messages, schema, stop)), "tools")
+        chosen = list_at(json.loads(self.fill(shown, schema, stop)), "tools")
         return [name for name in chosen if name in choice.options][: choice.most]
 
     def fill(self, messages: Sequence[Message], schema: dict[str, Any], stop: threading.Event) -> str:
@@ -98,9 +103,7 @@ class RemoteModel:
         return written
 
     def likelihood(self, messages: Sequence[Message], text: str, stop: threading.Event) -> float:
-        """Of the first token alone. It is 0 within an assistant's message, which servers cannot continue."""
-        if messages[-1].role == "assistant":
-            return 0.0
+        """Of the first token alone."""
         events = self._complete(messages, Sampling(1), stop, logprobs=True, top_logprobs=10)
         choices = list(map(_first, events))
         odds = {
@@ -116,7 +119,8 @@ class RemoteModel:
         self, messages: Sequence[Message], sampling: Sampling, stop: threading.Event, **more: Any
     ) -> Generator[Any, None, None]:
         room = max(self._context - self.count(messages, stop), _LEAST_TOKENS)
-        body = {"model": self._name, "messages": _as_sent(messages), "temperature": sampling.temperature, **more}
+        sent = [{"role": message.role, "content": message.content} for message in messages]
+        body = {"model": self._name, "messages": sent, "temperature": sampling.temperature, **more}
         body |= {"stream": True, "max_tokens": min(room, sampling.max_tokens + sampling.think * _THOUGHT_TOKENS)}
         if self._takes_extras:
             extras = {
@@ -150,15 +154,6 @@ class RemoteModel:
                 f"The model server at {self.host} did not keep to the form that it was asked for."
             ) from None
         return written
-
-
-def _as_sent(messages: Sequence[Message]) -> list[dict[str, str]]:
-    """A reply that has been begun for the model joins the question before it."""
-    sent: list[dict[str, str]] = [{"role": message.role, "content": message.content} for message in messages]
-    if len(sent) > 1 and sent[-1]["role"] == "assistant":
-        begun = sent.pop()["content"]
-        sent[-1]["content"] += f"\n\n{begun}"
-    return sent
 
 
 def _first(event: Any) -> Any:

@@ -16,7 +16,7 @@ import psutil
 
 from stillroom.workers.protocol import Kind, Message, receive, send
 
-_SECRET = re.compile(r"STILLROOM_\w*(PASSWORD|RECOVERY_KEY)")
+_SECRET = re.compile(r"STILLROOM_\w*(PASSWORD|_KEY|TEAM_URL)")
 
 
 class ChildProcess:

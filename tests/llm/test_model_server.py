@@ -1,0 +1,187 @@
+"""Chat and embeddings from a model server."""
+
+import shutil
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from stillroom.agent.events import Outcome
+from stillroom.agent.remote import WITHOUT_HISTORY, WITHOUT_VAULT
+from stillroom.agent.specs.spec import AgentSpec
+from stillroom.core.errors import AccessDenied, InvalidInput, NotFound, VaultModeOn
+from stillroom.encoders.profile import EmbedderChoice
+from stillroom.knowledge.search.options import Mode
+from stillroom.network.gate import NetworkError
+from stillroom.tools.approval import Decision
+from stillroom.tools.tool import Caller
+from tests.support.documents import LEASE
+from tests.support.model_server import CHAT, CUT, EMBEDDER, HANG, llama_server
+
+QUESTION, SAID = "How much is the rent?", ["The rent is ", "EUR 1,275."]
+SECRET = "The rent money is hidden behind the walnut dresser."
+
+
+def fill_vault(workspace, owner):
+    workspace.toolbox.call(Caller(owner), "save_to_vault", {"title": "Rent", "content": SECRET})
+
+
+def test_an_answer_streams_with_its_reasoning_and_is_marked_as_remote(library, workspace, owner, model_server):
+    library.put("lease.md", LEASE)
+    model_server.replies = [[{"reasoning_content": "Let me see."}, *SAID]]
+    _, answer = library.ask(QUESTION)
+    assert (answer.text, answer.reasoning, answer.model) == ("The rent is EUR 1,275 [1].", "Let me see.", CHAT)
+    assert workspace.models.current(owner).name == "large (remote)"
+    assert workspace.models.open(owner).load(threading.Event()).context == 8192
+    assert {(each.host, each.purpose) for each in workspace.contacts.all(owner)} == {("127.0.0.1", "model server")}
+
+
+@pytest.mark.parametrize("refuses", [set(), {"response_format", "stream_options"}])
+def test_tools_work_by_a_schema_or_by_a_function_call(library, workspace, owner, model_server, refuses):
+    model_server.refuses, model_server.replies = refuses, [["I made it."]]
+    model_server.forms = [{"tools": ["create_source"]}, {"name": "Taxes"}]
+    library.ask("Make a source called Taxes")
+    assert [source.name for source in workspace.sources.all(owner)] == ["Taxes"]
+
+
+@pytest.mark.parametrize(
+    ("forms", "reply", "cause"),
+    [
+        ([], [SAID[0], CUT], "broke off"),
+        ([], [{"error": {"message": "Out of memory"}}], "says: Out of memory"),
+        ([{"tools": ["format_the_disk"]}], [], "did not keep to the form"),
+    ],
+)
+def test_a_failure_names_its_cause(library, model_server, forms, reply, cause):
+    library.put("lease.md", LEASE)
+    model_server.forms, model_server.replies = forms, [reply]
+    _, answer = library.ask(QUESTION)
+    assert (answer.outcome, cause in answer.notice) == (Outcome.FAILED, True)
+
+
+def test_a_key_goes_only_to_its_own_address_and_shows_in_no_error(library, workspace, owner, imitation, endpoint):
+    imitation.key, server = "sk-very-secret", workspace.model_server
+    with pytest.raises(NetworkError, match="wants a key"):
+        server.connect(owner, imitation.url)
+    server.connect(owner, imitation.url, imitation.key)
+    imitation.refuses = {"model"}
+    notice = library.ask("Hello", model=CHAT)[1].notice
+    assert ("Unknown field model" in notice, imitation.key in notice) == (True, False)
+
+    endpoint.replies = {"*": (307, {}, {"Location": f"{imitation.url}/v1/models"})}
+    with pytest.raises(NetworkError, match="307"):
+        server.connect(owner, endpoint.url)
+    assert [request.headers.get("Authorization") for request in endpoint.requests] == [None]
+    server.disconnect(owner)
+    with pytest.raises(NotFound, match="no model server"):
+        workspace.models.use(owner, CHAT)
+
+
+def test_only_an_admin_chooses_the_server_and_a_bad_one_is_not_kept(workspace, owner, library, endpoint):
+    for reply, cause in ((b"<html>", "OpenAI-compatible"), ({"data": [{"id": ""}, None]}, "lists no model")):
+        endpoint.replies = {"*": (200, reply)}
+        with pytest.raises(NetworkError, match=cause):
+            workspace.model_server.connect(owner, endpoint.url)
+    for url, key in (("ftp://127.0.0.1", ""), (f"{endpoint.url}/?key=1", ""), (endpoint.url, "a\r\nHost: b")):
+        with pytest.raises(InvalidInput):
+            workspace.model_server.connect(owner, url, key)
+    with pytest.raises(AccessDenied):
+        workspace.model_server.connect(library.colleague("bob"), endpoint.url)
+    assert workspace.model_server.offer() is None
+
+
+@pytest.mark.parametrize("by", ["Stop", "Vault Mode"])
+def test_a_reply_under_way_is_cut(library, workspace, owner, model_server, by):
+    library.put("lease.md", LEASE)
+    model_server.replies, stop = [[SAID[0], HANG]], threading.Event()
+    with ThreadPoolExecutor(1) as pool:
+        asking = pool.submit(library.ask, QUESTION, stop=stop)
+        assert model_server.hanging.wait(60)
+        stop.set() if by == "Stop" else workspace.switches.set_vault_mode(owner, True)
+        assert asking.result()[1].outcome is (Outcome.STOPPED if by == "Stop" else Outcome.FAILED)
+    assert model_server.hung_up.wait(60)
+
+
+def test_vault_mode_sets_the_remote_model_aside(library, workspace, owner, model_server):
+    library.put("lease.md", LEASE)
+    workspace.switches.set_vault_mode(owner, True)
+    assert library.ask(QUESTION)[1].outcome is Outcome.PASSAGES_ONLY
+    with pytest.raises(VaultModeOn):
+        library.ask(QUESTION, model=CHAT)
+    assert len(model_server.requests) == 1
+    workspace.switches.set_vault_mode(owner, False)
+    assert workspace.models.current(owner).id == CHAT
+
+
+def test_the_vault_reaches_the_model_only_with_approval(library, workspace, owner, model_server):
+    library.put("lease.md", LEASE)
+    fill_vault(workspace, owner)
+    model_server.replies, asked = [SAID, [SECRET], SAID, SAID], []
+    chat, answer = library.ask("Where is the rent money hidden?")
+    assert (WITHOUT_VAULT in answer.notice, "walnut" in model_server.received) == (True, False)
+
+    library.ask("Where is the rent money hidden?", chat=chat, approve=lambda a: asked.append(a) or Decision.ONCE)
+    assert ([each.host for each in asked], "walnut" in model_server.received) == (["127.0.0.1"], True)
+
+    model_server.requests.clear()
+    _, answer = library.ask("And how much is it?", chat=chat)
+    assert (WITHOUT_HISTORY in answer.notice, "walnut" in model_server.received) == (True, False)
+    assert [status for *_, status in library.logged(action="vault_to_model")] == ["denied", "ok", "denied"]
+
+
+@pytest.mark.parametrize("tool", ["summarise_document", "fetch_catalog_document", "search_history"])
+def test_no_tool_brings_the_vault_before_the_model(library, workspace, owner, model_server, tool):
+    library.put("lease.md", LEASE)
+    fill_vault(workspace, owner)
+    model_server.replies = [[SECRET], *[SAID] * 3]
+    library.ask("Where is the rent money hidden?", approve=lambda _: Decision.ONCE)
+    model_server.requests.clear()
+    arguments = {"query": "rent money"} if tool == "search_history" else {"document": "Rent.txt"}
+    model_server.forms = [{"tools": [tool]}, arguments, arguments]
+    library.ask("Summarise Rent.txt, or find in our earlier chats where the rent money is")
+    workspace.toolbox.call(Caller(owner), "summarise_document", {"document": "Rent.txt"})
+    assert ("Rent.txt" in model_server.received, "walnut" in model_server.received) == (True, False)
+
+
+def test_a_source_is_embedded_remotely_but_never_the_vault(library, workspace, owner, model_server, monkeypatch):
+    monkeypatch.setattr("stillroom.encoders.remote._PROFILE_SECONDS", 0)
+    workspace.sources.create(owner, "Documents")
+    workspace.indexing.set_embedder(owner, "Documents", EmbedderChoice(EMBEDDER, "query: "))
+    library.put("lease.md", LEASE)
+    (pets,) = library.texts("pets")
+    assert library.texts(pets.split("\n")[-1], Mode.VECTOR)[0] == pets
+    assert '"query: ' in model_server.received
+
+    fill_vault(workspace, owner)
+    with pytest.raises(InvalidInput, match="never leaves"):
+        workspace.indexing.set_embedder(owner, "My vault", EmbedderChoice(EMBEDDER))
+    model_server.turn = 7  # Another model under the same name.
+    assert "keywords alone" in workspace.search.find(owner, "deposit").notices[0]
+
+    workspace.switches.set_vault_mode(owner, True)
+    model_server.requests.clear()
+    library.submit(library.write("waiting.txt", "It waits for the server."))
+    assert library.put("note.txt", "A note on the deposit.", source="Local").chunks == 1
+    assert {hit.document for hit in library.search("deposit")} >= {"lease.md", "note.txt"}
+    assert model_server.requests == []
+
+
+@pytest.mark.model
+def test_a_real_llama_server_calls_a_tool_answers_and_embeds(library, workspace, owner, small_model):
+    if not (program := shutil.which("llama-server")):
+        pytest.skip("llama-server is not installed")
+    library.put("lease.md", LEASE)
+    workspace.agents.save(owner, AgentSpec("", "Clerk", "You keep the library.", ("create_source",)))
+    with llama_server(program, small_model, "--alias", "small", "--api-key", "sesame") as url:
+        workspace.model_server.connect(owner, url, "sesame")
+        _, answer = library.ask(QUESTION, model="remote:small", agent="Quick answers")
+        assert ("1,275" in answer.text, answer.citations[0].passage.document) == (True, "lease.md")
+        _, answer = library.ask("Create a new source called Taxes", model="remote:small", agent="Clerk")
+        assert "Taxes" in [source.name for source in workspace.sources.all(owner)], answer
+
+    with llama_server(program, small_model, "--alias", "small", "--embeddings", "--pooling", "mean") as url:
+        workspace.model_server.connect(owner, url)
+        ids = workspace.indexing.set_embedder(owner, "Documents", EmbedderChoice("remote:small"))
+        list(workspace.documents.wait(owner, "Documents", ids))
+        passage = library.search("deposit", Mode.FULLTEXT)[0]
+        assert library.search(passage.text, Mode.VECTOR)[0].text == passage.text
