@@ -28,6 +28,7 @@ from stillroom.workspace import Workspace
 from tests.benchmarks.large_library import CHUNKS_PER_DOCUMENT, LargeLibrary, read_corpus
 from tests.benchmarks.search import show, timed
 from tests.support.library import Library
+from tests.support.postgres import run_sql
 
 CLIENTS = 10
 READERS = {"one": ["One"], "twenty": ["One", "Nineteen"], "all": ["One", "Nineteen", "Eighty"]}
@@ -83,6 +84,19 @@ def quality(data, folder, url):
                 print(f"{name}: nDCG@10 {np.mean([ndcg(workspace, query) for query in relevant]):.3f}")
 
 
+@contextmanager
+def without_the_graph(url):
+    """As docs/teams.md has it for a bulk load."""
+    ((name, definition),) = run_sql(url, "SELECT indexname, indexdef FROM pg_indexes WHERE indexdef ~ 'USING hnsw'")
+    run_sql(url, f"DROP INDEX {name}")
+    try:
+        yield
+    finally:
+        started = time.perf_counter()
+        run_sql(url, f"SET maintenance_work_mem = '1GB'; {definition}; ANALYZE")
+        print(f"Building the graph: {time.perf_counter() - started:.0f} s")
+
+
 def source_of(document):
     return "One" if document % 100 == 0 else "Nineteen" if document % 100 < 20 else "Eighty"
 
@@ -123,7 +137,10 @@ def load(data, folder, url, size):
     (sentences, questions), size, everything = read_corpus(data), int(size), READERS["all"]
     with computer(folder / "admin") as admin:
         (library := LargeLibrary(admin, sentences)).grow(size, source_of)
-        publish(admin, url, everything)
+        publish(admin, url, everything[:1])
+        if run_sql(url, "SELECT count(*) FROM vectors") != [(size,)]:
+            with without_the_graph(url):
+                publish(admin, url, everything[1:])
         show("This computer", timed(lambda question: admin.search.find(admin.user, question, everything), questions))
         for name, sources in READERS.items():
             with member(admin, folder, name, sources) as reader:

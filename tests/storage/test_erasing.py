@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from stillroom.chat.quotes import REMOVED
-from stillroom.knowledge.index import words
+from stillroom.knowledge.local import words
 from stillroom.storage.database import Database
 from tests.support.documents import LEASE
 from tests.support.scripted import ScriptedModel
