@@ -7,10 +7,11 @@ from stillroom.knowledge.index.parts import Space
 from stillroom.knowledge.index.selection import Selection
 from stillroom.network.team.link import Link
 
-SCANNED_EXACTLY = 20_000
-"""A selection of up to so many chunks is compared in full. A graph finds few of its rows among many others slowly."""
+SCANNED_EXACTLY = 60_000
+"""A selection of up to so many chunks is compared in full, which takes no longer than a search of the graph."""
 _OPERATORS = {Distance.COSINE: "<=>", Distance.L2: "<->", Distance.INNER_PRODUCT: "<#>"}
 _WIDEST_SEARCH = 1000
+"""All that pgvector allows. A narrower one is three times as fast, and misses nearly twice as much."""
 _HEADER_BYTES = 4
 _ADDING_SPACE = 2
 """The class of an advisory lock."""
@@ -71,7 +72,7 @@ class TeamVectors:
             self._link.run(
                 "SELECT set_config('hnsw.ef_search', ?, true),"
                 " set_config('hnsw.iterative_scan', 'relaxed_order', true)",
-                str(min(count, _WIDEST_SEARCH)),
+                str(_WIDEST_SEARCH),
             )
             if len(found := nearest(f"vector::halfvec({len(queries[0]) // 4})")) == count:  # As the index has it.
                 return found
