@@ -162,5 +162,5 @@ def test_a_bad_archive_writes_nothing(work, use):
     before = set(work.parent.rglob("*"))
     for path in (*paths, str(damaged), "src/main.py"):
         result = use("zip_extractor", path=path, destination=".")
-        assert (result.status != "ok", "Unexpected" in result.summary) == (True, False)
+        assert (result.status != "ok", "unexpected" in result.summary) == (True, False)
     assert set(work.parent.rglob("*")) == before

@@ -1,5 +1,7 @@
 """The names, fields and exit statuses that scripts rely on."""
 
+import re
+
 import pymupdf
 import pytest
 import typer
@@ -120,6 +122,13 @@ def test_every_command_and_option_is_documented():
         return [f"{path} {word}" for word in [path, *options] if word not in row and word != "--json"]
 
     assert undocumented(typer.main.get_group(app), "") == []
+
+
+def test_every_setting_and_variable_is_in_the_manual(stillroom):
+    manual = "".join(page.read_text(encoding="utf-8") for page in (RESOURCES.parent / "docs").glob("*.md"))
+    code = "".join(file.read_text(encoding="utf-8") for file in (RESOURCES.parent / "app").rglob("*.py"))
+    names = [row["name"] for row in stillroom("settings", "--json").rows] + re.findall(r'"(STILLROOM_[A-Z_]+)"', code)
+    assert [name for name in names if not re.search(rf"`(settings )?{name}[` ]", manual)] == []
 
 
 def test_tools_vault_mode_and_the_audit_log(stillroom):

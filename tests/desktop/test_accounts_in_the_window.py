@@ -21,7 +21,7 @@ def sign_in(person, name, password):
 
 
 def test_a_password_locks_the_window_on_demand_and_when_idle(person, monkeypatch):
-    person.click("Settings")
+    person.open_settings("Account")
     assert not person.buttons("Lock")
     person.fill({"New password": SECRET, "New password, again": "a slip"})
     person.click("Set password")
@@ -57,7 +57,7 @@ def test_an_answer_goes_on_behind_the_lock(library, workspace, owner, open_windo
 
 def test_a_new_user_chooses_a_password_and_gets_what_is_shared(library, workspace, owner, person, tmp_path):
     library.put("lease.md", LEASE, source="Home")
-    person.click("Settings")
+    person.open_settings("People")
     person.fill({"User's name": "Ann", "First password": FIRST_PASSWORD})
     person.click("Add user")
     person.wait_to_see("anyone at this computer can act as you")
@@ -84,13 +84,13 @@ def test_a_backup_is_restored_on_another_machine(workspace, owner, person, open_
     workspace.sources.create(owner, "Matters")
     for dialog in ("getSaveFileName", "getOpenFileName"):
         monkeypatch.setattr(QFileDialog, dialog, lambda *_: (str(tmp_path / "backup"), ""))
-    person.click("Settings")
+    person.open_settings("Account")
     person.fill({"Passphrase": SECRET, "Passphrase, again": SECRET})
     person.click("Back up")
     person.wait_to_see("The backup is in")
 
     abroad = open_window(dataclasses.replace(folders, home=tmp_path / "abroad", keys=tmp_path / "other keys"))
-    abroad.click("Settings")
+    abroad.open_settings("Account")
     abroad.click("Restore a backup")
     for passphrase, outcome in (("a wrong one", "passphrase is wrong"), (SECRET, "The backup is restored")):
         abroad.fill({"The backup's passphrase": passphrase})

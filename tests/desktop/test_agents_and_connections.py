@@ -104,7 +104,7 @@ def test_credentials_and_folders_are_set_up_and_replacing_a_file_still_asks(
 ):
     note = library.write("note.txt", "Old")
     monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(library.folder))
-    person.view.show_settings()
+    person.open_settings("Web, files and API")
     for name in ("Grant a folder…", "Enter credentials"):
         person.click(name)
     person.fill({"Brave: API key": "a-key"})

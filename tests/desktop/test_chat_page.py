@@ -144,7 +144,8 @@ def test_outside_text_stays_text_and_every_button_has_a_name(person, library):
     person.chat.findChild(QTabWidget).setCurrentIndex(1)
     assert "<img src=x>" in person.chat.citations.viewer.text.toPlainText()
     person.view.show_library()
-    person.view.show_settings()
+    for tab in range((tabs := person.view.show_settings().tabs).count()):
+        tabs.setCurrentIndex(tab)
     assert all(w.textFormat() == Qt.TextFormat.PlainText for w in person.window.findChildren(QLabel) if w.text())
     ours = person.window.findChildren(QAbstractButton)
     assert [b for b in ours if b.focusPolicy() != Qt.FocusPolicy.NoFocus and not b.accessibleName()] == []

@@ -25,7 +25,7 @@ def test_the_offered_recovery_key_opens_the_library_elsewhere(open_window, folde
     person.click("Make a recovery key")
     person.click("Copy")
     person.click("I have saved it")
-    person.click("Settings")
+    person.open_settings("Account")
     person.wait_to_see("No system keyring was available")
     person.window.close()
 

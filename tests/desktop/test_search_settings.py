@@ -7,7 +7,7 @@ from stillroom.knowledge.search.options import Preset, Reranker, SearchOptions
 
 def test_the_settings_page_changes_how_searches_run(person):
     workspace, user = person.workspace, person.view.backend.user
-    card = person.view.show_settings().findChild(SearchCard)
+    card = person.open_settings("Search and scans").findChild(SearchCard)
     person.wait(lambda: card.advanced.controls["vector_weight"].get())
     person.click("Advanced search settings")
     card.usual.controls["preset"].setCurrentIndex(2)

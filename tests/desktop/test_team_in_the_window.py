@@ -14,7 +14,7 @@ def test_an_admin_founds_publishes_and_invites_and_a_colleague_cites_the_page(
     postgres_server, eager_team, library, person, open_window, folders, tmp_path
 ):
     document = library.put("agreement.pdf", pdf(), source="Contracts")
-    card = person.view.show_settings().findChild(TeamCard)
+    card = person.open_settings("People").findChild(TeamCard)
     person.fill({ADDRESS: (url := postgres_server.new_database())})
     person.click("Join")
     person.wait(lambda: card.problem.isVisible())
@@ -29,7 +29,7 @@ def test_an_admin_founds_publishes_and_invites_and_a_colleague_cites_the_page(
         person.click(name)
 
     bob = open_window(dataclasses.replace(folders, home=tmp_path / "bob"))
-    bob.view.show_settings()
+    bob.open_settings("People")
     bob.fill({ADDRESS: invitation})
     bob.click("Join")
     bob.wait_to_see("as bob, a member")

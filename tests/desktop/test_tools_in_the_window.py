@@ -42,7 +42,7 @@ def test_the_card_shows_what_goes_where_and_settings_can_take_it_back(person, we
     person.click("Always allow")
     person.answer()
     assert person.buttons("[1]  Web: Result 1")
-    person.click("Settings")
+    person.open_settings("Web, files and API")
     person.click("Ask again")
     person.wait(lambda: not workspace.permissions.all(owner))
     switch = person.window.findChild(WebCard).switch

@@ -90,7 +90,7 @@ def test_a_message_is_shown_natively_and_its_image_loads_only_when_asked(person,
 
 def test_the_api_is_switched_on_in_settings_and_stops_in_vault_mode(person, workspace, owner):
     workspace.preferences(owner).set("api", {"port": 0})
-    person.view.show_settings()
+    person.open_settings("Web, files and API")
     person.wait(lambda: person.buttons("Local API"))
     person.qtbot.keyClick(person.buttons("Local API")[0], Qt.Key.Key_Space)
     person.fill({"Name of a new key": "script"})

@@ -5,7 +5,7 @@ import os
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLabel, QLineEdit, QPlainTextEdit
+from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLabel, QLineEdit, QPlainTextEdit, QTabBar
 
 from stillroom.desktop.app import prepare
 from stillroom.desktop.window import Window
@@ -77,6 +77,20 @@ class Person:
         self.wait(lambda: name in self.fields() and self.fields()[name].findText(option) >= 0)
         self.fields()[name].setCurrentText(option)
 
+    def open_tab(self, name):
+        self.wait(lambda: self.tab(name))
+        bar, index = self.tab(name)
+        bar.setCurrentIndex(index)
+
+    def tab(self, name):
+        bars = (bar for bar in self.window.findChildren(QTabBar) if bar.isVisible())
+        return next(((bar, at) for bar in bars for at in range(bar.count()) if bar.tabText(at) == name), None)
+
+    def open_settings(self, tab):
+        self.click("Settings")
+        self.open_tab(tab)
+        return self.view.show_settings()
+
     def drop(self, *paths):
         data = QMimeData()
         data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
@@ -125,8 +139,8 @@ def app(qapp):
 def open_window(app, qtbot, folders):
     people = []
 
-    def open_window(where=folders, *, wait=True):
-        people.append(person := Person(qtbot, where))
+    def open_window(where=folders, *, wait=True, kind=Person):
+        people.append(person := kind(qtbot, where))
         if wait:
             person.wait(lambda: person.view)
         return person

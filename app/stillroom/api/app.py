@@ -13,6 +13,7 @@ from starlette.exceptions import HTTPException
 from stillroom.api import chat, library, tools
 from stillroom.api.replies import ErrorBody, Json, error, status_of
 from stillroom.core.errors import StillroomError
+from stillroom.core.faults import describe
 from stillroom.core.paths import RESOURCES
 from stillroom.core.text import shorten
 
@@ -53,5 +54,4 @@ async def _explain(request: Request, failure: Exception) -> Response:
     if isinstance(failure, RequestValidationError):
         found = (f"{'.'.join(map(str, each['loc']))}: {each['msg']}." for each in failure.errors()[:3])
         return error(400, shorten(" ".join(found), 600))
-    told = str(failure) if isinstance(failure, StillroomError) else f"Unexpected {type(failure).__name__}."
-    return error(status_of(failure), told)
+    return error(status_of(failure), describe(failure))

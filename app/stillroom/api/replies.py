@@ -11,6 +11,7 @@ from fastapi.responses import JSONResponse, StreamingResponse
 from pydantic import BaseModel
 
 from stillroom.core.errors import AccessDenied, Ambiguous, Cancelled, InvalidInput, NotFound, StillroomError
+from stillroom.core.faults import describe
 from stillroom.core.redaction import redacted
 
 _STATUSES = {NotFound: 404, AccessDenied: 403, Ambiguous: 409, InvalidInput: 400, Cancelled: 503, StillroomError: 422}
@@ -60,8 +61,7 @@ def streamed(events: Iterator[bytes], threads: list[threading.Thread]) -> Stream
             for each in events:
                 put(each)
         except Exception as failure:
-            told = str(failure) if isinstance(failure, StillroomError) else f"Unexpected {type(failure).__name__}."
-            put(event(error_body(status_of(failure), told), "error"))
+            put(event(error_body(status_of(failure), describe(failure)), "error"))
         put(b"")
 
     async def relay() -> AsyncIterator[bytes]:

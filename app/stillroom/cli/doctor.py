@@ -75,9 +75,9 @@ def _machine() -> Finding:
 
 
 def _window() -> Finding:
-    trial = subprocess.run([sys.executable, "-P", "-c", "import PySide6.QtWidgets"], capture_output=True, text=True)
+    trial = subprocess.run([sys.executable, "-P", "-c", "import PySide6.QtWidgets"], capture_output=True)
     if trial.returncode:
-        cause = trial.stderr.strip().rpartition("\n")[2]
+        cause = trial.stderr.decode(errors="replace").strip().rpartition("\n")[2]
         return "warning", f"Qt does not load, so only the commands work. {cause}"
     return "ok", f"Qt {version('pyside6-essentials')}."
 

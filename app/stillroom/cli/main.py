@@ -3,6 +3,7 @@
 import io
 import os
 import sys
+from contextlib import closing
 from pathlib import Path
 from typing import Annotated
 
@@ -35,6 +36,8 @@ from stillroom.cli import (
 from stillroom.cli.output import warn
 from stillroom.cli.settings import settings
 from stillroom.core.errors import StillroomError
+from stillroom.core.faults import describe, keep_log
+from stillroom.core.paths import Folders
 
 app = typer.Typer(
     help="Ask questions of your private documents. With no command, or with files, this opens the window.",
@@ -86,6 +89,7 @@ def main() -> None:
     debug = "--debug" in words[: words.index("--") if "--" in words else None]
     if debug:
         words.remove("--debug")
+    keep_log(Folders.from_environment().home)
     try:
         if _names_only_files(words):
             sys.exit(_open_window([Path(word) for word in words]))
@@ -93,8 +97,7 @@ def main() -> None:
     except Exception as error:
         if debug:
             raise
-        expected = isinstance(error, StillroomError)
-        warn(str(error) if expected else f"Unexpected {type(error).__name__}: {error}. Use --debug for details.")
+        warn(describe(error))
         sys.exit(1)
 
 
@@ -106,6 +109,11 @@ def _names_only_files(words: list[str]) -> bool:
 def _open_window(files: list[Path]) -> int:
     if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
         raise StillroomError("There is no display to open the window on. For the commands, see: stillroom --help")
-    from stillroom.desktop.app import run
+    from stillroom.desktop.instance import Instance
 
-    return run(files)
+    with closing(Instance(Folders.from_environment().home)) as instance:
+        if not instance.claim_or_hand_over(files):
+            return 0
+        from stillroom.desktop.app import run
+
+        return run(files, instance)

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QWidget
 
+from stillroom.core.faults import describe
 from stillroom.desktop.backend import Backend
 from stillroom.desktop.chat.answer_text import SafeBrowser
 from stillroom.desktop.controls import Action, button, column, label, row, shortcut
 from stillroom.desktop.forms import Switch
-from stillroom.desktop.tasks import describe
 from stillroom.desktop.theme import MARGIN
 from stillroom.desktop.viewer.text_pages import marked_up
 from stillroom.evidence.comparison import Pair, Section, compare

@@ -9,11 +9,11 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from stillroom.core.errors import StillroomError
+from stillroom.core.faults import describe
 from stillroom.core.progress import Progress
 from stillroom.core.text import size_in_words
 from stillroom.desktop.backend import Backend
 from stillroom.desktop.controls import button, caption, column, label, progress_bar, row, show_text
-from stillroom.desktop.tasks import describe
 from stillroom.llm.models import ModelUnavailable
 from stillroom.llm.shelf import ModelInfo
 

@@ -16,9 +16,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from stillroom.core.faults import describe
 from stillroom.desktop.controls import Part, column, frame, label, row, scrolling, show_text, styled, tooltip
 from stillroom.desktop.icons import icon
-from stillroom.desktop.tasks import describe
 from stillroom.desktop.theme import GAP, MARGIN
 
 _VALUE = Qt.ItemDataRole.UserRole

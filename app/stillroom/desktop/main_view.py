@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
+from PySide6.QtWidgets import QSplitter, QStackedWidget, QTabWidget, QWidget
 
 from stillroom.chat.attachments import MAX_IMAGES, SUFFIXES, read_images
 from stillroom.desktop.adding import Adder, choose_files, choose_folder
@@ -17,6 +17,7 @@ from stillroom.desktop.library.watching import WatchNotices
 from stillroom.desktop.serving import Serving
 from stillroom.desktop.sidebar import AGENTS, AUDIT, LIBRARY, SETTINGS, TOOLS, Sidebar
 from stillroom.desktop.warming import Warming
+from stillroom.knowledge import sample
 from stillroom.knowledge.naming import DEFAULT_SOURCE
 from stillroom.knowledge.records import Source
 
@@ -58,7 +59,8 @@ class MainView(QSplitter):
         self.chat.comparison_wanted.connect(self._compare)
         self.chat.opened.connect(self._mark_place)
         self.chat.files_wanted.connect(self._ask_for_files)
-        self.chat.models_wanted.connect(self.show_settings)
+        self.chat.models_wanted.connect(self._show_models)
+        self.chat.welcome.sample_wanted.connect(lambda: self._adder.add(sample.files(), sample.SOURCE))
         self._adder.adding_to.connect(self._on_adding)
         self._adder.document_wanted.connect(lambda document: self.show_library().reveal(document))
         WatchNotices(backend)
@@ -171,6 +173,10 @@ class MainView(QSplitter):
             return self._library.source
         only = self.chat.sources.only_ticked()
         return only if only and only.creator == self.backend.user.user else None
+
+    def _show_models(self) -> None:
+        if tabs := self.show_settings().findChild(QTabWidget):
+            tabs.setCurrentIndex(0)
 
     def _ask_for_files(self) -> None:
         self.add(choose_files(self))

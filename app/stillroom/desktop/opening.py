@@ -7,11 +7,11 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFileDialog, QLabel, QWidget
 
 from stillroom.core.errors import AccessDenied, InvalidInput
+from stillroom.core.faults import describe
 from stillroom.core.progress import Progress
 from stillroom.desktop.controls import Action, button, centred, column, field, frame, label, row, show_text
 from stillroom.desktop.icons import icon
 from stillroom.desktop.passwords import NewSecret, secret_field, taken
-from stillroom.desktop.tasks import describe
 from stillroom.desktop.theme import MARGIN
 from stillroom.storage.unlocking import Credentials, Locked, NewPasswordNeeded, PasswordNeeded
 

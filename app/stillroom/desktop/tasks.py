@@ -8,14 +8,11 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 
-from stillroom.core.errors import Cancelled, StillroomError
+from stillroom.core.errors import Cancelled
+from stillroom.core.faults import describe
 
 T = TypeVar("T")
 OnError = Callable[[Exception], object]
-
-
-def describe(error: Exception) -> str:
-    return str(error) if isinstance(error, StillroomError) else f"Something went wrong: {type(error).__name__}: {error}"
 
 
 class Tasks(QObject):

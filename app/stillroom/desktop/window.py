@@ -11,6 +11,7 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDragLeaveEvent, QDropEv
 from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget
 
 from stillroom.accounts.backups import restore
+from stillroom.core.faults import describe
 from stillroom.core.paths import Folders
 from stillroom.core.progress import Progress
 from stillroom.desktop.controls import label, shortcut
@@ -70,6 +71,21 @@ class Window(QMainWindow):
             self._pages.setCurrentWidget(self.opening)
             self.opening.ask_to_sign_in(_WINDING_DOWN)
             self.session.winding_down.start()
+
+    def come_forward(self, files: Sequence[Path]) -> None:
+        """While it is locked, the files wait."""
+        self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
+        self.raise_()
+        self.activateWindow()
+        if self.view:
+            self.view.add(files)
+        else:
+            self._early_files += files
+
+    def report(self, error: BaseException) -> None:
+        """An error that nothing caught, on any thread."""
+        told = describe(error)
+        self._tasks.post(lambda: self.view.backend.notices.error(told) if self.view else None)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if self.view and _local_files(event.mimeData()):

@@ -10,6 +10,7 @@ from filelock import FileLock, Timeout
 
 from stillroom.core.changes import Changes, Topic
 from stillroom.core.errors import Cancelled, StillroomError
+from stillroom.core.faults import describe
 from stillroom.encoders.embedder import Embedders
 from stillroom.extract.job import Job
 from stillroom.knowledge.local.queue import LocalQueue, Unembedded
@@ -106,7 +107,7 @@ class Ingestion:
             except Cancelled:
                 return
             except Exception as error:
-                self.problem = f"Indexing is paused. {error}"
+                self.problem = f"Indexing is paused. {describe(error)}"
                 self._changes.publish(Topic.LIBRARY)
             self._shift.woken.wait(_POLL_SECONDS)
 

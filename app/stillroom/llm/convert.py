@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stillroom.core.errors import StillroomError
+from stillroom.llm import backend
 from stillroom.workers.cpu import usable_cores
 
 
@@ -44,6 +45,7 @@ class Converter:
         writer.close()
 
     def quantise(self, source: Path, target: Path, quantisation: str) -> None:
+        backend.start()
         options = llama_cpp.llama_model_quantize_default_params()
         options.ftype = getattr(llama_cpp, f"LLAMA_FTYPE_MOSTLY_{quantisation}")
         options.nthread = usable_cores()

@@ -8,6 +8,7 @@ from pathlib import Path
 import llama_cpp
 
 from stillroom.core.errors import StillroomError
+from stillroom.llm import backend
 from stillroom.llm.template import ChatTemplate
 from stillroom.llm.thoughts import MARKERS
 
@@ -20,7 +21,7 @@ _ALL_LAYERS = 999
 
 class Weights:
     def __init__(self, path: Path, *, vocabulary_only: bool = False, gpu: bool = False) -> None:
-        llama_cpp.llama_backend_init()
+        backend.start()
         options = llama_cpp.llama_model_default_params()
         options.vocab_only = vocabulary_only
         self.on_gpu = gpu and bool(llama_cpp.llama_supports_gpu_offload())
@@ -89,6 +90,6 @@ class Inspector:
         return Weights(path, vocabulary_only=True).template.reasons
 
     def build(self) -> str:
-        llama_cpp.llama_backend_init()
+        backend.start()
         device = "with a GPU" if llama_cpp.llama_supports_gpu_offload() else "for the CPU"
         return f"llama-cpp-python {llama_cpp.__version__}, {device}"

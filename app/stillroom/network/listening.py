@@ -5,8 +5,6 @@ import socket
 from stillroom.core.errors import InvalidInput
 from stillroom.network.addresses import literal_addresses
 
-Listener = socket.socket
-
 
 def listen(address: str, port: int) -> socket.socket:
     if not literal_addresses(address := "127.0.0.1" if address == "localhost" else address):

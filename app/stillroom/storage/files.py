@@ -3,8 +3,9 @@
 import os
 import re
 import tempfile
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path, PurePath
 from typing import BinaryIO
 
@@ -22,7 +23,7 @@ def writing_whole(path: Path) -> Iterator[BinaryIO]:
             yield file
             file.flush()
             os.fsync(file.fileno())
-        Path(draft).replace(path)
+        _replace(Path(draft), path)
         _sync_folder(path.parent)
     finally:
         Path(draft).unlink(missing_ok=True)
@@ -49,6 +50,16 @@ def safe_name(name: str) -> str:
     """One that every system takes as the name of a plain, visible file in the folder."""
     safe = PurePath(_UNSAFE.sub("_", name))
     return safe.stem.encode()[:_STEM_BYTES].decode(errors="ignore") + safe.suffix[:12]
+
+
+def _replace(draft: Path, path: Path) -> None:
+    """Windows refuses while another process reads the file, as a virus scanner does."""
+    for pause in (0.01, 0.05, 0.2, 0.5) if os.name == "nt" else ():
+        with suppress(PermissionError):
+            draft.replace(path)
+            return
+        time.sleep(pause)
+    draft.replace(path)
 
 
 def _sync_folder(folder: Path) -> None:

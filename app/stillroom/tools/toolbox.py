@@ -8,6 +8,7 @@ from typing import Any
 from stillroom.access.rules import Rules
 from stillroom.audit.log import STARTED, AuditLog, Details, cause_of, status_of
 from stillroom.core.errors import AccessDenied, Cancelled, InvalidInput, NotFound, StillroomError
+from stillroom.core.faults import describe
 from stillroom.core.principal import Principal, Role
 from stillroom.core.text import shorten
 from stillroom.network.switches import Switches
@@ -193,7 +194,7 @@ def _traffic(step: Step) -> dict[str, str | int]:
 
 
 def _unsuccessful(call: _Call, error: Exception) -> ToolResult:
-    reason = str(error) if isinstance(error, StillroomError) else f"Unexpected {type(error).__name__}: {error}"
+    reason = describe(error)
     if call.step:
         summary = f"Did not {call.step.action}. {reason}"
     else:

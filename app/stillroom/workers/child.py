@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from typing import IO, Any
 
 from stillroom.core.errors import StillroomError
+from stillroom.core.faults import Fault, trace_of
 from stillroom.workers.isolation import deny_network
 from stillroom.workers.protocol import Kind, Message, receive, send
 
@@ -70,7 +71,9 @@ def _serve(requests: queue.SimpleQueue[Message], replies: IO[bytes], cancelled: 
         except StillroomError as error:
             send(replies, Kind.ERROR, error)
         except Exception as error:
-            send(replies, Kind.ERROR, StillroomError(f"{type(error).__name__}: {error}"))
+            fault = Fault(f"{type(error).__name__}: {error}")
+            fault.trace = trace_of(error)
+            send(replies, Kind.ERROR, fault)
         else:
             send(replies, Kind.DONE, result)
 

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from stillroom.core.errors import Cancelled, StillroomError
+from stillroom.core.faults import Fault, record
 from stillroom.workers.process import ChildProcess
 from stillroom.workers.protocol import Kind
 
@@ -131,10 +132,13 @@ class Worker:
                 elif reply is Kind.DONE:
                     return value
                 elif reply is Kind.ERROR:
+                    if isinstance(value, Fault):
+                        record(value.trace)
                     raise value
                 else:
                     self._check(stop)
-                    raise WorkerDied(f"{self._label} stopped unexpectedly ({value}).")
+                    record(told := f"{self._label} stopped unexpectedly ({value}).")
+                    raise WorkerDied(told)
         finally:
             if reply is Kind.ITEM:
                 _abandon_call(child)

@@ -11,6 +11,7 @@ from stillroom.audit.entries import AuditFilter, Entry, utc
 from stillroom.audit.reader import Chart
 from stillroom.audit.verifying import Verification
 from stillroom.core.errors import InvalidInput
+from stillroom.core.faults import describe
 from stillroom.desktop.audit.chart import DayBars, ToolBars
 from stillroom.desktop.audit.filter_bar import FilterBar
 from stillroom.desktop.backend import Backend
@@ -18,7 +19,6 @@ from stillroom.desktop.controls import button, card, column, icon_button, label,
 from stillroom.desktop.forms import Choice
 from stillroom.desktop.icons import icon
 from stillroom.desktop.table import Column, Table, moment
-from stillroom.desktop.tasks import describe
 from stillroom.desktop.theme import ACCENT, MARGIN, WARNING
 
 PAGE = 200

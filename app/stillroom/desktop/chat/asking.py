@@ -20,10 +20,10 @@ from stillroom.agent.events import (
     Written,
 )
 from stillroom.chat.chat import Started
+from stillroom.core.faults import describe
 from stillroom.desktop.backend import Backend
 from stillroom.desktop.chat.approval_card import Decide, wait_for_decision
 from stillroom.desktop.chat.turn_view import TurnView
-from stillroom.desktop.tasks import describe
 from stillroom.tools.approval import Approval, Decision
 
 

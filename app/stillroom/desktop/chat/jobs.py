@@ -9,11 +9,11 @@ from PySide6.QtWidgets import QWidget
 
 from stillroom.agent.events import Outcome
 from stillroom.chat.jobs import Job
+from stillroom.core.faults import describe
 from stillroom.core.progress import Progress
 from stillroom.core.text import shorten
 from stillroom.desktop.backend import Backend
 from stillroom.desktop.controls import button, column, label, progress_bar, row
-from stillroom.desktop.tasks import describe
 
 
 class JobRunner(QObject):

@@ -127,6 +127,8 @@ class ChatPage(QSplitter):
         self.welcome.models_wanted.connect(self.models_wanted)
         self.welcome.files_wanted.connect(self.files_wanted)
         self.sources.counted.connect(self.welcome.show_counts)
+        self.sources.settled.connect(self.welcome.show_sources)
+        self.welcome.question_chosen.connect(lambda question: None if self.busy else self._submit(question))
         self.sources.ticks_changed.connect(self._save_ticks)
         self.header.setup.chosen.connect(self._save_setup)
         self.transcript.view_added.connect(self._connect_view)

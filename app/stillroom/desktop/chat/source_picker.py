@@ -26,6 +26,8 @@ Contents = dict[Source, tuple[Counts, list[Document]]]
 class SourcePicker(QWidget):
     ticks_changed = Signal()
     counted = Signal(Counts)
+    settled = Signal(list)
+    """The names of the sources that have documents, and none still to index."""
 
     def __init__(self, backend: Backend) -> None:
         super().__init__()
@@ -102,6 +104,7 @@ class SourcePicker(QWidget):
         failures = f"{counted(total.failed, 'document')} could not be read. The Library says why."
         show_text(self._failures, failures if total.failed else None)
         self.counted.emit(total)
+        self.settled.emit([source.name for source, (n, _) in contents.items() if n.ready and not n.indexing])
 
     def _fill(self) -> None:
         rows = (self.model.item(number) for number in range(self.model.rowCount()))

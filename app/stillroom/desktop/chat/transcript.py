@@ -11,6 +11,7 @@ from stillroom.desktop.controls import button, centred, column, discard, frame, 
 from stillroom.desktop.theme import MARGIN
 
 _TURNS_AT_ONCE = 10
+_MOST_SHOWN = 15
 _NEAR_THE_END = 24
 
 
@@ -43,6 +44,12 @@ class Transcript(QWidget):
         self._from_end = 0
 
     def append(self, view: TurnView) -> None:
+        """The oldest are put away, so that a long chat stays as quick as a short one."""
+        while len(self.views) >= _MOST_SHOWN and (old := self.views[0]).turn and old.answer:
+            self._earlier.append(Turn(old.turn, 0, old.question, old.answer, tuple(old.images)))
+            self._turns.removeWidget(self.views.pop(0))
+            discard(old)
+            self._more.show()
         self._place(len(self.views), view)
         self.view_added.emit(view)
         self._from_end = 0

@@ -1,5 +1,7 @@
 """What an empty chat shows: the first-run steps that remain, and then an invitation to ask."""
 
+from functools import partial
+
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QLabel, QWidget
 
@@ -11,6 +13,7 @@ from stillroom.desktop.icons import icon
 from stillroom.desktop.settings.models import model_facts
 from stillroom.desktop.settings.recovery import RecoveryCard
 from stillroom.desktop.theme import MARGIN
+from stillroom.knowledge import sample
 from stillroom.knowledge.records import Counts
 from stillroom.llm.shelf import ModelInfo
 
@@ -20,6 +23,8 @@ _RECOVERY_OFFERED = "recovery_offered"
 class Welcome(QWidget):
     files_wanted = Signal()
     models_wanted = Signal()
+    sample_wanted = Signal()
+    question_chosen = Signal(str)
 
     def __init__(self, backend: Backend, downloads: Downloads) -> None:
         super().__init__()
@@ -41,10 +46,19 @@ class Welcome(QWidget):
         self._files_step = card(
             "Add your documents",
             label(
-                "Drop PDF, Word, Markdown, text or HTML files here. There is no need to wait for the model.", "muted"
+                "Drop files or folders here: PDFs, scans, Office files, mail. There is no need to wait for the model.",
+                "muted",
             ),
-            frame(row(button("Add files…", self.files_wanted.emit), None)),
+            frame(
+                row(
+                    button("Add files…", self.files_wanted.emit),
+                    button("Try the sample library", self.sample_wanted.emit),
+                    None,
+                )
+            ),
         )
+        questions = (button(each, partial(self.question_chosen.emit, each), "cited") for each in sample.QUESTIONS)
+        self._suggestions = card("Ask the sample library", column(*questions, gap=0))
         self._get_checker = frame(row(button("Get the claim checker", downloads.get_checker), None))
         about_checker = label(
             "It reads each sentence of an answer against its source, on this computer. 369 MB.", "muted"
@@ -57,7 +71,7 @@ class Welcome(QWidget):
         logo.setPixmap(icon("stillroom").pixmap(40))
         for part in (logo, title, self._subtitle):
             part.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        steps = (self._model_step, self._checker_step, self._files_step, self._recovery)
+        steps = (self._model_step, self._checker_step, self._files_step, self._suggestions, self._recovery)
         content = column(None, column(logo, title, self._subtitle, gap=4), *steps, None, gap=MARGIN - 4)
         self.setLayout(column(scrolling(centred(frame(content)))))
         for step in steps:
@@ -79,6 +93,10 @@ class Welcome(QWidget):
             if counts.ready
             else "Your files and your questions stay on this computer."
         )
+
+    def show_sources(self, names: list[str]) -> None:
+        """Those that are ready."""
+        self._suggestions.setVisible(names == [sample.SOURCE])
 
     def _download_recommended(self) -> None:
         if self._recommended:

@@ -7,6 +7,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from stillroom.core.citation import Passage
+from stillroom.core.faults import describe
 from stillroom.core.fields import changed
 from stillroom.core.text import counted, parsed_day
 from stillroom.desktop.backend import Backend
@@ -14,7 +15,6 @@ from stillroom.desktop.controls import button, clear, column, field, frame, labe
 from stillroom.desktop.forms import Choice, Number
 from stillroom.desktop.library.hit_card import HitCard
 from stillroom.desktop.settings.search import MODES
-from stillroom.desktop.tasks import describe
 from stillroom.extract.formats import FORMATS
 from stillroom.knowledge.filters import Filters
 from stillroom.knowledge.records import Source

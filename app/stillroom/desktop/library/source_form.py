@@ -3,11 +3,11 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QFrame, QSpinBox
 
+from stillroom.core.faults import describe
 from stillroom.desktop.backend import Backend
 from stillroom.desktop.controls import button, column, field, label, row, shortcut, show_text, styled
 from stillroom.desktop.forms import Choice
 from stillroom.desktop.library.embedder import EmbedderFields
-from stillroom.desktop.tasks import describe
 from stillroom.desktop.theme import MARGIN
 from stillroom.encoders.profile import EmbedderChoice
 from stillroom.knowledge.records import CHUNK_SIZES, Chunking, Method, Source

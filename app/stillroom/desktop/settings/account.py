@@ -4,12 +4,12 @@ from PySide6.QtWidgets import QFrame
 
 from stillroom.accounts.own_account import LOCK_MINUTES
 from stillroom.core.errors import InvalidInput
+from stillroom.core.faults import describe
 from stillroom.core.principal import OWNER
 from stillroom.desktop.backend import Backend
 from stillroom.desktop.controls import button, card_layout, label, row, show_text, styled
 from stillroom.desktop.forms import Form, Number
 from stillroom.desktop.passwords import NewSecret, secret_field, taken
-from stillroom.desktop.tasks import describe
 from stillroom.storage.key_holder import KeyStatus
 
 

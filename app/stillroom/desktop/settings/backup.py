@@ -7,10 +7,10 @@ from pathlib import Path
 from PySide6.QtWidgets import QFileDialog, QFrame
 
 from stillroom.core.errors import InvalidInput
+from stillroom.core.faults import describe
 from stillroom.desktop.backend import Backend
 from stillroom.desktop.controls import button, card_layout, label, row, show_text, styled
 from stillroom.desktop.passwords import NewSecret
-from stillroom.desktop.tasks import describe
 from stillroom.storage.sealing import check_password
 
 _ABOUT = (

@@ -5,9 +5,9 @@ from functools import partial
 
 from PySide6.QtWidgets import QFrame
 
+from stillroom.core.faults import describe
 from stillroom.desktop.backend import Backend
 from stillroom.desktop.controls import button, clear, column, frame, label, row, show_text, styled
-from stillroom.desktop.tasks import describe
 from stillroom.desktop.theme import MARGIN
 from stillroom.extract.ocr.languages import BUILT_IN, Language
 

@@ -2,12 +2,12 @@
 
 from PySide6.QtWidgets import QFrame
 
+from stillroom.core.faults import describe
 from stillroom.core.principal import Role
 from stillroom.core.text import counted
 from stillroom.desktop.backend import Backend
-from stillroom.desktop.controls import button, card_layout, field, label, row, show_text, styled
+from stillroom.desktop.controls import button, card_layout, field, frame, label, row, show_text, styled
 from stillroom.desktop.passwords import secret_field, taken
-from stillroom.desktop.tasks import describe
 from stillroom.network.model_server import Offer
 
 _ABOUT = (
@@ -26,10 +26,10 @@ class ModelServerCard(QFrame):
         self.key = secret_field("Its API key, if any", self._connect)
         self.status, self.problem = label(), label(role="error")
         self._connecting, self._leaving = button("Connect", self._connect), button("Disconnect", self._disconnect)
-        form = row(self.address, self.key, self._connecting, self._leaving)
+        self._form = frame(form := row(self.address, self.key, self._connecting, self._leaving))
         form.setStretch(0, 2)
         styled(self, "card").setLayout(
-            card_layout("Model server", label(_ABOUT, "muted"), self.status, form, self.problem)
+            card_layout("Model server", label(_ABOUT, "muted"), self.status, self._form, self.problem)
         )
         self.address.setReadOnly(not self._is_admin)
         self.address.returnPressed.connect(self._connect)
@@ -44,12 +44,15 @@ class ModelServerCard(QFrame):
     def _show(self, offer: Offer | None) -> None:
         if offer != self._shown:
             self.address.setText(offer.url if offer else "")
-        self._shown = offer
+        self._shown, none = (
+            offer,
+            None if self._is_admin else "An admin chooses the models, and has connected no server.",
+        )
         show_text(
-            self.status, f"It offers {counted(len(offer.models), 'model')}. {offer.description}" if offer else None
+            self.status, f"It offers {counted(len(offer.models), 'model')}. {offer.description}" if offer else none
         )
         self._leaving.setVisible(bool(offer) and self._is_admin)
-        self.setVisible(bool(offer) or self._is_admin)
+        self._form.setVisible(bool(offer) or self._is_admin)
 
     def _connect(self) -> None:
         user, url, key = self._backend.user, self.address.text(), taken(self.key)

@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtWidgets import QFrame, QWidget
 
 from stillroom.accounts.users import User
+from stillroom.core.faults import describe
 from stillroom.core.principal import OWNER, Principal, Role
 from stillroom.desktop.backend import Backend
 from stillroom.desktop.controls import (
@@ -24,7 +25,6 @@ from stillroom.desktop.controls import (
 )
 from stillroom.desktop.forms import Choice
 from stillroom.desktop.passwords import secret_field, taken
-from stillroom.desktop.tasks import describe
 
 _ROLES = {role: role.capitalize() for role in Role}
 _ABOUT = "Each has a vault and chats that nobody else can open. They replace your password for them when they sign in."

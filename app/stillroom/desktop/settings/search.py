@@ -6,11 +6,11 @@ from typing import Any
 
 from PySide6.QtWidgets import QFrame
 
+from stillroom.core.faults import describe
 from stillroom.desktop.backend import Backend
 from stillroom.desktop.controls import button, column, frame, label, row, show_text, styled
 from stillroom.desktop.forms import Choice, Form, Number, Switch
 from stillroom.desktop.passwords import secret_field, taken
-from stillroom.desktop.tasks import describe
 from stillroom.desktop.theme import MARGIN
 from stillroom.evidence.reranking import COHERE_KEY
 from stillroom.knowledge.search.options import PRESETS, Expansion, Fusion, Mode, Reranker

@@ -5,12 +5,12 @@ from collections.abc import Callable
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame
 
+from stillroom.core.faults import describe
 from stillroom.core.principal import Role
 from stillroom.desktop.backend import Backend
 from stillroom.desktop.controls import button, card_layout, frame, label, row, show_text, styled
 from stillroom.desktop.passwords import secret_field
 from stillroom.desktop.settings.team_people import TeamPeopleList
-from stillroom.desktop.tasks import describe
 from stillroom.knowledge.team.membership import Standing
 
 _ABOUT = (

@@ -5,11 +5,11 @@ from functools import partial
 
 from PySide6.QtWidgets import QApplication, QWidget
 
+from stillroom.core.faults import describe
 from stillroom.core.principal import Principal, Role
 from stillroom.desktop.backend import Backend
 from stillroom.desktop.controls import button, clear, column, field, frame, label, row, rule, show_text
 from stillroom.desktop.forms import Choice
-from stillroom.desktop.tasks import describe
 from stillroom.knowledge.team.people import Person
 
 _ROLES = {role: role.capitalize() for role in Role}

@@ -7,10 +7,10 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from stillroom.core.citation import Passage
+from stillroom.core.faults import describe
 from stillroom.desktop.backend import Backend
 from stillroom.desktop.controls import column, frame, icon_button, label, row, search_field, shortcut, show_text
 from stillroom.desktop.forms import Number
-from stillroom.desktop.tasks import describe
 from stillroom.desktop.viewer.page_view import PageView
 from stillroom.desktop.viewer.text_pages import Span, TextPages
 from stillroom.knowledge.pages import Standing, Whereabouts

@@ -3,6 +3,7 @@
 from stillroom.access.rules import Level
 from stillroom.core.changes import Changes, Topic
 from stillroom.core.errors import Away, Cancelled, InvalidInput, StillroomError
+from stillroom.core.faults import describe
 from stillroom.core.text import shorten
 from stillroom.knowledge.chunking import embedding_text
 from stillroom.knowledge.index.index import as_row
@@ -54,7 +55,7 @@ class TeamIngestion:
             except Cancelled:
                 return
             except Exception as error:
-                self._problem = f"The team's documents are not being indexed on this computer. {error}"
+                self._problem = f"The team's documents are not being indexed on this computer. {describe(error)}"
             self.shift.woken.wait(POLL_SECONDS)
 
     def _tell_of_changes(self, seen: tuple[object, ...]) -> tuple[object, ...]:

@@ -1,0 +1,177 @@
+"""The window under a large library, a long chat, and mixed use with the model, each beside an idle baseline.
+
+python -m tests.benchmarks.stress DATA FOLDER [--documents 10000] [--turns 500] [--minutes 60] [--quits 10]
+
+FOLDER keeps the library, so a later run does not index it again.
+"""
+
+import argparse
+import itertools
+import os
+import random
+import statistics
+import time
+from dataclasses import replace
+from pathlib import Path
+
+import psutil
+from PySide6.QtCore import QEventLoop, Qt, QTimer
+from PySide6.QtWidgets import QApplication
+
+from stillroom.core.paths import Folders
+from stillroom.desktop.app import prepare
+from stillroom.desktop.window import Window
+from tests.benchmarks.large_library import read_corpus
+from tests.support.documents import pdf
+from tests.support.scripted import ScriptedModel
+
+PAGES = ("Library", "Agents", "Tools", "Privacy", "Audit", "Settings")
+
+
+class Stress:
+    def __init__(self, data, folder):
+        self.folder, self.draw = folder, random.Random(0)
+        self.sentences, self.questions = read_corpus(data)
+        self.stalls = {}
+        self.open()
+
+    def open(self):
+        self.window = Window(replace(Folders.from_environment(), home=self.folder / "home"))
+        self.window.show()
+        self.do("opening", bool, lambda: self.window.view)
+        self.view, self.counts = self.window.view, []
+        self.chat, self.workspace, self.user = self.view.chat, self.view.backend.workspace, self.view.backend.user
+        self.chat.sources.counted.connect(self.counts.append)
+        self.rest(2, "opening")
+
+    def do(self, name, action, until):
+        """Run the event loop, and note the longest gap between the ticks of a 5 ms timer."""
+        loop, last = QEventLoop(), time.monotonic()
+
+        def tick():
+            nonlocal last
+            self.stalls[name], last = max(self.stalls.get(name, 0), time.monotonic() - last), time.monotonic()
+            if until():
+                loop.quit()
+
+        timer = QTimer(interval=5, timerType=Qt.TimerType.PreciseTimer)
+        timer.timeout.connect(tick)
+        QTimer.singleShot(0, lambda: (action(), timer.start()))
+        loop.exec()
+        timer.stop()
+
+    def rest(self, seconds, name="idle", action=bool):
+        end = time.monotonic() + seconds
+        self.do(name, action, lambda: time.monotonic() > end)
+
+    def ask(self, question):
+        started = time.monotonic()
+        self.do("answering", lambda: self.chat.composer.submitted.emit(question), lambda: not self.chat.busy)
+        return time.monotonic() - started
+
+    def add(self, path, total):
+        self.do("indexing", lambda: self.view.add([path]), lambda: self.counts and self.counts[-1].ready >= total)
+
+    def write(self, name, number):
+        (path := self.folder / "files" / name).parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(" ".join(self.sentences[2 * number % len(self.sentences) :][:2]), encoding="utf-8")
+        return path
+
+    def report(self, when):
+        me = psutil.Process()
+        children = me.children(recursive=True)
+        sizes = f"{me.memory_info().rss / 1e6:.0f} MB, {me.num_threads()} threads; {len(children)} children"
+        stalls = ", ".join(f"{name} {1000 * seconds:.0f}" for name, seconds in self.stalls.items())
+        theirs = sum(each.memory_info().rss for each in children)
+        print(f"{when}: {sizes} with {theirs / 1e6:.0f} MB. Stalls, ms: {stalls}")
+        self.stalls.clear()
+
+    def ready(self):
+        return sum(each.ready for each in self.workspace.sources.counts(self.user).values())
+
+    def large_library(self, documents):
+        if self.ready() < documents:
+            started, paths = time.monotonic(), [self.write(f"many/{n}.txt", n) for n in range(documents)]
+            self.add(paths[0].parent, documents)
+            self.report(f"{documents:,} documents, in {time.monotonic() - started:.0f} s")
+
+    def long_chat(self, turns):
+        """With a scripted model, and the real search and checks."""
+        model, times = ScriptedModel(), []
+        self.workspace.models.open = lambda *_: model
+        self.view.show_chat(None)
+        for number in range(1, turns + 1):
+            model.replies, model.prompts = [sentence := self.draw.choice(self.sentences[:2000])], []
+            times.append(self.ask(f"Is it so that {sentence[:120]}?"))
+            if number % 100 == 0:
+                self.report(f"Turn {number}, at {statistics.median(times[-100:]):.2f} s each")
+        del self.workspace.models.open
+
+    def mixed_use(self, minutes):
+        started = reported = time.monotonic()
+        for number in itertools.count():
+            if time.monotonic() > started + 60 * minutes:
+                return
+            (path := self.folder / "agreement.pdf").write_bytes(pdf() + b"%" + str(time.time()).encode())
+            self.rest(0.2, "a chat", lambda n=number: self.view.show_chat(None if n % 5 == 0 else self.chat.chat_id))
+            self.rest(2, "indexing", lambda path=path: self.view.add([path]))
+            for question in (self.draw.choice(self.questions), "How much notice ends the hosting agreement?"):
+                self.ask(question)
+            if (view := self.chat.transcript.views[-1]).answer.citations:
+                self.rest(1, "a citation", lambda view=view: view.text.citation_clicked.emit(1))
+            self.rest(0.5, page := PAGES[number % len(PAGES)], lambda page=page: self.view.show_page(page))
+            if time.monotonic() > reported + 10 * minutes:
+                self.report(f"Minute {((reported := time.monotonic()) - started) / 60:.0f}, round {number + 1}")
+
+    def quit_at_random(self, count):
+        times, lost = [], 0
+        for number in range(count):
+            mark, wanted = f"{time.time():.0f}", self.ready() + 20
+            paths = [self.write(f"{mark}/{mark} {n}.txt", n) for n in range(20)]
+            self.counts.clear()
+            self.do(
+                "indexing",
+                lambda p=paths: self.view.add(p),
+                lambda w=wanted: self.counts and self.counts[-1].total >= w,
+            )
+            self.view.show_chat(None)
+            self.chat.composer.submitted.emit(question := self.questions[number])
+            self.do("answering", bool, lambda: self.chat.chat_id)
+            self.rest(self.draw.uniform(0, 8), "answering")
+            chat, started = self.chat.chat_id, time.monotonic()
+            self.window.close()
+            times.append(time.monotonic() - started)
+            lost += len(psutil.Process().children())
+            self.open()
+            self.do(
+                "indexing", self.view.backend.library_changed.emit, lambda: self.counts and not self.counts[-1].indexing
+            )
+            lost += (
+                wanted - self.ready() + (self.workspace.conversations.turns(self.user, chat)[0].question != question)
+            )
+        if times:
+            print(f"Quitting: slowest {max(times):.2f} s; documents and questions lost, and children left: {lost}")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    for name in ("data", "folder"):
+        parser.add_argument(name, type=lambda text: Path(text).absolute())
+    for name, default in {"documents": 10_000, "turns": 500, "minutes": 60, "quits": 10}.items():
+        parser.add_argument(f"--{name}", type=int, default=default)
+    given = parser.parse_args()
+    os.environ.update(STILLROOM_KEYS=str(given.folder / "keys"), PYTHON_KEYRING_BACKEND="keyring.backends.fail.Keyring")
+    prepare(app := QApplication(quitOnLastWindowClosed=False))
+    stress = Stress(given.data, given.folder)
+    stress.rest(5)
+    stress.report("Idle")
+    stress.large_library(given.documents)
+    stress.long_chat(given.turns)
+    stress.mixed_use(given.minutes)
+    stress.quit_at_random(given.quits)
+    stress.window.close()
+    app.quit()
+
+
+if __name__ == "__main__":
+    main()
