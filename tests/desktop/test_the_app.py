@@ -56,10 +56,10 @@ def test_an_unexpected_error_is_told_plainly_and_logged_without_its_text(person,
 
 
 def test_the_sample_library_suggests_questions(person):
-    person.script(ScriptedModel("Employees get 27 days of paid leave a year."))
+    person.script(ScriptedModel("Total revenue in 2025 was EUR 8.4 million."))
     person.click("Try the sample library")
     person.click(sample.QUESTIONS[0])
-    assert person.answer().answer.citations[0].passage.document == "staff-handbook.md"
+    assert person.answer().answer.citations[0].passage.document == "annual-review-2025.md"
 
 
 def test_a_long_chat_puts_its_oldest_turns_away(person, monkeypatch):

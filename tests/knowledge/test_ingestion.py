@@ -8,7 +8,7 @@ import pymupdf
 import pytest
 
 from stillroom.core.errors import StillroomError
-from stillroom.knowledge import ingestion
+from stillroom.knowledge import shift
 from stillroom.knowledge.records import Status
 from stillroom.workers.worker import Worker
 from stillroom.workspace import Workspace
@@ -28,9 +28,9 @@ def test_a_document_goes_through_each_stage(library, workspace, owner):
 def test_bad_files_never_stop_the_good_ones(library, monkeypatch):
     """Scenario 1."""
     monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parents[2]))
-    monkeypatch.setattr(ingestion, "PATIENCE_SECONDS", 3)
+    monkeypatch.setattr(shift, "PATIENCE_SECONDS", 3)
     unreliable = "tests.support.services:UnreliableReader"
-    monkeypatch.setattr(ingestion, "Worker", lambda label, _, *arguments: Worker(label, unreliable, *arguments))
+    monkeypatch.setattr(shift, "Worker", lambda label, _, *arguments: Worker(label, unreliable, *arguments))
     bad = {
         "cut.pdf": (pdf()[:200], "damaged"),
         "locked.pdf": (pdf(encryption=pymupdf.PDF_ENCRYPT_AES_256, user_pw="secret"), "password"),
@@ -79,7 +79,7 @@ def test_a_killed_process_resumes_without_embedding_anything_twice(folders, tmp_
     for number in range(100):
         (files / f"{number}.md").write_text(LEASE.replace("Flat", f"Flat {number}"))
     script = f"""
-import os
+import os, threading
 from pathlib import Path
 from stillroom.core.paths import Folders
 from stillroom.workspace import Workspace
@@ -88,7 +88,7 @@ owner, wake, workspace.ingestion.wake = workspace.user, workspace.ingestion.wake
 list(workspace.intake.add(owner, [Path({str(files)!r})]))
 workspace.changes.subscribe(lambda _: next(iter(workspace.sources.counts(owner).values())).ready >= 40 and os._exit(9))
 wake()
-workspace.ingestion._thread.join()"""
+threading.Event().wait(60)"""
     assert subprocess.run([sys.executable, "-c", script]).returncode == 9
 
     with Workspace(folders) as workspace:

@@ -35,9 +35,11 @@ def _part(package: Distribution) -> Part:
     about = package.metadata
     told = next(iter(about.get_all("License-Expression") or about.get_all("License") or ()), "").strip()
     kinds = [each.rpartition(" :: ")[2] for each in about.get_all("Classifier", []) if each.startswith("License ::")]
-    files = [
-        Path(each.locate()) for each in package.files or () if ".dist-info/" in str(each) and _NOTICE.search(each.name)
-    ]
+    names = (
+        line.partition(",")[0] for line in (package.read_text("RECORD") or "").splitlines() if ".dist-info/" in line
+    )
+    files = [Path(str(package.locate_file(name))) for name in names if _NOTICE.search(name.partition("/")[2])]
     text = "\n\n".join(file.read_text(encoding="utf-8", errors="replace") for file in files if file.is_file())
-    name = told if 0 < len(told) <= _LONGEST_NAME and "\n" not in told else ", ".join(kinds) or "See its text"
+    unnamed = "See its text" if text or told else "Not stated in its package"
+    name = told if 0 < len(told) <= _LONGEST_NAME and "\n" not in told else ", ".join(kinds) or unnamed
     return Part(package.name, package.version, name, text or told or name)

@@ -135,9 +135,11 @@ def card(title: str, *parts: Part) -> QFrame:
     return frame(card_layout(title, *parts), "card")
 
 
-def page_of_cards(title: str, *cards: QWidget) -> QVBoxLayout:
-    content = column(label(title, "title"), *cards, None, gap=MARGIN - 4)
-    return column(scrolling(centred(frame(content), margin=MARGIN + 8)))
+def cards(*parts: QWidget) -> QScrollArea:
+    content = frame(column(*parts, None, gap=MARGIN - 4))
+    content.setContentsMargins(0, MARGIN - 4, GAP, 0)
+    content.setMaximumWidth(COLUMN_WIDTH)
+    return scrolling(content)
 
 
 def rule() -> QFrame:

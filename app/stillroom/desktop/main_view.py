@@ -188,6 +188,9 @@ class MainView(QSplitter):
     def _show(self, page: QWidget) -> None:
         if self._pages.indexOf(page) < 0:
             self._pages.addWidget(page)
+        shown, focused = self._pages.currentWidget(), self.window().focusWidget()
+        if shown and focused and shown is not page and shown.isAncestorOf(focused):
+            self._pages.setFocus()  # Or it would jump to the top of the sidebar.
         self._pages.setCurrentWidget(page)
         self._mark_place()
 

@@ -6,8 +6,8 @@ from stillroom.core.paths import RESOURCES
 
 SOURCE = "Sample library"
 QUESTIONS = (
-    "How many days of paid leave do employees get?",
     "What was the total revenue in 2025?",
+    "How much notice ends the 2025 hosting agreement?",
     "Compare hosting-agreement-2024.pdf with hosting-agreement-2025.pdf",
 )
 

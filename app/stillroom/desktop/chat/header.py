@@ -11,6 +11,8 @@ from stillroom.desktop.theme import MARGIN, ON_ACCENT
 from stillroom.llm.shelf import ModelInfo
 
 _HEIGHT = 52
+_LEAST_MENU_WIDTH = 100
+"""They give way to a cited page."""
 _WITH_TOOLS = "This model can list, compare, add and delete documents, and use the web."
 _WITHOUT_TOOLS = "This model cannot use tools. It answers from a search of your documents."
 
@@ -21,6 +23,8 @@ class Header(QFrame):
         self._backend = backend
         self.setup = SetupMenus(backend)
         self.models = ModelMenu(backend)
+        for menu in (self.setup.agents, self.models):
+            menu.setMinimumWidth(_LEAST_MENU_WIDTH)
         self._badge = label(role="muted", wrap=False)
         self._badge.setMinimumWidth(1)
         self.vault = button("Vault Mode", self._switch, "vault", "shield-off")

@@ -91,7 +91,7 @@ class Welcome(QWidget):
         self._subtitle.setText(
             f"Type a question below. Answers come from your {counted(counts.ready, 'document')}, with citations."
             if counts.ready
-            else "Your files and your questions stay on this computer."
+            else "Every answer cites its source, and is checked against it."
         )
 
     def show_sources(self, names: list[str]) -> None:

@@ -11,7 +11,7 @@ from stillroom.knowledge.records import Document
 
 _COLUMNS = (
     Column("Name", lambda document: document.name, icon=status_icon),
-    Column("Status", status_text),
+    Column("Status", status_text, 150),
     Column("Type", lambda document: document.kind, 96),
     Column("Pages", lambda document: f"{document.pages:,}" if document.pages else "", 64),
     Column("Chunks", lambda document: f"{document.chunks:,}" if document.chunks else "", 72),

@@ -24,6 +24,7 @@ class SourceForm(QFrame):
         self._source: Source | None = None
         self.offers_team = False
         self.in_team = QCheckBox("Keep it on the team's server")
+        self.in_team.setAccessibleName(self.in_team.text())
         self._title = label(role="heading")
         self.name = field("Name")
         self.description = field("What it holds (optional)")
@@ -35,9 +36,9 @@ class SourceForm(QFrame):
         names = (label(name, wrap=False) for name in ("Chunking", "Size", "Overlap"))
         pairs = zip(names, (self.method, self.chunk_size, self.overlap), strict=True)
         chunking = row(*(part for pair in pairs for part in pair), None)
-        hint = label("A change indexes the documents again. The old index serves until then.", "muted")
+        self._hint = label("A change indexes the documents again. The old index serves until then.", "muted")
         buttons = row(button("Save", self._save, "primary"), button("Cancel", self.hide), None)
-        parts = (self._title, self.name, self.description, self.in_team, chunking, self.embedder, hint)
+        parts = (self._title, self.name, self.description, self.in_team, chunking, self.embedder, self._hint)
         styled(self, "card").setLayout(column(*parts, self._problem, buttons, margin=MARGIN))
         self.method.activated.connect(lambda _: self._show_chunking(Chunking.usual(self.method.get())))
         for entry in (self.name, self.description):
@@ -53,6 +54,7 @@ class SourceForm(QFrame):
         self.description.setText(source.description if source else "")
         self._show_chunking(source.chunking if source else Chunking())
         self.embedder.put(source.embedder if source else EmbedderChoice())
+        self._hint.setVisible(source is not None)
         self.in_team.setChecked(False)
         self.in_team.setVisible(self.offers_team and source is None)
         if not (source and source.personal):

@@ -6,11 +6,11 @@ from PySide6.QtWidgets import QWidget
 from stillroom.core.principal import Role
 from stillroom.core.text import size_in_words
 from stillroom.desktop.backend import Backend
-from stillroom.desktop.controls import button, card, label, page_of_cards, row
+from stillroom.desktop.controls import button, card, cards, column, label, row
 from stillroom.desktop.forms import Switch
 from stillroom.desktop.privacy.quotes import ABOUT_DELETING, about_quotes, ask_to_remove_quotes
 from stillroom.desktop.table import Column, Table, moment
-from stillroom.desktop.theme import ROW_HEIGHT
+from stillroom.desktop.theme import MARGIN, ROW_HEIGHT
 from stillroom.network.contacts import Contact
 from stillroom.network.probe import children_are_denied
 
@@ -38,12 +38,12 @@ class PrivacyPage(QWidget):
         self._remove = button("Remove the quotes…", lambda: ask_to_remove_quotes(backend))
         quotes = row(self._quotes, self._remove)
         quotes.setStretch(0, 1)
-        cards = [
+        parts = [
             card("Vault Mode", self.vault, self.forced, self._isolation),
             card("Hosts contacted", self._about_contacts, self.contacts),
             card("Deleted documents", label(ABOUT_DELETING, "muted"), quotes),
         ]
-        self.setLayout(page_of_cards("Privacy", *cards))
+        self.setLayout(column(label("Privacy", "title"), cards(*parts), margin=MARGIN + 4))
         self.forced.setVisible(is_admin)
         self.vault.edited.connect(lambda on: backend.tasks.run(lambda: switches.set_vault_mode(user, on)))
         self.forced.edited.connect(lambda on: backend.tasks.run(lambda: switches.force_vault_mode(user, on)))

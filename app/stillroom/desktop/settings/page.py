@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 
 from stillroom.core.principal import Role
 from stillroom.desktop.backend import Backend
-from stillroom.desktop.controls import column, frame, scrolling
+from stillroom.desktop.controls import cards, column, frame
 from stillroom.desktop.downloads import Downloads
 from stillroom.desktop.editing import page_of_tabs
 from stillroom.desktop.serving import Serving
@@ -24,7 +24,6 @@ from stillroom.desktop.settings.recovery import RecoveryCard
 from stillroom.desktop.settings.search import SearchCard
 from stillroom.desktop.settings.team import TeamCard
 from stillroom.desktop.settings.web import WebCard
-from stillroom.desktop.theme import COLUMN_WIDTH, GAP, MARGIN
 
 
 class SettingsPage(QWidget):
@@ -56,7 +55,4 @@ class SettingsPage(QWidget):
         """Each tab is made when it is first shown."""
         page = self.tabs.widget(index)
         if page and (layout := page.layout()) and not layout.count():
-            content = frame(column(*self._cards[self.tabs.tabText(index)](), None, gap=MARGIN - 4))
-            content.setContentsMargins(0, MARGIN, GAP, 0)
-            content.setMaximumWidth(COLUMN_WIDTH)
-            layout.addWidget(scrolling(content))
+            layout.addWidget(cards(*self._cards[self.tabs.tabText(index)]()))
