@@ -3,7 +3,7 @@
 import html
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
@@ -35,7 +35,8 @@ def test_terminal_codes_and_lone_surrogates_are_blanked():
     assert printable("a\x1b[2Jb\ud800\0\n\t") == "a [2Jb  \n\t"
 
 
-@given(st.text(alphabet="ab_*`[]()<>!#&;~-+=\\ \n").filter(str.strip))
+@given(st.text(alphabet="ab2._*`[]()<>!#&;~-+=\\ \n").filter(str.strip))
+@example("2. Fees")
 def test_escaped_markdown_renders_as_the_text_itself(text):
     rendered = MarkdownIt().render(as_markdown(text))
     assert html.unescape(rendered.removeprefix("<p>").removesuffix("</p>\n")) == one_line(text)

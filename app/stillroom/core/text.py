@@ -54,7 +54,7 @@ def shorten(text: str, limit: int) -> str:
 def as_markdown(text: str) -> str:
     """One line of Markdown that shows exactly this text."""
     escaped = re.sub(r"[\\`*\[\]<~]|&(?=#?\w+;)|(?<!\w)_|_(?!\w)|^[#>+=-]", r"\\\g<0>", one_line(text))
-    return re.sub(r"^\d+(?=[.)] )", r"\g<0>\\", escaped)  # Or a numbered heading would start a list.
+    return re.sub(r"^\d+(?=[.)](?: |$))", r"\g<0>\\", escaped)  # Or a numbered heading would start a list.
 
 
 def as_code(text: str) -> str:
