@@ -18,61 +18,27 @@ from environment import CONSTRAINTS, ROOT
 DIST = ROOT / "dist"
 _ANY_PROCESSOR = "-DGGML_NATIVE=OFF -DGGML_OPENMP=OFF"
 _EVERY_X86 = " -DGGML_BACKEND_DL=ON -DGGML_CPU_ALL_VARIANTS=ON"
+_WHERE = "import sysconfig; print(sysconfig.get_path('purelib'))"
 
 
 def build() -> Path:
     version = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]["version"]
     shutil.rmtree(work := DIST / "app", ignore_errors=True)
     home = work / "python"
-    _run(
-        "micromamba",
-        "create",
-        "--yes",
-        "--quiet",
-        "--always-copy",
-        "-p",
-        home,
-        "-c",
-        "conda-forge",
-        "python=3.11",
-        "pip",
-    )
+    _run(*"micromamba create --yes --quiet --always-copy -c conda-forge python=3.11 pip -p".split(), home)
     python = home / ("python.exe" if os.name == "nt" else "bin/python3")
     _install(python)
     packages = Path(subprocess.check_output([python, "-I", "-c", _WHERE], text=True).strip())
     for variant in packages.glob("bin/*ggml-cpu-*"):
         variant.replace(packages / "llama_cpp" / "lib" / variant.name)
     _keep_licences(home)
-    for spare in (
-        home / "conda-meta",
-        home / "include",
-        *(packages / name for name in ("bin", "lib", "lib64", "include")),
-    ):
-        shutil.rmtree(spare, ignore_errors=True)
-    for record in packages.glob("*.dist-info/direct_url.json"):  # It names a folder of this machine.
-        record.unlink()
-    # The app's folder may be read-only, and an archive changes the files' times.
-    subprocess.call(
-        [
-            python,
-            "-I",
-            "-m",
-            "compileall",
-            "-qq",
-            "-f",
-            "-j0",
-            "--invalidation-mode=unchecked-hash",
-            "-s",
-            work,
-            packages.parent,
-        ]
-    )
+    _tidy(home, packages)
+    _compile(python, packages.parent, work)
     shutil.copy(ROOT / "LICENSE", work)
     wrap = {"linux": app_wrappers.linux, "darwin": app_wrappers.macos, "win32": app_wrappers.windows}[sys.platform]
     return wrap(work, python, packages, f"Stillroom-{version}-{platform.machine().lower()}")
 
 
-_WHERE = "import sysconfig; print(sysconfig.get_path('purelib'))"
 
 
 def _install(python: Path) -> None:
@@ -102,6 +68,19 @@ def _keep_licences(home: Path) -> None:
         text = "\n\n".join(file.read_text(encoding="utf-8", errors="replace") for file in files)
         parts.append({"name": record["name"], "version": record["version"], "licence": record["license"], "text": text})
     (home / "licences.json").write_text(json.dumps(parts), encoding="utf-8")
+
+
+def _tidy(home: Path, packages: Path) -> None:
+    for spare in (home / "conda-meta", home / "include", packages / "bin", packages / "lib", packages / "include"):
+        shutil.rmtree(spare, ignore_errors=True)
+    for record in packages.glob("*.dist-info/direct_url.json"):  # It names a folder of this machine.
+        record.unlink()
+
+
+def _compile(python: Path, library: Path, work: Path) -> None:
+    """The app's folder may be read-only, and an archive changes the files' times. Not every file there compiles."""
+    options = "-I -m compileall -qq -f -j0 --invalidation-mode=unchecked-hash".split()
+    subprocess.run([python, *options, "-s", work, library], capture_output=True)
 
 
 def _run(*command: str | Path) -> None:
