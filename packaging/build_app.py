@@ -39,8 +39,6 @@ def build() -> Path:
     return wrap(work, python, packages, f"Stillroom-{version}-{platform.machine().lower()}")
 
 
-
-
 def _install(python: Path) -> None:
     is_x86 = platform.machine().lower() in ("x86_64", "amd64")
     os.environ["CMAKE_ARGS"] = _ANY_PROCESSOR + _EVERY_X86 * is_x86
