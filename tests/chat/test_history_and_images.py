@@ -5,6 +5,7 @@ import io
 import pytest
 from PIL import Image, ImageDraw
 
+from stillroom.agent.events import Answer, Outcome
 from stillroom.core.errors import InvalidInput
 from stillroom.tools.tool import Caller
 from tests.support.documents import LEASE
@@ -31,6 +32,24 @@ def test_history_leaves_out_a_chat_that_used_an_unticked_source(library, workspa
 
     assert (recalled(home.source_id), recalled(work.source_id)) == (["The rent is 1,275."], [])
     assert len(recalled(home.source_id, work.source_id)) == 4
+
+
+def test_a_long_chat_is_recalled_from_its_end_or_from_the_turn_that_is_edited(library, workspace, owner):
+    conversations, turns = workspace.conversations, []
+    library.put("lease.md", LEASE)
+    chat = conversations.create(owner, "A long chat").id
+    for number in range(63):
+        turns.append(conversations.begin_turn(owner, chat, f"Question {number}"))
+        conversations.finish_turn(owner, turns[-1], Answer(f"Answer {number}", Outcome.ANSWERED), ())
+    assert [turn.id for turn in conversations.recent_turns(owner, chat)] == turns[40:]
+
+    def recalled(replacing):
+        library.ask("What is the rent?", chat=chat, replacing=replacing, model=(model := ScriptedModel("It is 1,275.")))
+        return [message.content for message in model.prompts[-1] if message.role == "assistant"]
+
+    assert recalled(None) == ["Answer 60", "Answer 61", "Answer 62"]
+    assert recalled(turns[40]) == ["Answer 36", "Answer 37", "Answer 38", "Answer 39"]
+    assert recalled(turns[1]) == ["Answer 0"]
 
 
 def test_a_model_that_cannot_see_gets_the_text_and_the_user_is_told(library):

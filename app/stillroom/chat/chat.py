@@ -111,7 +111,7 @@ class Chat:
         self._conversations.choose_setup(principal, conversation.id, setup.agent.id, attached)
         if chosen is not None:
             self._conversations.choose_sources(principal, conversation.id, chosen)
-        turns = self._conversations.turns(principal, conversation.id)
+        turns = self._conversations.recent_turns(principal, conversation.id, replacing)
         # The first answer is the model's likeliest, so asking again has to leave room for another.
         again = any((turn.id, turn.question) == (replacing, question) for turn in turns)
 

@@ -19,6 +19,7 @@ from stillroom.storage.data_folder import DataFolder
 from stillroom.storage.database import IN_LIST
 
 _TITLE_CHARACTERS = 60
+_RECENT = 20
 _UNFINISHED = Answer("", Outcome.STOPPED, notice="This answer was not finished.")
 
 
@@ -76,17 +77,12 @@ class Conversations:
 
     def turns(self, principal: Principal, id: str) -> list[Turn]:
         """Without the quotes of documents that the user may no longer read."""
-        sql = "SELECT id, asked, question, answer, details, source_ids FROM turns WHERE conversation_id = ? ORDER BY id"
-        database, turns = self._data.personal(principal), []
-        closed = self._documents.withheld_sources(principal)
-        for turn, asked, question, text, details, sources in database.run(sql, self.get(principal, id).id):
-            answer = decode(text, details)
-            if closed:  # One that has gone may have been replaced, in a source that is no longer shared.
-                gone, withheld = self._documents.standing(principal, quoted_documents(answer))
-                answer = without(answer, withheld | gone if closed & {*json.loads(sources)} else withheld, WITHHELD)
-            images = database.run("SELECT data FROM images WHERE turn_id = ? ORDER BY rowid", turn)
-            turns.append(Turn(turn, asked, question, answer, tuple(data for (data,) in images)))
-        return turns
+        return self._read(principal, self._turn_ids(principal, id))
+
+    def recent_turns(self, principal: Principal, id: str, until: int | None = None) -> list[Turn]:
+        """At least the last twenty, up to the turn `until`. The first stays the same for twenty turns."""
+        ids = [turn for turn in self._turn_ids(principal, id) if until is None or turn <= until]
+        return self._read(principal, ids[max(0, len(ids) // _RECENT - 1) * _RECENT :])
 
     def quoting_deleted(self, principal: Principal) -> int:
         """How many saved answers hold words of documents that have been deleted or replaced."""
@@ -155,6 +151,23 @@ class Conversations:
     def finish_turn(self, principal: Principal, turn: int, answer: Answer, source_ids: Collection[str]) -> None:
         sql = "UPDATE turns SET answer = ?, document_ids = ?, details = ?, source_ids = ? WHERE id = ?"
         self._write(principal, sql, *_columns(answer), json.dumps(sorted(source_ids)), turn)
+
+    def _turn_ids(self, principal: Principal, id: str) -> list[int]:
+        sql = "SELECT id FROM turns WHERE conversation_id = ? ORDER BY id"
+        return [turn for (turn,) in self._data.personal(principal).run(sql, self.get(principal, id).id)]
+
+    def _read(self, principal: Principal, ids: Sequence[int]) -> list[Turn]:
+        sql = f"SELECT id, asked, question, answer, details, source_ids FROM turns WHERE id {IN_LIST} ORDER BY id"
+        database, turns = self._data.personal(principal), []
+        closed = self._documents.withheld_sources(principal)
+        for turn, asked, question, text, details, sources in database.run(sql, json.dumps(ids)):
+            answer = decode(text, details)
+            if closed:  # One that has gone may have been replaced, in a source that is no longer shared.
+                gone, withheld = self._documents.standing(principal, quoted_documents(answer))
+                answer = without(answer, withheld | gone if closed & {*json.loads(sources)} else withheld, WITHHELD)
+            images = database.run("SELECT data FROM images WHERE turn_id = ? ORDER BY rowid", turn)
+            turns.append(Turn(turn, asked, question, answer, tuple(data for (data,) in images)))
+        return turns
 
     def _deleted(self, principal: Principal) -> set[str]:
         rows = self._data.personal(principal).run("SELECT DISTINCT value FROM turns, json_each(document_ids)")
