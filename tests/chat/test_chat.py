@@ -69,6 +69,13 @@ def test_a_follow_up_finds_what_the_earlier_question_was_about(library):
     ]
 
 
+def test_the_model_is_not_reminded_of_a_false_draft(library):
+    chat, checked = library.ask("The rent is EUR 900.", is_draft=True)
+    library.ask(RENT, chat=chat, model=(model := ScriptedModel("The rent is EUR 1,275.")))
+    assert "0 supported, 1 contradicted, 0 unsupported" in checked.text
+    assert not any("900" in message.content for message in model.prompts[-1])
+
+
 def test_a_chat_keeps_its_sources_and_a_deleted_one_does_not_widen_it(library, workspace, owner):
     chat, _ = library.ask("What is paid monthly?", sources=["Work"])
     assert {passage.source for passage in library.ask("What is due monthly?", chat=chat)[1].passages} == {"Work"}

@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
+from PySide6.QtCore import QSize
 
 from stillroom.core import faults
 from stillroom.core.errors import StillroomError
@@ -69,6 +70,26 @@ def test_a_long_chat_puts_its_oldest_turns_away(person, monkeypatch):
     assert [view.question for view in person.chat.transcript.views] == ["Question 2", "Question 3"]
     person.click("Show earlier messages")
     assert [view.question[-1] for view in person.chat.transcript.views] == list("0123")
+
+
+def test_plain_news_gives_way_while_warnings_and_questions_stay(person):
+    notices = person.view.backend.notices
+    notices.error("It failed.")
+    notices.post("removed", "Removed.", {"Undo": bool})
+    for topic in ("Saved", "Exported"):
+        notices.post(topic, f"{topic}.")
+    assert notices.texts == ["It failed.", "Removed.", "Exported."]
+    person.click("Library")
+    assert notices.texts == ["It failed.", "Removed."]
+
+
+def test_every_page_fits_a_full_hd_screen_at_twice_the_scale(person):
+    person.click("Try the sample library")
+    person.wait_until_ready(len(sample.files()))
+    for page in ("Agents", "Tools", "Privacy", "Audit", "Settings", "Library"):
+        person.click(page)
+    person.wait_to_see("4 of 4 documents ready")
+    assert QSize(960, 540).expandedTo(person.window.minimumSizeHint()) == QSize(960, 540)
 
 
 def test_about_lists_each_licence_with_its_text(person):

@@ -16,7 +16,7 @@ from stillroom.knowledge.terms import telling_words
 from stillroom.tools.tool import ToolStatus
 from stillroom.tools.toolbox import Toolbox
 
-_TOLD = {Verdict.EVIDENCE_FOUND: "supported", Verdict.CONTRADICTED: "contradicted", Verdict.UNCERTAIN: "undecided"}
+_TOLD = {Verdict.EVIDENCE_FOUND: "supported", Verdict.CONTRADICTED: "contradicted", Verdict.UNCERTAIN: "unsupported"}
 
 
 def check_draft(toolbox: Toolbox, request: Request, draft: Draft) -> Iterator[AgentEvent]:

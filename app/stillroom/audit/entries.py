@@ -34,7 +34,7 @@ class Entry:
 
     @property
     def summary(self) -> str:
-        return ", ".join(f"{name.replace('_', ' ')}: {value}" for name, value in self.details.items())
+        return ", ".join(f"{name.replace('_', ' ')}: {value}" for name, value in self.details.items() if value != "")
 
     def as_record(self) -> dict[str, Any]:
         facts = {"number": self.number, "time": utc(self.time), "user": self.user, "action": self.action}

@@ -251,11 +251,15 @@ def _checked(question: str) -> str:
 
 
 def _history(turns: Sequence[Turn], ticked: Sequence[str] | None) -> list[Exchange]:
-    """Without the answers that cite a source which has since been unticked."""
+    """Without the answers that cite a source which has since been unticked.
+
+    Checked drafts are left out too, since a model would take their false claims for its own words, and repeat them.
+    """
     return [
         Exchange(turn.question, turn.answer.text)
         for turn in turns
         if turn.answer.text
+        and not turn.answer.of_draft
         and turn.answer.outcome not in (Outcome.NOT_FOUND, Outcome.UNDER_WAY)
         and (ticked is None or all(c.passage.source_id in ("", *ticked) for c in turn.answer.citations))
     ]

@@ -189,8 +189,10 @@ class MainView(QSplitter):
         if self._pages.indexOf(page) < 0:
             self._pages.addWidget(page)
         shown, focused = self._pages.currentWidget(), self.window().focusWidget()
-        if shown and focused and shown is not page and shown.isAncestorOf(focused):
-            self._pages.setFocus()  # Or it would jump to the top of the sidebar.
+        if shown is not page:
+            self.backend.notices.withdraw_news()
+            if shown and focused and shown.isAncestorOf(focused):
+                self._pages.setFocus()  # Or it would jump to the top of the sidebar.
         self._pages.setCurrentWidget(page)
         self._mark_place()
 

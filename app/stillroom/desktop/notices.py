@@ -29,7 +29,10 @@ class Notice(QFrame):
 
 
 class Notices(QWidget):
-    """The strip above the pages. A notice stays until it is answered, dismissed, or replaced by one of its topic."""
+    """The strip above the pages. A notice stays until it is answered, dismissed, or replaced by one of its topic.
+
+    Plain news, with no warning and nothing to choose, also gives way to other such news, and to another page.
+    """
 
     def __init__(self) -> None:
         super().__init__()
@@ -37,6 +40,7 @@ class Notices(QWidget):
         self._layout.setContentsMargins(MARGIN, GAP, MARGIN, GAP)
         self.setLayout(self._layout)
         self._shown: dict[str, Notice] = {}
+        self._news: str | None = None
         self.hide()
 
     @property
@@ -47,6 +51,9 @@ class Notices(QWidget):
         self, topic: str, text: str, choices: Mapping[str, Action] | None = None, *, caution: bool = False
     ) -> Notice:
         self.withdraw(topic)
+        if not (choices or caution):
+            self.withdraw_news()
+            self._news = topic
         notice = self._shown[topic] = Notice(text, caution=caution)
         for name, action in (choices or {}).items():
             notice.row.addWidget(button(name, self._answer(topic, action)))
@@ -65,7 +72,13 @@ class Notices(QWidget):
         if (item := notice.row.itemAt(notice.row.count() - 2)) and (cancel := item.widget()):
             cancel.setFocus(Qt.FocusReason.TabFocusReason)
 
+    def withdraw_news(self) -> None:
+        if self._news:
+            self.withdraw(self._news)
+
     def withdraw(self, topic: str) -> None:
+        if topic == self._news:
+            self._news = None
         if notice := self._shown.pop(topic, None):
             discard(notice)
         self.setVisible(bool(self._shown))

@@ -1,9 +1,10 @@
 """The top-level window: it opens and locks the workspace, and takes drops."""
 
+import gc
 import importlib
 import threading
 from collections.abc import Iterator, Sequence
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QMimeData, QSettings, Qt
@@ -118,9 +119,7 @@ class Window(QMainWindow):
 
     def _open(self, credentials: Credentials) -> None:
         def work() -> Workspace:
-            # Loading a native library holds every thread up, so do it before there is anything to interact with.
-            for library in ("numpy", "jsonschema"):
-                importlib.import_module(library)
+            _settle()
             self._just_opened = Workspace(self._folders, credentials)
             return self._just_opened
 
@@ -178,6 +177,18 @@ class Window(QMainWindow):
 
         self._end_session()
         self._stop_restoring = self._tasks.stream(work, self.opening.show_progress, bool)
+
+
+@cache
+def _settle() -> None:
+    """Loading a native library holds every thread up, and so does a full garbage collection.
+
+    So they are loaded before there is anything to interact with, and the collector is told to pass over all that is
+    loaded. That happens only once, before any key is in the memory: what it passes over may never be freed.
+    """
+    for library in ("numpy", "jsonschema"):
+        importlib.import_module(library)
+    gc.freeze()
 
 
 def _local_files(data: QMimeData) -> list[Path]:

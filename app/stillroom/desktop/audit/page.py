@@ -148,6 +148,7 @@ class AuditPage(QWidget):
         path = Path(name if Path(name).suffix else name + _FORMATS.get(kind, ".csv"))
 
         def done(count: int) -> None:
-            backend.notices.post("export", f"Entries exported to {path}: {count:,}. That copy is not encrypted.")
+            entries = f"{count:,} {'entry' if count == 1 else 'entries'}"
+            backend.notices.post("export", f"Exported {entries} to {path}. That copy is not encrypted.")
 
         backend.wait_for("Exporting", lambda stop: log.export(backend.user, path, wanted, stop), done)

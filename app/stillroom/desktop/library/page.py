@@ -34,7 +34,8 @@ from stillroom.desktop.theme import MARGIN
 from stillroom.knowledge.records import Document, Source
 from stillroom.knowledge.team.membership import Standing
 
-_SOURCES_WIDTH = 190
+_SOURCES_WIDTHS = (130, 190)
+_FILTER_WIDTH = 270
 
 
 class LibraryPage(QWidget):
@@ -97,15 +98,20 @@ class LibraryPage(QWidget):
         self._split.setSizes([450, 550])
         new = button("New source", lambda: self.form.begin(None), icon_name="plus")
         sources = frame(column(label("Sources", "heading"), self.list, self._away, self._new_vault, new))
-        sources.setFixedWidth(_SOURCES_WIDTH)
+        sources.setMinimumWidth(_SOURCES_WIDTHS[0])
+        sources.setMaximumWidth(_SOURCES_WIDTHS[1])
         adding = row(
             button("Web page…", self._ask_for_address, icon_name="globe"),
             self._following,
             button("Add folder…", self.folder_wanted.emit, icon_name="folder-plus"),
             button("Add files…", self.files_wanted.emit, "primary", "file-plus"),
+            None,
         )
         self._adding = frame(adding)
-        documents = column(row(self.filter, self._adding), self._address_row, self._split, self._empty, gap=MARGIN - 4)
+        self.filter.setFixedWidth(_FILTER_WIDTH)
+        self.tabs.setCornerWidget(frame(column(self.filter, None)))
+        self.tabs.currentChanged.connect(lambda index: self.filter.setVisible(index == 0))
+        documents = column(self._adding, self._address_row, self._split, self._empty, gap=MARGIN - 4)
         for part in (self._split, self._empty):
             documents.setStretchFactor(part, 1)
         for name, layout in (("Documents", documents), ("Retrieval test", column(self.retrieval))):

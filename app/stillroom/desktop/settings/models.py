@@ -14,7 +14,7 @@ from stillroom.llm.shelf import ModelInfo
 def model_facts(model: ModelInfo) -> str:
     if model.host:
         return f"Runs on {model.host}, which gets your questions and the passages found"
-    fit = "Fits this computer's memory" if model.suits_memory else "Needs more memory than this computer has"
+    fit = "Fits this computer's memory" if model.suits_memory else "Best with more memory"
     fit = "Recommended for this computer's memory" if model.recommended else fit
     badges = ", ".join(map(str.capitalize, model.badges))
     return "  ·  ".join(filter(None, (badges, size_in_words(model.size), model.licence, fit)))

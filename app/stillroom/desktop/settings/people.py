@@ -22,13 +22,14 @@ from stillroom.desktop.controls import (
     rule,
     show_text,
     styled,
+    tooltip,
 )
 from stillroom.desktop.forms import Choice
 from stillroom.desktop.passwords import secret_field, taken
 
 _ROLES = {role: role.capitalize() for role in Role}
-_ABOUT = "Each has a vault and chats that nobody else can open. They replace your password for them when they sign in."
-_NO_PASSWORD = "You have no password, so anyone at this computer can act as you. Set one above."
+_ABOUT = "Each has a vault and chats that nobody else can open, and chooses a password at the first sign-in."
+_NO_PASSWORD = "You have no password, so anyone at this computer can act as you. Set one under Account."
 _ABOUT_RESET = "Their vault and chats will open only to their old password or their recovery key."
 
 
@@ -38,7 +39,8 @@ class PeopleCard(QFrame):
         self._backend = backend
         self._users, self._admin = backend.workspace.users, backend.user
         self._rows = column(gap=4)
-        self.name, self.organisation = field("User's name"), field("Organisation, if another")
+        self.name, self.organisation = field("User's name"), field("Organisation")
+        self.organisation.setToolTip(tooltip("Leave it empty for your own."))
         self.password = secret_field("First password", self._add)
         self.role = Choice("Role", _ROLES)
         self._problem = label(role="error")
