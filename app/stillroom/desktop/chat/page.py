@@ -5,22 +5,21 @@ from typing import Any
 
 from PySide6.QtCore import QTimer, QUrl, Signal
 from PySide6.QtGui import QDesktopServices
-from PySide6.QtWidgets import QSplitter, QStackedWidget, QTabWidget
+from PySide6.QtWidgets import QSplitter, QStackedWidget
 
 from stillroom.agent.events import Answer, Outcome
 from stillroom.chat.conversations import Conversation, Turn
 from stillroom.chat.jobs import Job
-from stillroom.core.citation import Citation, Passage
+from stillroom.core.citation import Passage
 from stillroom.core.text import shorten
 from stillroom.desktop.backend import Backend
 from stillroom.desktop.chat.asking import Asking
 from stillroom.desktop.chat.attachments import AttachmentView
-from stillroom.desktop.chat.citation_pane import CitationPane
 from stillroom.desktop.chat.composer import Composer
 from stillroom.desktop.chat.export import export_chat
 from stillroom.desktop.chat.header import Header
 from stillroom.desktop.chat.jobs import JobRunner, JobStatus
-from stillroom.desktop.chat.source_picker import SourcePicker
+from stillroom.desktop.chat.side_panel import SidePanel
 from stillroom.desktop.chat.transcript import Transcript
 from stillroom.desktop.chat.turn_view import TurnView
 from stillroom.desktop.chat.welcome import Welcome
@@ -29,7 +28,6 @@ from stillroom.desktop.downloads import Downloads
 
 _STATE = "chat_page"
 _PANEL_WIDTH = 330
-_PAGE_SHARE = 0.48
 
 
 class ChatPage(QSplitter):
@@ -46,22 +44,19 @@ class ChatPage(QSplitter):
         self._backend = backend
         self._asking: Asking | None = None
         self._editing: TurnView | None = None
-        self._narrow: list[int] = []
-        """The sizes from before the panel was widened for a page."""
         self._draft = ""
         """What was in the composer before an edit began."""
         self.welcome = Welcome(backend, downloads)
         self.transcript = Transcript()
         self.composer = Composer()
-        self.sources = SourcePicker(backend)
-        self.citations = CitationPane(backend)
+        self._panel = SidePanel(backend, self)
+        self.sources, self.citations = self._panel.sources, self._panel.citations
         self.jobs = JobRunner(backend)
         self._export = icon_button("download", "Export this chat", self._export_chat)
-        toggle = icon_button("panel-right", "Show or hide the side panel", self._toggle_panel)
+        toggle = icon_button("panel-right", "Show or hide the side panel", self._panel.toggle)
         self.header = Header(backend, self._export, toggle)
         self.models = self.header.models
         self._body = QStackedWidget()
-        self._tabs = QTabWidget()
         self._lay_out()
         self._connect()
         self._refresh()
@@ -78,8 +73,7 @@ class ChatPage(QSplitter):
         self.chat_id = id
         self.transcript.show_turns(())
         self.header.setup.show_chat(None, ())
-        self.citations.show_passages((), ())
-        self._tabs.setCurrentWidget(self.sources)
+        self._panel.reset()
         self._refresh()
         if id:
             self._load(id)
@@ -99,27 +93,20 @@ class ChatPage(QSplitter):
 
     def save_state(self) -> None:
         self._backend.remember(
-            _STATE, {"chat": self.chat_id, "draft": self.composer.text, "sizes": self._narrow or self.sizes()}
+            _STATE, {"chat": self.chat_id, "draft": self.composer.text, "sizes": self._panel.usual_sizes}
         )
 
     def _lay_out(self) -> None:
         self._body.addWidget(self.welcome)
         self._body.addWidget(self.transcript)
-        self._tabs.addTab(self.sources, "Sources")
-        self._tabs.addTab(self.citations, "Citations")
         middle = column(self.header, rule(), self._body, centred(self.composer), gap=0)
         middle.setStretchFactor(self._body, 1)
-        panel = self._panel = frame(column(self._tabs), "panel")
-        panel.setMinimumWidth(220)
         self.addWidget(frame(middle))
-        self.addWidget(panel)
+        self.addWidget(self._panel)
         self.setHandleWidth(1)
         self.setChildrenCollapsible(False)
         self.setStretchFactor(0, 1)
         self.setSizes([2 * _PANEL_WIDTH, _PANEL_WIDTH])
-
-    def _toggle_panel(self) -> None:
-        self._panel.setVisible(self._panel.isHidden())
 
     def _connect(self) -> None:
         self.models.listed.connect(self.welcome.show_models)
@@ -134,7 +121,6 @@ class ChatPage(QSplitter):
         self.transcript.view_added.connect(self._connect_view)
         self.composer.submitted.connect(self._submit)
         self.composer.draft_submitted.connect(lambda draft: self._submit(draft, is_draft=True))
-        self._tabs.currentChanged.connect(self._give_room_back)
         self.jobs.ended.connect(self._on_job_ended)
         self.composer.stop_wanted.connect(self._stop)
         self.composer.files_wanted.connect(self.files_wanted)
@@ -145,7 +131,7 @@ class ChatPage(QSplitter):
         self.composer.editor.textChanged.connect(lambda: autosave.start())
 
     def _connect_view(self, view: TurnView) -> None:
-        view.citation_chosen.connect(self._show_citation)
+        view.citation_chosen.connect(self._panel.show_citation)
         view.link_clicked.connect(self._offer_link)
         view.edit_wanted.connect(lambda: self._begin_edit(view))
         view.regenerate_wanted.connect(lambda: self._ask(view.question, view, view.images, is_draft=view.is_draft))
@@ -300,19 +286,6 @@ class ChatPage(QSplitter):
         backend, id, agent, skills = self._backend, self.chat_id, self.header.setup.agent, self.header.setup.skills
         if id:
             backend.tasks.run(lambda: backend.workspace.conversations.choose_setup(backend.user, id, agent, skills))
-
-    def _show_citation(self, answer: Answer, citation: Citation) -> None:
-        self._panel.show()
-        if self._panel.width() < (wide := int(_PAGE_SHARE * self.width())):
-            self._narrow = self.sizes()
-            self.setSizes([self.width() - wide, wide])
-        self._tabs.setCurrentWidget(self.citations)
-        self.citations.show_passages(answer.citations, answer.passages, citation.number - 1)
-
-    def _give_room_back(self) -> None:
-        if self._narrow and self._tabs.currentWidget() is self.sources:
-            self.setSizes(self._narrow)
-            self._narrow = []
 
     def _offer_link(self, url: QUrl) -> None:
         """A link's words need not say where it goes, and its address can carry text from a document."""
