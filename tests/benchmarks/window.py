@@ -41,6 +41,15 @@ def seconds_to_first_paint(program):
     return f"median {statistics.median(times):.2f} s, slowest {max(times):.2f} s"
 
 
+def seconds_to_run(*arguments):
+    times = []
+    for _ in range(9):
+        started = time.monotonic()
+        subprocess.run([sys.executable, *arguments], check=True, capture_output=True)
+        times.append(time.monotonic() - started)
+    return f"median {statistics.median(times):.2f} s"
+
+
 def longest_stall(until):
     """The longest gap, in milliseconds, between the ticks of a 5 ms timer."""
     loop, ticks = QEventLoop(), [time.monotonic()]
@@ -80,6 +89,8 @@ def main():
             STILLROOM_KEYS=f"{folder}/keys",
             PYTHON_KEYRING_BACKEND="keyring.backends.fail.Keyring",
         )
+        print("importing Typer:", seconds_to_run("-c", "import typer"))
+        print("--help:", seconds_to_run("-m", "stillroom", "--help"))
         print("first paint, an empty Qt window:", seconds_to_first_paint(BARE_QT))
         print("first paint, Stillroom's chat page:", seconds_to_first_paint(STILLROOM))
 

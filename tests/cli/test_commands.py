@@ -1,6 +1,7 @@
 """The names, fields and exit statuses that scripts rely on."""
 
 import re
+from importlib.metadata import version
 
 import pymupdf
 import pytest
@@ -83,6 +84,10 @@ def test_ask_answers_with_a_model_given_by_path(stillroom, library, small_model)
 @pytest.mark.parametrize("words", [["search"], ["search", "x", "--top-k", "0"], ["nonsense"], ["add"]])
 def test_wrong_usage_exits_with_2(stillroom, words):
     assert "Usage" in stillroom(*words, status=2).stderr
+
+
+def test_the_version_is_printed(stillroom):
+    assert stillroom("--version").stdout == f"Stillroom {version('stillroom')}\n"
 
 
 def test_a_missing_thing_is_named(stillroom):

@@ -1,13 +1,15 @@
 """Answers and passages as JSON, the same for the command line and the API."""
 
 from dataclasses import asdict
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from stillroom.agent.events import Answer
 from stillroom.core.citation import Passage
 
+if TYPE_CHECKING:
+    from stillroom.agent.events import Answer
 
-def as_record(question: str, chat: str | None, answer: Answer) -> dict[str, Any]:
+
+def as_record(question: str, chat: str | None, answer: "Answer") -> dict[str, Any]:
     return {
         "question": question,
         "answer": answer.text,

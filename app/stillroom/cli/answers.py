@@ -5,12 +5,12 @@ from collections.abc import Generator
 from contextlib import closing
 from typing import TYPE_CHECKING
 
-from stillroom.agent.events import AgentEvent, Answer, Finished, Reasoning, Text, ToolStarted, Working, changes_in_words
 from stillroom.cli.output import say, warn
 from stillroom.core.progress import Progress
 from stillroom.core.text import shorten
 
 if TYPE_CHECKING:
+    from stillroom.agent.events import AgentEvent, Answer
     from stillroom.chat.chat import Started
     from stillroom.chat.jobs import Job
     from stillroom.workspace import Workspace
@@ -23,16 +23,17 @@ def tell_progress(progress: Progress) -> None:
         warn(f"{progress.activity}.")
 
 
-def take_up(workspace: "Workspace", job: "Job", model: str | None = None) -> Answer:
+def take_up(workspace: "Workspace", job: "Job", model: str | None = None) -> "Answer":
     warn("If this is interrupted, it goes on with: stillroom resume")
     return workspace.chat.take_up(workspace.user, job, tell_progress, threading.Event(), model)
 
 
-def follow(events: Generator["Started | AgentEvent", None, None], *, live: bool) -> tuple[str, Answer]:
+def follow(events: Generator["Started | AgentEvent", None, None], *, live: bool) -> tuple[str, "Answer"]:
     """On a terminal, show the answer as it is written, until the final text with its markers takes its place."""
     from rich import console, text
     from rich.live import Live
 
+    from stillroom.agent.events import Finished, Reasoning, Text, ToolStarted, Working
     from stillroom.chat.chat import Started
 
     chat_id, draft = "", ""
@@ -56,7 +57,9 @@ def follow(events: Generator["Started | AgentEvent", None, None], *, live: bool)
     raise AssertionError("A turn ends in Finished")
 
 
-def print_answer(answer: Answer) -> None:
+def print_answer(answer: "Answer") -> None:
+    from stillroom.agent.events import changes_in_words
+
     for call in answer.tools:
         warn(f"{call.tool_name}: {call.status}. {call.summary}")
     warn(f"Tool use: {changes_in_words(answer.tools)}.")

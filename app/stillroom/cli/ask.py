@@ -7,7 +7,6 @@ from typing import Annotated
 
 import typer
 
-from stillroom.agent.events import Answer, Outcome
 from stillroom.chat.records import as_record
 from stillroom.cli.answers import follow, print_answer, take_up, tell_progress
 from stillroom.cli.approval import Yes, approver
@@ -41,6 +40,7 @@ def ask(
     """Answer a question from the documents, with citations."""
     from rich.console import Console
 
+    from stillroom.agent.events import Answer, Outcome
     from stillroom.chat.attachments import read_images
 
     if batch and chat:

@@ -15,7 +15,6 @@ from stillroom.cli.signing_in import signed_in
 from stillroom.cli.tools import report_call
 from stillroom.core.errors import InvalidInput, NotFound
 from stillroom.core.text import shorten
-from stillroom.tools.tool import Caller, ToolResult, ToolStatus
 
 app = typer.Typer(help="Tools that you build from a list of actions.", no_args_is_help=True)
 Reference = Annotated[str, typer.Argument(metavar="NAME[@VERSION]", help="A number, live, latest or draft.")]
@@ -39,6 +38,8 @@ def run(
     as_json: Json = False,
 ) -> None:
     """Run a chain, by default its live version."""
+    from stillroom.tools.tool import Caller, ToolResult, ToolStatus
+
     calls, failed, name = (
         inputs(arguments or (None if batch else "{}"), batch, "JSON object"),
         False,
@@ -84,6 +85,8 @@ def try_cases(
     as_json: Json = False,
 ) -> None:
     """Run the cases of its datasets, by default on the draft."""
+    from stillroom.tools.tool import Caller
+
     with signed_in() as (workspace, user):
         version, failed = workspace.chains.get(user, _or_draft(reference)), False
         if not (

@@ -6,7 +6,6 @@ from typing import Annotated
 
 import typer
 
-from stillroom.agent.events import Outcome
 from stillroom.chat.records import as_record
 from stillroom.cli.answers import follow, print_answer, take_up
 from stillroom.cli.options import Json, SourceFilter, inputs, install_checker, install_embedder
@@ -21,6 +20,8 @@ def check(
     as_json: Json = False,
 ) -> None:
     """Check each claim of a draft against the documents. It fails if any does not pass."""
+    from stillroom.agent.events import Outcome
+
     draft = "\n".join(inputs(None, file, "draft"))
     with signed_in() as (workspace, user):
         install_embedder(workspace)
@@ -35,6 +36,8 @@ def check(
 
 def resume(as_json: Json = False) -> None:
     """Finish the long readings that were interrupted."""
+    from stillroom.agent.events import Outcome
+
     failed = False
     with signed_in() as (workspace, user):
         if not (jobs := workspace.jobs.waiting(user)):

@@ -8,7 +8,6 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from functools import partial
-from importlib.metadata import version
 from typing import TYPE_CHECKING, Literal
 
 import typer
@@ -67,6 +66,8 @@ def _attempt(check: Callable[[], Finding]) -> Finding:
 
 
 def _machine() -> Finding:
+    from importlib.metadata import version
+
     from stillroom.llm.catalogue import machine_memory
     from stillroom.workers.cpu import usable_cores
 
@@ -75,6 +76,8 @@ def _machine() -> Finding:
 
 
 def _window() -> Finding:
+    from importlib.metadata import version
+
     trial = subprocess.run([sys.executable, "-P", "-c", "import PySide6.QtWidgets"], capture_output=True)
     if trial.returncode:
         cause = trial.stderr.decode(errors="replace").strip().rpartition("\n")[2]

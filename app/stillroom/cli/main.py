@@ -76,8 +76,19 @@ app.add_typer(privacy.app, name="privacy")
 app.add_typer(recovery.app, name="recovery")
 
 
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        typer.echo(f"Stillroom {version('stillroom')}")
+        raise typer.Exit
+
+
 @app.callback()
-def options(debug: Annotated[bool, typer.Option("--debug", help="Show a traceback on failure.")] = False) -> None:
+def options(
+    debug: Annotated[bool, typer.Option("--debug", help="Show a traceback on failure.")] = False,
+    version: Annotated[bool, typer.Option("--version", help="Show the version.", callback=_show_version)] = False,
+) -> None:
     """`main` acts on `--debug`, wherever it stands. It is declared here for the help text."""
 
 
@@ -102,8 +113,9 @@ def main() -> None:
 
 
 def _names_only_files(words: list[str]) -> bool:
-    commands = typer.main.get_group(app).commands
-    return not words or (words[0] not in commands and all(Path(word).exists() for word in words))
+    """The commands are listed last, because that is slow."""
+    exist = all(Path(word).exists() for word in words)
+    return not words or (exist and words[0] not in typer.main.get_group(app).commands)
 
 
 def _open_window(files: list[Path]) -> int:

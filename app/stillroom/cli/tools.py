@@ -14,9 +14,9 @@ from stillroom.cli.signing_in import signed_in
 from stillroom.core.errors import StillroomError
 from stillroom.core.principal import Principal
 from stillroom.core.text import on_or_off, shorten
-from stillroom.tools.tool import Caller, ToolResult, ToolStatus
 
 if TYPE_CHECKING:
+    from stillroom.tools.tool import ToolResult
     from stillroom.workspace import Workspace
 
 app = typer.Typer(help="The tools that the model can call.", no_args_is_help=True)
@@ -52,6 +52,8 @@ def run(
     as_json: Json = False,
 ) -> None:
     """Call a tool, through the same gate as the model."""
+    from stillroom.tools.tool import Caller
+
     calls, failed = inputs(arguments or (None if batch else "{}"), batch, "JSON object"), False
     with signed_in() as (workspace, user):
         for text in calls:
@@ -115,8 +117,10 @@ def private_hosts(
             report(as_json, {"host": host}, host)
 
 
-def report_call(workspace: "Workspace", name: str, result: ToolResult, as_json: bool, *, in_full: bool) -> bool:
+def report_call(workspace: "Workspace", name: str, result: "ToolResult", as_json: bool, *, in_full: bool) -> bool:
     """Return whether all went well."""
+    from stillroom.tools.tool import ToolStatus
+
     is_indexed = wait_until_indexed(workspace, workspace.user, [result])
     record = {"tool_name": name, "status": result.status, "summary": result.summary, "result": result.result}
     shown = in_full and "error" not in result.result
@@ -127,7 +131,7 @@ def report_call(workspace: "Workspace", name: str, result: ToolResult, as_json: 
     return is_indexed and result.status is ToolStatus.OK
 
 
-def wait_until_indexed(workspace: "Workspace", user: Principal, results: Iterable[ToolResult]) -> bool:
+def wait_until_indexed(workspace: "Workspace", user: Principal, results: Iterable["ToolResult"]) -> bool:
     """Wait for the text that these calls added, note its status in their results, and say whether all is well."""
     well = True
     for added in (result.result for result in results if result.changed and result.result.get("status") == "queued"):
