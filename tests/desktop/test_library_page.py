@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QFileDialog
 from stillroom.desktop.library import document_table
 from stillroom.desktop.table import Column
 from tests.support.documents import LEASE, pdf
+from tests.support.scripted import WAIT_FOR_STOP, ScriptedModel
 
 
 def names(page):
@@ -111,6 +112,18 @@ def test_new_settings_show_progress_that_can_be_paused_and_resumed(library, open
     person.wait_to_see("Paused. Reading 1 of 1")
     person.click("Resume indexing")
     person.wait(lambda: page.table.rows.items[0].chunks == 1 and not person.buttons("Pause indexing"))
+
+
+def test_indexing_says_that_it_waits_for_the_model(person, library):
+    person.script(ScriptedModel(["The ", WAIT_FOR_STOP]))
+    person.view.add([library.write("lease.md", LEASE)])
+    person.wait_until_ready(1)
+    person.chat.composer.submitted.emit(LEASE)
+    person.wait(lambda: person.chat.transcript.views[-1].text.toPlainText())
+    person.view.add([library.write("note.txt", "The keys are with the porter.")])
+    person.wait_to_see("Waiting while the model is at work")
+    person.click("Stop")
+    person.wait_until_ready(2)
 
 
 def test_a_folder_is_followed_and_a_mass_deletion_is_asked_about(person, library, monkeypatch):

@@ -69,6 +69,7 @@ def test_a_long_chat_puts_its_oldest_turns_away(person, monkeypatch):
         person.ask(f"Question {number}")
     assert [view.question for view in person.chat.transcript.views] == ["Question 2", "Question 3"]
     person.click("Show earlier messages")
+    person.wait(lambda: len(person.chat.transcript.views) == 4)
     assert [view.question[-1] for view in person.chat.transcript.views] == list("0123")
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtGui import QKeySequence, QPainter, QPaintEvent, QShortcut
 from PySide6.QtWidgets import (
     QBoxLayout,
     QFrame,
@@ -16,6 +16,8 @@ from PySide6.QtWidgets import (
     QProgressBar,
     QPushButton,
     QScrollArea,
+    QStyle,
+    QStyleOptionButton,
     QToolButton,
     QVBoxLayout,
     QWidget,
@@ -65,8 +67,22 @@ def caption(text: str) -> str:
     return text.replace("&", "&&")
 
 
+class _Button(QPushButton):
+    """Where there is no room for all of its text, it ends in an ellipsis."""
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        option = QStyleOptionButton()
+        self.initStyleOption(option)
+        if (lacking := self.sizeHint().width() - self.width()) > 0:
+            metrics, flags = self.fontMetrics(), Qt.TextFlag.TextShowMnemonic
+            room = metrics.size(flags, self.text()).width() - lacking
+            option.text = metrics.elidedText(self.text(), Qt.TextElideMode.ElideRight, room, flags)
+        with QPainter(self) as painter:
+            self.style().drawControl(QStyle.ControlElement.CE_PushButton, option, painter, self)
+
+
 def button(text: str, action: Action, role: str = "", icon_name: str = "") -> QPushButton:
-    widget = styled(QPushButton(caption(f" {text}" if icon_name else text)), role)
+    widget = styled(_Button(caption(f" {text}" if icon_name else text)), role)
     widget.setAccessibleName(text)
     widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     widget.setAutoDefault(True)  # So that Enter presses it.

@@ -28,6 +28,8 @@ class Backlog:
     """The others wait only for their vectors."""
     seconds_left: float | None
     paused: bool
+    gives_way: bool
+    """To the model or a search, for the moment."""
 
 
 class Indexing:
@@ -45,7 +47,9 @@ class Indexing:
             with suppress(Away):
                 loads.append(store.queue.load(ids))
         load = Load(*map(sum, zip(*map(astuple, loads), strict=True)))
-        return Backlog(load.documents, load.unread, self._ingestion.pace.seconds_left(load), self._ingestion.paused)
+        ingestion = self._ingestion
+        left = ingestion.pace.seconds_left(load)
+        return Backlog(load.documents, load.unread, left, ingestion.paused, ingestion.gives_way)
 
     def unsettled(self, principal: Principal, source: str, ids: Sequence[str]) -> int:
         """How many of these documents are neither ready nor failed yet."""

@@ -44,11 +44,12 @@ class Ingestion:
         lock: Path,
     ) -> None:
         def must_wait() -> bool:
-            return self.paused or not foreground.wait_until_free(0)
+            return self.paused or self.gives_way
 
         self.paused = False
         self.problem: str | None = None
         """Why nothing can be indexed, when the cause is not any one document. `wake` tries again."""
+        self._foreground = foreground
         self._stores = sources.stores
         self._shift = Shift("stillroom-ingestion", embedders, new_job, must_wait, changes)
         self.team = TeamIngestion(
@@ -62,6 +63,11 @@ class Ingestion:
     @property
     def pace(self) -> Pace:
         return max(self._shift.pace, self.team.shift.pace, key=lambda pace: pace.reading_seconds)
+
+    @property
+    def gives_way(self) -> bool:
+        """Whether it stands still because the model or a search is at work."""
+        return not self._foreground.wait_until_free(0)
 
     def is_held_up(self, source: Source) -> bool:
         """Whether its documents wait for something that other sources do not need."""

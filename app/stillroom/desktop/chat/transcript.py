@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QRect, QTimer, Signal
+from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from stillroom.chat.conversations import Turn
 from stillroom.desktop.chat.turn_view import TurnView
@@ -15,6 +15,13 @@ _MOST_SHOWN = 15
 _NEAR_THE_END = 24
 
 
+class _Turns(QVBoxLayout):
+    """The scroll area grows a moment after a turn does. Meanwhile, a plain layout would squeeze every turn to fit."""
+
+    def setGeometry(self, room: QRect) -> None:
+        super().setGeometry(QRect(room.x(), room.y(), room.width(), self.heightForWidth(room.width())))
+
+
 class Transcript(QWidget):
     view_added = Signal(TurnView)
 
@@ -22,11 +29,15 @@ class Transcript(QWidget):
         super().__init__()
         self.views: list[TurnView] = []
         self._earlier: list[Turn] = []
-        self._turns = column(gap=MARGIN)
+        self._turns = _Turns()
+        self._turns.setSpacing(MARGIN)
         self._more = frame(row(None, button("Show earlier messages", self._show_earlier), None))
         area = scrolling(centred(frame(column(self._more, self._turns, None)), margin=MARGIN + 8))
         self.setLayout(column(area))
         self._more.hide()
+        self._to_build = 0
+        self._building = QTimer(self, interval=1)
+        self._building.timeout.connect(self._build_one)
 
         self.bar = area.verticalScrollBar()
         self._from_end: int | None = 0
@@ -65,14 +76,23 @@ class Transcript(QWidget):
         del self.views[position:]
 
     def _show_earlier(self) -> None:
+        """The latest of them at once, and the others one by one, so that the window answers in between."""
         self._from_end = self.bar.maximum() - self.bar.value()
-        for turn in reversed(self._earlier[-_TURNS_AT_ONCE:]):
-            view = TurnView(turn.question, turn.id, turn.images, is_draft=turn.answer.of_draft)
-            view.finish(turn.answer)
-            self._place(0, view)
-            self.view_added.emit(view)
-        del self._earlier[-_TURNS_AT_ONCE:]
-        self._more.setVisible(bool(self._earlier))
+        self._to_build = min(_TURNS_AT_ONCE, len(self._earlier))
+        self._more.setVisible(len(self._earlier) > self._to_build)
+        self._building.start()
+        self._build_one()
+
+    def _build_one(self) -> None:
+        if not self._to_build:
+            self._building.stop()
+            return
+        self._to_build -= 1
+        turn = self._earlier.pop()
+        view = TurnView(turn.question, turn.id, turn.images, is_draft=turn.answer.of_draft)
+        view.finish(turn.answer)
+        self._place(0, view)
+        self.view_added.emit(view)
 
     def _place(self, position: int, view: TurnView) -> None:
         self.views.insert(position, view)

@@ -16,7 +16,7 @@ from stillroom.desktop.chat.approval_card import ApprovalCard
 from stillroom.desktop.chat.fold import TextFold
 from stillroom.desktop.chat.thumbnails import thumbnails
 from stillroom.desktop.chat.tool_panel import ToolPanel
-from stillroom.desktop.controls import button, column, discard, frame, icon_button, label, row, show_text, tooltip
+from stillroom.desktop.controls import Part, button, column, discard, frame, icon_button, label, row, show_text, tooltip
 from stillroom.desktop.notices import Notice
 from stillroom.desktop.theme import GAP
 from stillroom.tools.approval import Approval, Decision
@@ -133,27 +133,31 @@ class TurnView(QWidget):
             self.text.hide()
         if answer.attachments:
             self.attachments_known.emit()
-        if answer.notice:
-            self._layout.addWidget(Notice(answer.notice, caution=answer.outcome is not Outcome.PASSAGES_ONLY))
-        if 0 < len(answer.citations) <= _LISTED:  # More are for the Citations tab.
-            self._layout.addLayout(column(*map(self._citation_button, answer.citations), gap=0))
-        if extras := self._extras(answer):
-            self._layout.addLayout(row(*extras, None))
-        if answer.coverage and answer.outcome is not Outcome.UNDER_WAY:
-            self._layout.addWidget(label(f"{answer.coverage}.{_checked(answer)}", "muted", selectable=True))
-        export = icon_button("download", "Export this answer", lambda: self.export_wanted.emit(False))
-        copy = icon_button("copy", "Copy", lambda: QApplication.clipboard().setText(answer_markdown(answer)))
-        summary = label(_summary(answer), "muted", wrap=False)
-        timing = label(_timing(answer), "muted", selectable=True)
-        more = icon_button("info", "Where the time went", lambda: timing.setVisible(timing.isHidden()))
-        self._layout.addLayout(row(copy, export, self._regenerate, more, summary, None, gap=4))
-        self._layout.addWidget(timing)
-        timing.hide()
+        self._layout.addWidget(self._footer(answer))
 
     def allow_changes(self, *, edit: bool, regenerate: bool) -> None:
         self._edit.setEnabled(edit)
         if self.answer:
             self._regenerate.setVisible(regenerate)
+
+    def _footer(self, answer: Answer) -> QWidget:
+        """In one frame, because each widget that is shown by itself has the whole chat laid out again."""
+        parts: list[Part] = []
+        if answer.notice:
+            parts.append(Notice(answer.notice, caution=answer.outcome is not Outcome.PASSAGES_ONLY))
+        if 0 < len(answer.citations) <= _LISTED:  # More are for the Citations tab.
+            parts.append(column(*map(self._citation_button, answer.citations), gap=0))
+        if extras := self._extras(answer):
+            parts.append(row(*extras, None))
+        if answer.coverage and answer.outcome is not Outcome.UNDER_WAY:
+            parts.append(label(f"{answer.coverage}.{_checked(answer)}", "muted", selectable=True))
+        export = icon_button("download", "Export this answer", lambda: self.export_wanted.emit(False))
+        copy = icon_button("copy", "Copy", lambda: QApplication.clipboard().setText(answer_markdown(answer)))
+        summary = label(_summary(answer), "muted", wrap=False)
+        timing = label(_timing(answer), "muted", selectable=True)
+        timing.hide()
+        more = icon_button("info", "Where the time went", lambda: timing.setVisible(timing.isHidden()))
+        return frame(column(*parts, row(copy, export, self._regenerate, more, summary, None, gap=4), timing))
 
     def _extras(self, answer: Answer) -> list[QWidget]:
         compared = [call.documents for call in answer.tools if call.tool_name == COMPARE and call.documents]

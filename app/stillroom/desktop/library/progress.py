@@ -1,11 +1,14 @@
 """The one line that says how indexing is going, with Pause and Cancel."""
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
 from stillroom.core.text import time_in_words
 from stillroom.desktop.backend import Backend
 from stillroom.desktop.controls import column, icon_button, label, progress_bar, row
 from stillroom.knowledge.indexing import Backlog
+
+_LOOK_AGAIN_MILLISECONDS = 2000
 
 
 class ProgressLine(QWidget):
@@ -20,6 +23,9 @@ class ProgressLine(QWidget):
         line.setStretch(0, 1)
         self.setLayout(column(line, self._bar, gap=4))
         self.hide()
+        # Work that stands still sends no news, so this asks why.
+        self._quiet = QTimer(self, singleShot=True, interval=_LOOK_AGAIN_MILLISECONDS)
+        self._quiet.timeout.connect(backend.read_backlog)
         backend.backlog_known.connect(self._show)
         backend.read_backlog()
 
@@ -31,6 +37,8 @@ class ProgressLine(QWidget):
         self._bar.setValue(2 * total - backlog.documents - backlog.unread)
         self._pause.setVisible(not backlog.paused)
         self._resume.setVisible(backlog.paused)
+        if backlog.documents and not backlog.paused:
+            self._quiet.start()
 
     def _set_paused(self, paused: bool) -> None:
         backend = self._backend
@@ -47,4 +55,6 @@ def _describe(backlog: Backlog, done: int) -> str:
     stage = reading if backlog.unread else f"Searchable by keyword; embedding {done + 1:,} of {total:,}"
     if backlog.paused:
         return f"Paused. {stage}"
+    if backlog.gives_way:
+        return f"{stage}. Waiting while the model is at work"
     return f"{stage}, {time_in_words(backlog.seconds_left)} left" if backlog.seconds_left is not None else stage
