@@ -3,6 +3,7 @@
 import pytest
 
 from stillroom.core.citation import Passage
+from stillroom.evidence.attribution import Attribution
 from stillroom.evidence.excerpts import sentences_of
 from stillroom.evidence.writer import Writer
 
@@ -75,3 +76,31 @@ def test_a_figure_from_the_question_must_be_in_the_passage_too():
 def test_the_models_own_markers_are_discarded_but_code_is_not():
     text, _ = cite("Cats are allowed [7]. Bring a llama [1, 2].\n```\nrent[1]\n```", "Pets?", EVIDENCE)
     assert text == "Cats are allowed [1]. Bring a llama.\n```\nrent[1]\n```"
+
+
+def terms(year, days):
+    text = f"Either party may end this agreement with {days} days of written notice."
+    return Passage(f"d{year}", f"hosting-{year}.pdf", "s", "S", 1, "Hosting > 6. Termination", text, 0, 0.5, 0.5)
+
+
+def test_a_quoted_heading_ends_no_sentence():
+    answer = "Either party may end it with 60 days of notice, as stated in Hosting > 6. Termination"
+    assert cite(f"{answer}.", "How does it end?", sentences_of(terms(2025, 60)))[0] == f"{answer} [1]."
+
+
+@pytest.mark.parametrize(
+    ("ending", "years"),
+    [
+        ("as stated in hosting-2025.pdf, 6. Termination", [2025]),
+        ("as stated in the document", [2024, 2025]),
+        ("as stated in the lease", None),
+        ("as stated in hosting-2025.pdf, and a fee is due", None),
+        ("on termination", None),
+        ("which is not stated in the document", None),
+    ],
+)
+def test_an_ending_that_names_the_source_says_where_to_check(ending, years):
+    passages, claim = {2024: terms(2024, 90), 2025: terms(2025, 60)}, f"Notice is 60 days, {ending}."
+    everything = list(passages.values())
+    wanted = ("Notice is 60 days.", [passages[year] for year in years]) if years else (claim, everything)
+    assert Attribution("", []).without_source(claim, everything) == wanted

@@ -6,11 +6,13 @@ was rightly read.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
+from stillroom.core.citation import Passage
 from stillroom.core.sentences import sentence_spans
+from stillroom.evidence.checking.facts import is_negated
 from stillroom.evidence.excerpts import Sentence
 from stillroom.knowledge.terms import stems
 
@@ -50,21 +52,38 @@ class Attribution:
         content = _content(claim)
         return _support(replace(content, words=content.words - self._framing.words), self._asked, self._evidence)
 
+    def without_source(self, claim: str, passages: Sequence[Passage]) -> tuple[str, Sequence[Passage]]:
+        """An ending such as ", as stated in the lease" is not in the lease. It says which passages must bear it out."""
+        for comma in re.finditer(", ", claim):
+            words = _content(ending := claim[comma.end() :]).words
+            if words & self._framing.words and not is_negated(ending):
+                name = words - self._framing.words
+                if named := [each for each in passages if name <= _content(f"{each.document} {each.heading}").words]:
+                    return f"{claim[: comma.start()]}.", named
+        return claim, passages
+
 
 def statement(markdown: str) -> str:
     """A sentence without its formatting."""
     return re.sub(r"\\(?=\W)|[*`]", "", _LIST_MARK.sub("", markdown)).strip("| ")
 
 
-def statement_spans(answer: str) -> Iterator[tuple[int, int]]:
+def statement_spans(answer: str, headings: Iterable[str] = ()) -> Iterator[tuple[int, int]]:
     """Its sentences, other than code, headings, and lines that only lead to a list."""
     fences = [match.span() for match in re.finditer(_CODE, answer, re.DOTALL) if match[0].startswith("```")]
-    for start, end in sentence_spans(answer):
+    for start, end in sentence_spans(_unbroken(answer, headings)):
         says_something = re.search(r"\w", text := answer[start:end]) and not (
             text.rstrip("*").endswith(":") or text[0] == "#"
         )
         if says_something and not any(start < last and first < end for first, last in fences):
             yield start, end
+
+
+def _unbroken(answer: str, headings: Iterable[str]) -> str:
+    """Where it quotes a heading such as "6. Termination", that full stop is hidden: it ends no sentence."""
+    for heading in headings:
+        answer = answer.replace(heading, heading.replace(". ", ", "))
+    return answer
 
 
 def _content(text: str) -> _Content:

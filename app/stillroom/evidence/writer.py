@@ -7,6 +7,7 @@ from stillroom.core.citation import Citation, CitedText, Mark, Passage, Verdict
 from stillroom.evidence.attribution import Attribution, statement, statement_spans, strip_markers
 from stillroom.evidence.checking.claims import Check, Judge
 from stillroom.evidence.excerpts import Sentence
+from stillroom.knowledge.chunking import HEADING_SEPARATOR
 from stillroom.knowledge.terms import keyword_scores
 
 _PASSAGES_CHECKED = 4
@@ -58,12 +59,14 @@ class Writer:
         """What a model wrote from `shown`, and from `facts` that cannot be cited. Its own markers are discarded."""
         markdown, attribution, position = strip_markers(markdown).strip(), Attribution(question, shown), 0
         passages = [*dict.fromkeys(sentence.passage for sentence in shown), *facts]
-        for start, end in statement_spans(markdown):
+        headings = {each for passage in passages for each in passage.heading.split(HEADING_SEPARATOR)}
+        for start, end in statement_spans(markdown, headings):
             claim = statement(markdown[start:end])
             support, check = attribution.support(claim), None
             citations = [Citation(0, each.passage, ((each.start, each.end),)) for each in support]
             if judge and passages:
-                check = judge.check(claim, _likeliest(claim, passages), question if not position else "")
+                claim, named = attribution.without_source(claim, passages)
+                check = judge.check(claim, _likeliest(claim, named), question if not position else "")
                 # Without the model, to have traced it is the better test.
                 traced = not check.by_model and check.verdict is Verdict.UNCERTAIN and not check.opposing
                 if citations and (traced or check.verdict is Verdict.EVIDENCE_FOUND):
