@@ -53,7 +53,7 @@ def test_the_viewer_filters_pages_charts_exports_and_verifies(workspace, owner, 
     assert not page.grab().isNull()
     monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "log"), "JSON Lines (*.jsonl)"))
     person.click("Export")
-    person.wait_to_see("log.jsonl: 5.")
+    person.wait_to_see(f"Exported 5 entries to {tmp_path / 'log.jsonl'}.")
     person.click("Verify")
     person.wait_to_see("The log is whole")
     workspace.data.library.run("DROP TRIGGER audit_is_never_shortened; DELETE FROM audit WHERE number = 7")

@@ -133,7 +133,8 @@ class TurnView(QWidget):
             self.text.hide()
         if answer.attachments:
             self.attachments_known.emit()
-        self._layout.addWidget(self._footer(answer))
+        self._layout.addWidget(footer := self._footer(answer))
+        footer.show()
 
     def allow_changes(self, *, edit: bool, regenerate: bool) -> None:
         self._edit.setEnabled(edit)
