@@ -1,18 +1,21 @@
 """The one way to run work off the UI thread. Every callback runs on the UI thread."""
 
 import threading
+import time
+from collections import deque
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
-from typing import Any, TypeVar
+from typing import TypeVar
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from stillroom.core.errors import Cancelled
 from stillroom.core.faults import describe
 
 T = TypeVar("T")
 OnError = Callable[[Exception], object]
+_SECONDS_AT_A_TIME = 0.005
 
 
 class Tasks(QObject):
@@ -27,7 +30,10 @@ class Tasks(QObject):
         self._stops: set[threading.Event] = set()
         self._slow: set[Future[None]] = set()
         self._closed = False
-        self._posted.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+        self._due: deque[Callable[[], object]] = deque()
+        self._next_pass = QTimer(self, singleShot=True, interval=0)
+        self._next_pass.timeout.connect(self._deliver)
+        self._posted.connect(self._queue, Qt.ConnectionType.QueuedConnection)
 
     @property
     def busy(self) -> bool:
@@ -94,8 +100,18 @@ class Tasks(QObject):
         self._quick.shutdown()
         self._long.shutdown()
 
-    def _deliver(self, callback: Callable[[], Any]) -> None:
-        if not self._closed:
+    def _queue(self, callback: Callable[[], object]) -> None:
+        self._due.append(callback)
+        if not self._next_pass.isActive():
+            self._next_pass.start()
+
+    def _deliver(self) -> None:
+        """A few at a time. Qt would run a whole burst, and all that arrives meanwhile, before it looked for input."""
+        until = time.monotonic() + _SECONDS_AT_A_TIME
+        while self._due and not self._closed and time.monotonic() < until:
+            callback = self._due.popleft()
+            if self._due:  # Beforehand, since a callback may raise, or open a dialog with an event loop of its own.
+                self._next_pass.start()
             callback()
 
     def _report(self, error: Exception) -> None:
