@@ -10,6 +10,7 @@ from PySide6.QtCore import QSize
 
 from stillroom.core import faults
 from stillroom.core.errors import StillroomError
+from stillroom.desktop.batch import Batch
 from stillroom.desktop.instance import Instance
 from stillroom.desktop.settings.about import AboutCard
 from stillroom.knowledge import sample
@@ -61,6 +62,15 @@ def test_the_sample_library_suggests_questions(person):
     person.click("Try the sample library")
     person.click(sample.QUESTIONS[0])
     assert person.answer().answer.citations[0].passage.document == "annual-review-2025.md"
+
+
+def test_a_finished_batch_is_let_go_and_its_notice_still_works(person, library):
+    person.drop(library.write("lease.md", LEASE))
+    person.wait_to_see("1 of 1 ready.")
+    person.wait(lambda: not person.view.backend.findChildren(Batch))
+    person.click("Preview")
+    pane = person.view.show_library().pane
+    person.wait(lambda: "deposit" in pane.preview.toPlainText())
 
 
 def test_a_long_chat_puts_its_oldest_turns_away(person, monkeypatch):

@@ -1,6 +1,7 @@
 """Wait for a batch of files to be indexed, and say how it ended."""
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QApplication
@@ -40,14 +41,20 @@ class Batch(QObject):
             waiting = workspace.indexing.unsettled(user, self._source, self._ids)
             return None if waiting else workspace.documents.with_ids(user, self._source, self._ids)
 
-        if not self._ended:  # An error means that the source has been deleted, and the batch with it.
-            self._backend.tasks.run(outcome, self._end, lambda _: setattr(self, "_ended", True))
+        # An error means that the source has been deleted, and the batch with it.
+        self._backend.tasks.run(outcome, self._report, lambda _: self._end())
 
-    def _end(self, documents: list[Document] | None) -> None:
+    def _end(self) -> None:
+        if not self._ended:
+            self._ended = True
+            self._backend.library_changed.disconnect(self._look)
+            self.deleteLater()
+
+    def _report(self, documents: list[Document] | None) -> None:
         if documents is None or self._ended:
             return
-        self._ended = True
-        self._backend.library_changed.disconnect(self._look)
+        self._end()
+        notices, topic = self._backend.notices, self._topic
         ready = [document for document in documents if document.status is Status.READY]
         # Failures first, since they are the ones that the user expected to go in.
         troubled = sorted((d for d in documents if d.error or d.warning), key=lambda d: (not d.locked, not d.error))
@@ -60,12 +67,12 @@ class Batch(QObject):
         choices: dict[str, Action] = {}
         if first := next(iter(troubled or ready), None):
             action = "Enter the password" if first.locked else "Show in Library" if troubled else "Preview"
-            choices[action] = lambda: self._reveal(first)
+            choices[action] = partial(self._reveal, first)
         if len(causes) > 1:
             choices["Copy the list"] = lambda: QApplication.clipboard().setText("\n".join(map(": ".join, causes)))
         text = listing(heading, [f"{name}: {shorten(cause, _LONGEST_CAUSE)}" for name, cause in causes])
-        self._backend.notices.post(self._topic, text, choices, caution=bool(causes))
+        notices.post(topic, text, choices, caution=bool(causes))
         if not causes:
-            QTimer.singleShot(_GOOD_NEWS_MILLISECONDS, self, lambda: self._backend.notices.withdraw(self._topic))
+            QTimer.singleShot(_GOOD_NEWS_MILLISECONDS, notices, lambda: notices.withdraw(topic))
         if ready and not causes:
             self._backend.added.emit(ready[0])
