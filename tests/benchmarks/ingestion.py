@@ -10,17 +10,16 @@ import random
 import subprocess
 import sys
 import tempfile
-import threading
 import time
-from contextlib import suppress
+from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-import psutil
 import pymupdf
 
 from stillroom.core.paths import Folders
 from stillroom.workspace import Workspace
+from tests.benchmarks.memory import Peak
 from tests.support.documents import AGREEMENT
 
 WORDS = " ".join(text for page in AGREEMENT for _, text in page).split()
@@ -36,18 +35,10 @@ class Run:
 
 
 def ingest(paths):
-    run, done = Run(), threading.Event()
-
-    def watch_memory():
-        while not done.wait(0.1):
-            with suppress(psutil.Error):
-                processes = [psutil.Process(), *psutil.Process().children(recursive=True)]
-                run.peak_bytes = max(run.peak_bytes, sum(process.memory_info().rss for process in processes))
-
+    run = Run()
     with tempfile.TemporaryDirectory() as folder:
         folders = replace(Folders.from_environment(), home=Path(folder, "home"), keys=Path(folder, "keys"))
-        with Workspace(folders) as workspace:
-            threading.Thread(target=watch_memory, daemon=True).start()
+        with Workspace(folders) as workspace, closing(Peak()) as peak:
             owner, started = workspace.user, time.monotonic()
             list(workspace.intake.add(owner, paths))
             while (backlog := workspace.indexing.backlog(owner)).documents:
@@ -55,7 +46,7 @@ def ingest(paths):
                     run.by_keyword = time.monotonic() - started
                 time.sleep(0.1)
             run.ready = time.monotonic() - started
-            done.set()
+            run.peak_bytes = peak.bytes
             documents = workspace.documents.in_source(owner, "Documents")
     assert all(document.status == "ready" for document in documents)
     run.pages = sum(document.pages or 0 for document in documents)

@@ -6,10 +6,8 @@ TESSDATA is a folder with the `eng` and `chi_sim` files of `tessdata_fast`.
 """
 
 import json
-import re
 import sys
 import time
-import unicodedata
 from pathlib import Path
 
 import pymupdf
@@ -17,6 +15,7 @@ import pymupdf
 from stillroom.extract.blocks import Extraction
 from stillroom.extract.job import Job
 from stillroom.extract.reading import extract
+from tests.support.reading import squeezed
 
 
 def by_stillroom(path):
@@ -30,10 +29,6 @@ def by_tesseract(path, tessdata):
         return "".join(page.get_text(textpage=page.get_textpage_ocr(**options)) for page in pages)
 
 
-def letters(text):
-    return re.sub(r"[\s|]", "", unicodedata.normalize("NFKC", text))
-
-
 def main(data, tessdata):
     folder = Path(data, "documents")
     rows = map(json.loads, (folder / "expected.jsonl").read_text("utf-8").splitlines())
@@ -41,8 +36,8 @@ def main(data, tessdata):
     pages = sum(pymupdf.open(path).page_count for path in scans)
     for name, read in {"Stillroom": by_stillroom, "Tesseract": lambda path: by_tesseract(path, tessdata)}.items():
         started = time.monotonic()
-        texts = {path: letters(read(path)) for path in scans}
-        found = [letters(phrase) in texts[path] for path, phrases in scans.items() for phrase in phrases]
+        texts = {path: squeezed(read(path)) for path in scans}
+        found = [squeezed(phrase) in texts[path] for path, phrases in scans.items() for phrase in phrases]
         seconds = (time.monotonic() - started) / pages
         print(f"{name}: {sum(found)} of {len(found)} phrases in {pages} pages, at {seconds:.1f} s a page")
 

@@ -14,7 +14,6 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-import psutil
 from rank_bm25 import BM25Okapi
 
 from stillroom.core.paths import Folders
@@ -24,6 +23,7 @@ from stillroom.knowledge.terms import words
 from stillroom.storage.database import Database
 from stillroom.workspace import Workspace
 from tests.benchmarks.large_library import SMALL_SOURCE, LargeLibrary, read_corpus
+from tests.benchmarks.memory import bytes_now
 
 BASELINE_QUESTIONS = 20
 MOST_FOR_RANK_BM25 = 100_000
@@ -53,8 +53,7 @@ def ours(folders, questions):
         small = timed(lambda question: find(owner, question, [SMALL_SOURCE]), questions)
         by_vector = SearchOptions(mode=Mode.VECTOR, top_k=10)
         nearest = [{hit.start for hit in find(owner, question, None, by_vector).passages} for question in questions]
-        family = [psutil.Process(), *psutil.Process().children(recursive=True)]
-        return first, times, small, nearest, sum(process.memory_info().rss for process in family)
+        return first, times, small, nearest, bytes_now()
 
 
 def exact_nearest(library, questions, size):

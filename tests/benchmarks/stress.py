@@ -11,6 +11,7 @@ import os
 import random
 import statistics
 import time
+from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
 
@@ -22,6 +23,7 @@ from stillroom.core.paths import Folders
 from stillroom.desktop.app import prepare
 from stillroom.desktop.window import Window
 from tests.benchmarks.large_library import read_corpus
+from tests.benchmarks.memory import Peak
 from tests.support.documents import pdf
 from tests.support.scripted import ScriptedModel
 
@@ -32,7 +34,7 @@ class Stress:
     def __init__(self, data, folder):
         self.folder, self.draw = folder, random.Random(0)
         self.sentences, self.questions = read_corpus(data)
-        self.stalls = {}
+        self.gaps, self.peak, self.cpu = defaultdict(list), Peak(), psutil.cpu_times()
         self.open()
 
     def open(self):
@@ -45,12 +47,14 @@ class Stress:
         self.rest(2, "opening")
 
     def do(self, name, action, until):
-        """Run the event loop, and note the longest gap between the ticks of a 5 ms timer."""
-        loop, last = QEventLoop(), time.monotonic()
+        """Run the event loop, and note each late tick of a 5 ms timer: its gap, and this thread's own work in it."""
+        loop, last = QEventLoop(), _clocks()
 
         def tick():
             nonlocal last
-            self.stalls[name], last = max(self.stalls.get(name, 0), time.monotonic() - last), time.monotonic()
+            before, last = last, _clocks()
+            if (gap := last[0] - before[0]) > 0.01 or name not in self.gaps:
+                self.gaps[name].append((gap, last[1] - before[1]))
             if until():
                 loop.quit()
 
@@ -81,10 +85,17 @@ class Stress:
         me = psutil.Process()
         children = me.children(recursive=True)
         sizes = f"{me.memory_info().rss / 1e6:.0f} MB, {me.num_threads()} threads; {len(children)} children"
-        stalls = ", ".join(f"{name} {1000 * seconds:.0f}" for name, seconds in self.stalls.items())
         theirs = sum(each.memory_info().rss for each in children)
-        print(f"{when}: {sizes} with {theirs / 1e6:.0f} MB. Stalls, ms: {stalls}", flush=True)
-        self.stalls.clear()
+        before, self.cpu = self.cpu, psutil.cpu_times()
+        stolen = (getattr(self.cpu, "steal", 0) - getattr(before, "steal", 0)) / (sum(self.cpu) - sum(before))
+        print(f"{when}: {sizes} with {theirs / 1e6:.0f} MB; peak of all {self.peak.bytes / 1e6:.0f} MB.")
+        print(f"  Other virtual machines took {stolen:.0%} of the processor's time.")
+        for name, gaps in self.gaps.items():
+            longest, own = (1000 * max(each) for each in zip(*gaps, strict=True))
+            over = sum(gap >= 0.1 for gap, _ in gaps)
+            print(f"  {name}: longest stall {longest:.0f} ms, most own work {own:.0f} ms, {over} of 100 ms or more")
+        self.gaps.clear()
+        self.peak.bytes = 0
 
     def ready(self):
         return sum(each.ready for each in self.workspace.sources.counts(self.user).values())
@@ -115,7 +126,7 @@ class Stress:
     def mixed_use(self, minutes):
         started = reported = time.monotonic()
         for number in itertools.count():
-            if time.monotonic() > started + 60 * minutes:
+            if reported >= started + 60 * minutes:
                 return
             (path := self.folder / "agreement.pdf").write_bytes(pdf() + b"%" + str(time.time()).encode())
             self.rest(0.2, "a chat", lambda n=number: self.view.show_chat(None if n % 5 == 0 else self.chat.chat_id))
@@ -125,7 +136,7 @@ class Stress:
             if (view := self.chat.transcript.views[-1]).answer.citations:
                 self.rest(1, "a citation", lambda view=view: view.text.citation_clicked.emit(1))
             self.rest(0.5, page := PAGES[number % len(PAGES)], lambda page=page: self.view.show_page(page))
-            if time.monotonic() > reported + 10 * minutes:
+            if time.monotonic() > min(reported + 10 * minutes, started + 60 * minutes):
                 self.report(f"Minute {((reported := time.monotonic()) - started) / 60:.0f}, round {number + 1}")
 
     def quit_at_random(self, count):
@@ -156,6 +167,10 @@ class Stress:
             )
         if times:
             print(f"Quitting: slowest {max(times):.2f} s; documents and questions lost, and children left: {lost}")
+
+
+def _clocks():
+    return time.monotonic(), time.thread_time()
 
 
 def main():

@@ -13,13 +13,13 @@ import tempfile
 import time
 from pathlib import Path
 
-import psutil
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
 from stillroom.core.paths import Folders
 from stillroom.desktop.app import prepare
 from stillroom.desktop.window import Window
+from tests.benchmarks.memory import bytes_now
 
 REPORT_FIRST_PAINT = """
 import os
@@ -111,8 +111,7 @@ def main():
         )
         QTimer.singleShot(0, lambda: view.chat.composer.submitted.emit(arguments.question))
         print("longest stall, answering:", longest_stall(lambda: view.chat.transcript.views and not view.chat.busy))
-        family = [psutil.Process(), *psutil.Process().children(recursive=True)]
-        print(f"memory of all processes: {sum(process.memory_info().rss for process in family) / 1e9:.2f} GB")
+        print(f"memory of all processes: {bytes_now() / 1e9:.2f} GB")
         time_the_library(view)
         window.close()
 

@@ -2,8 +2,6 @@
 
 import json
 import random
-import re
-import unicodedata
 
 import pytest
 from PIL import Image
@@ -12,7 +10,7 @@ from stillroom.core.errors import StillroomError
 from stillroom.extract import job
 from stillroom.extract.office.legacy import find_libreoffice
 from tests.support.documents import pdf, word
-from tests.support.reading import read, saved, zipped
+from tests.support.reading import read, saved, squeezed, zipped
 
 DOCX = word(lambda document: document.add_paragraph("Words"))
 
@@ -97,9 +95,6 @@ def test_damage_anywhere_is_a_named_error_and_no_crash(data):
 
 
 def test_real_files_give_the_phrases_that_a_person_sees(test_data):
-    def squeezed(text):
-        return re.sub(r"[\s|]+", "", unicodedata.normalize("NFKC", text))
-
     folder, missed = test_data / "documents", []
     for case in map(json.loads, (folder / "expected.jsonl").read_text(encoding="utf-8").splitlines()):
         if case.get("ocr") or (case["file"].endswith(".doc") and not find_libreoffice()):

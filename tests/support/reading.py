@@ -1,6 +1,8 @@
 """Read a file's bytes in this process, and build the files that readers are tested on."""
 
 import io
+import re
+import unicodedata
 import zipfile
 
 import pymupdf
@@ -18,6 +20,11 @@ def read(name, data, **job):
 
 def texts(extraction):
     return [block.text for block in extraction.blocks]
+
+
+def squeezed(text):
+    """Without the spacing and the table rules in which readers may differ."""
+    return re.sub(r"[\s|]+", "", unicodedata.normalize("NFKC", text))
 
 
 def tables(extraction):
