@@ -40,6 +40,23 @@ def test_the_viewer_pages_zooms_finds_and_says_when_the_document_has_gone(librar
     person.wait_to_see("has been deleted since")
 
 
+def test_the_viewer_keeps_its_tools_whole_in_the_narrowest_panel(library, person):
+    library.put("agreement.pdf", pdf())
+    person.script(ScriptedModel("The monthly fee is GBP 18,400."))
+    person.ask("What is the monthly fee?")
+    person.click("[1]")
+    viewer = person.chat.citations.viewer
+    person.wait(viewer.pages.canvas.isVisible)
+    assert viewer.finding.y() < viewer.number.geometry().bottom()
+
+    viewer.number.setMaximum(3000)
+    viewer.number.setSuffix(" of 3,000")
+    person.chat.setSizes([person.chat.width(), 1])
+    person.wait(lambda: viewer.finding.y() > viewer.number.geometry().bottom())
+    assert viewer.number.lineEdit().width() > viewer.number.fontMetrics().horizontalAdvance("3000 of 3,000")
+    assert viewer.finding.width() > viewer.width() / 2
+
+
 def test_a_draft_is_checked_and_marked_in_words(library, person):
     library.put("lease.md", LEASE)
     person.wait_until_ready(1)

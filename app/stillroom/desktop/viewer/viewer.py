@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtGui import QKeySequence, QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QStackedWidget, QWidget
 
 from stillroom.core.citation import Passage
 from stillroom.core.faults import describe
@@ -16,6 +16,7 @@ from stillroom.desktop.viewer.text_pages import Span, TextPages
 from stillroom.knowledge.pages import Standing, Whereabouts
 
 _ZOOM = 1.25
+_ONE_ROW_WIDTH = 340
 _GONE = {
     Standing.CHANGED: "This document has been changed since. This is the passage as it was cited.",
     Standing.DELETED: "This document has been deleted since. This is the passage as it was cited.",
@@ -32,8 +33,6 @@ class Viewer(QWidget):
         self._views = QStackedWidget()
         self._remark = label(role="error")
         self.number = Number("Page number", 1, 1, 1)
-        self.number.setMaximumWidth(84)
-        self.number.setMinimumWidth(40)
         self.finding = search_field("Find in this document")
         self._back = icon_button("chevron-left", "Previous page", lambda: self._turn_to(self.view.page - 1))
         self._on = icon_button("chevron-right", "Next page", lambda: self._turn_to(self.view.page + 1))
@@ -41,7 +40,9 @@ class Viewer(QWidget):
             icon_button("zoom-out", "Zoom out", lambda: self.view.zoom(1 / _ZOOM)),
             icon_button("zoom-in", "Zoom in", lambda: self.view.zoom(_ZOOM)),
         )
-        self._tools = frame(row(self._back, self.number, self._on, *zoom, self.finding, gap=2))
+        self._rows = row(row(self._back, self.number, self._on, gap=2), row(*zoom, self.finding, gap=2), gap=2)
+        self._rows.setStretch(1, 1)
+        self._tools = frame(self._rows)
         self.setLayout(column(self._tools, self._remark, self._views))
         for view in (self.text, self.pages):
             self._views.addWidget(view)
@@ -76,6 +77,10 @@ class Viewer(QWidget):
                 lambda found: self._show(passage, spans, *found) if wanted is self._wanted else None,
                 lambda error: show_text(self._remark, describe(error)),
             )
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        narrow = self.width() < _ONE_ROW_WIDTH
+        self._rows.setDirection(QBoxLayout.Direction.TopToBottom if narrow else QBoxLayout.Direction.LeftToRight)
 
     def _show(self, passage: Passage, spans: Sequence[Span], where: Whereabouts, text: str) -> None:
         if where.standing in _GONE or where.document is None:
