@@ -7,8 +7,10 @@ import psutil
 
 
 def bytes_now():
+    """A child that has not yet started its own program still shares its parent's memory, and would count it twice."""
     me = psutil.Process()
-    return sum(process.memory_info().rss for process in (me, *me.children(recursive=True)))
+    children = [child for child in me.children(recursive=True) if child.cmdline() != me.cmdline()]
+    return sum(process.memory_info().rss for process in (me, *children))
 
 
 class Peak:
