@@ -26,8 +26,9 @@ _COMPARISON = "Comparison"
 
 
 class MainView(QSplitter):
-    def __init__(self, backend: Backend) -> None:
-        super().__init__()
+    def __init__(self, backend: Backend, parent: QWidget) -> None:
+        """It is built from the outside in: Qt styles a widget, and all within it, again for each new parent."""
+        super().__init__(parent)
         self.backend = backend
         self.serving = Serving(backend)
         self._adder = Adder(backend)
@@ -35,14 +36,14 @@ class MainView(QSplitter):
         self._library: LibraryPage | None = None
         self._built: dict[str, QWidget] = {}
         self.sidebar = Sidebar(backend)
-        self.chat = ChatPage(backend, self._downloads)
         self._vault_band = label("Vault Mode is on. Nothing uses the network.", "vault band")
         self._vault_band.hide()
         self._pages = QStackedWidget()
-        self._pages.addWidget(self.chat)
 
         self.addWidget(self.sidebar)
         self.addWidget(frame(column(self._vault_band, backend.notices, self._pages, gap=0)))
+        self.chat = ChatPage(backend, self._downloads, self._pages)
+        self._pages.addWidget(self.chat)
         self.setHandleWidth(1)
         self.setChildrenCollapsible(False)
         self.setStretchFactor(1, 1)

@@ -18,8 +18,8 @@ class Session(QObject):
     finished = Signal()
     """While `winding_down`: no answer, download or indexing is under way any more."""
 
-    def __init__(self, window: QWidget, workspace: Workspace) -> None:
-        super().__init__(window)
+    def __init__(self, parent: QWidget, workspace: Workspace) -> None:
+        super().__init__(parent)
         self.workspace = workspace
         self.tasks = Tasks(self)
         self._idle = QTimer(self, singleShot=True, interval=0)
@@ -27,13 +27,13 @@ class Session(QObject):
         workspace.ingestion.wake()
         workspace.watches.start()
         backend = Backend(self, workspace, workspace.user, self.tasks)
-        self.view = MainView(backend)
+        self.view = MainView(backend, parent)
         self._idle.timeout.connect(self.idle)
         self.winding_down.timeout.connect(lambda: self.tasks.run(self._is_indexing, self._on_indexing, self._give_up))
         self.winding_down.timeout.connect(self.view.chat.give_up_on_approval)
         backend.privacy_changed.connect(self.watch_for_idleness)
         self.watch_for_idleness()
-        if handle := window.windowHandle():  # It gets all input, and few other events.
+        if handle := parent.window().windowHandle():  # It gets all input, and few other events.
             handle.installEventFilter(self)
 
     def watch_for_idleness(self) -> None:

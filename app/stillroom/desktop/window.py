@@ -15,6 +15,7 @@ from stillroom.accounts.backups import restore
 from stillroom.core.faults import describe
 from stillroom.core.paths import Folders
 from stillroom.core.progress import Progress
+from stillroom.desktop import icons
 from stillroom.desktop.controls import label, shortcut
 from stillroom.desktop.main_view import MainView
 from stillroom.desktop.opening import OpeningPage
@@ -120,6 +121,7 @@ class Window(QMainWindow):
     def _open(self, credentials: Credentials) -> None:
         def work() -> Workspace:
             _settle()
+            self._tasks.post(icons.draw_all)
             self._just_opened = Workspace(self._folders, credentials)
             return self._just_opened
 
@@ -135,6 +137,11 @@ class Window(QMainWindow):
         else:
             self._end_session()
             self.session = self._begin_session(workspace)
+        self._tasks.post(self._reveal)  # Building the view and first painting it would be too long a stall together.
+
+    def _reveal(self) -> None:
+        if self.session is None:
+            return
         self.view = self.session.view
         self._pages.setCurrentWidget(self.view)
         self.view.chat.composer.focus()
@@ -144,7 +151,7 @@ class Window(QMainWindow):
         self._early_files, self._news = [], ""
 
     def _begin_session(self, workspace: Workspace) -> Session:
-        session = Session(self, workspace)
+        session = Session(self._pages, workspace)
         self._pages.addWidget(session.view)
         session.idle.connect(self.lock)
         session.finished.connect(self._end_session)

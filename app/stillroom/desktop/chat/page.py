@@ -5,7 +5,7 @@ from typing import Any
 
 from PySide6.QtCore import QTimer, QUrl, Signal
 from PySide6.QtGui import QDesktopServices
-from PySide6.QtWidgets import QSplitter, QStackedWidget
+from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
 
 from stillroom.agent.events import Answer, Outcome
 from stillroom.chat.conversations import Conversation, Turn
@@ -38,8 +38,8 @@ class ChatPage(QSplitter):
     models_wanted = Signal()
     comparison_wanted = Signal(object)
 
-    def __init__(self, backend: Backend, downloads: Downloads) -> None:
-        super().__init__()
+    def __init__(self, backend: Backend, downloads: Downloads, parent: QWidget) -> None:
+        super().__init__(parent)
         self.chat_id: str | None = None
         self._backend = backend
         self._asking: Asking | None = None
