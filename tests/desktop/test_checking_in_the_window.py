@@ -55,6 +55,7 @@ def test_the_viewer_keeps_its_tools_whole_in_the_narrowest_panel(library, person
     person.wait(lambda: viewer.finding.y() > viewer.number.geometry().bottom())
     assert viewer.number.lineEdit().width() > viewer.number.fontMetrics().horizontalAdvance("3000 of 3,000")
     assert viewer.finding.width() > viewer.width() / 2
+    person.wait(lambda: viewer.pages.height() > 0.8 * viewer.height())
 
 
 def test_a_draft_is_checked_and_marked_in_words(library, person):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from PySide6.QtGui import QKeySequence, QResizeEvent
-from PySide6.QtWidgets import QBoxLayout, QStackedWidget, QWidget
+from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QStackedWidget, QWidget
 
 from stillroom.core.citation import Passage
 from stillroom.core.faults import describe
@@ -43,6 +43,7 @@ class Viewer(QWidget):
         self._rows = row(row(self._back, self.number, self._on, gap=2), row(*zoom, self.finding, gap=2), gap=2)
         self._rows.setStretch(1, 1)
         self._tools = frame(self._rows)
+        self._tools.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self.setLayout(column(self._tools, self._remark, self._views))
         for view in (self.text, self.pages):
             self._views.addWidget(view)
