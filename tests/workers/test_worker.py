@@ -23,6 +23,13 @@ def worker(monkeypatch):
         yield toy
 
 
+def has_ended(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
 def test_what_the_child_prints_does_not_disturb_its_reply(worker):
     assert worker.call("greet", "you") == "hello you"
 
@@ -85,11 +92,18 @@ toy = Worker("toy", {TOY!r}); toy.call("greet", ""); print(toy.pid, flush=True);
     with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE) as parent:
         child = psutil.Process(int(parent.stdout.readline()))
         parent.kill()
+    wait_until(lambda: has_ended(child))
 
-    def gone():
+
+def test_so_does_a_child_that_was_held_from_its_start(worker):
+    script = f"""
+from stillroom.workers.worker import Worker
+Worker("toy", {TOY!r}).call("hang", hold=lambda: True)"""
+    with subprocess.Popen([sys.executable, "-c", script]) as parent:
         try:
-            return child.status() == psutil.STATUS_ZOMBIE
-        except psutil.NoSuchProcess:
-            return True
-
-    wait_until(gone)
+            wait_until(psutil.Process(parent.pid).children)
+            (child,) = psutil.Process(parent.pid).children()
+            wait_until(lambda: child.status() == psutil.STATUS_STOPPED)
+        finally:
+            parent.kill()
+    wait_until(lambda: has_ended(child))

@@ -78,7 +78,8 @@ class Worker:
             if self._child is None or not self._child.alive:
                 self._child = ChildProcess()
                 try:
-                    yield from self._exchange(self._child, Kind.START, self._start, stop, math.inf, hold)
+                    # Never held: until it has asked to end with its parent, a suspended child would outlive a crash.
+                    yield from self._exchange(self._child, Kind.START, self._start, stop, math.inf, hold=bool)
                 except BaseException:
                     self._child.kill()
                     raise
