@@ -35,6 +35,8 @@ from tests.support.library import FIRST_PASSWORD, Library, password_of
 from tests.support.search_services import LoopbackServices
 
 pytest_plugins = [
+    "tests.support.command_line",
+    "tests.support.damage",
     "tests.support.window",
     "tests.support.peers",
     "tests.support.postgres",

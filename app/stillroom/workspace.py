@@ -8,6 +8,7 @@ from typing import Self
 from stillroom.access.rules import Rules
 from stillroom.accounts.api_keys import ApiKeys
 from stillroom.accounts.backups import Backups
+from stillroom.accounts.old_copies import OldCopies
 from stillroom.accounts.own_account import OwnAccount
 from stillroom.accounts.users import Users
 from stillroom.agent.agent import Agent
@@ -75,6 +76,7 @@ from stillroom.knowledge.team.log import TeamLog
 from stillroom.knowledge.team.membership import Team
 from stillroom.knowledge.team.people import TeamPeople
 from stillroom.knowledge.team.publishing import Publishing
+from stillroom.knowledge.trash.trash import Trash
 from stillroom.knowledge.watching.watches import Watches
 from stillroom.knowledge.web_pages import WebPages
 from stillroom.llm.catalogue import read_catalogue
@@ -109,6 +111,7 @@ class Workspace:
         try:
             self._build()
             self.account.log_sign_in(self.user)
+            self.trash.expire()
         except BaseException:
             self.data.close()
             raise
@@ -124,6 +127,7 @@ class Workspace:
         self.users = Users(self.data, rules, self.log, self.changes)
         self.api_keys = ApiKeys(self.data, rules, self.log, self.changes)
         self.backups = Backups(self.data, rules, self.log)
+        self.old_copies = OldCopies(self.data, rules, self.log, self.changes)
 
         self.switches = Switches(library, rules, self.log, self.changes)
         self.contacts = Contacts(library, rules, self.changes)
@@ -164,6 +168,7 @@ class Workspace:
         self.web_pages = WebPages(self.sources, self.intake, network, self.log)
         self.watches = Watches(self.sources, self.ingestion, self.changes, self.folders.home)
         self.documents = Documents(self.sources, self.ingestion, self.changes)
+        self.trash = Trash(self.sources, self.ingestion, self.changes)
         self.exports = Exports(self.sources, self.documents)
         self.pages = Pages(self.sources, self.documents, self._new_job)
         self.search = Search(self.sources, self.embedders, foreground)
@@ -191,7 +196,7 @@ class Workspace:
         self._register_tools(scope, network)
 
         self._agent = Agent(self.toolbox, scope, self.embedders, self.checker, self._new_job, guard)
-        self.agents = Agents(self.folders.home, self.log, self.changes)
+        self.agents = Agents(self.data, self.log, self.changes)
         runs = Runs(self.data, self.documents, self.changes)
         chain_tools = ChainTools(self.toolbox, self.sandbox, runs, scope)
         self.chains = Chains(ChainStore(self.data, self.changes), chain_tools, self.skills, self.log)

@@ -22,7 +22,7 @@ def titles(folders, *credentials, **more):
 def test_with_a_password_nothing_on_the_computer_opens_the_library(workspace, owner, folders):
     workspace.conversations.create(owner, "Mine")
     workspace.account.set_password(owner, "", SECRET)
-    assert list(folders.keys.iterdir()) == []
+    assert list(folders.keys.glob("*.key")) == []
     for wrong in ("", OTHER):
         with pytest.raises(PasswordNeeded):
             titles(folders, "owner", wrong)
@@ -66,7 +66,7 @@ def test_wrong_passwords_are_slowed_and_logged_at_the_next_unlock(library, join,
         with pytest.raises(PasswordNeeded, match="is wrong"):
             titles(folders, "ann", OTHER)
     assert library.logged(status="denied") == []
-    titles(folders)
+    titles(folders, "owner", password_of("owner"))
     assert library.logged(status="denied") == [("ann", "sign-in", "denied")] * 6
     now += 8
     assert titles(folders, "ann", password_of("ann")) == titles(folders, "ann", password_of("ann")) == []
@@ -104,7 +104,7 @@ def test_a_reset_opens_nothing_but_the_owner_can_take_their_store_back(
     for stale in (Credentials("ann", password_of("ann")), Credentials("ann", recovery_key=key, new_password=OTHER)):
         with pytest.raises(Locked):
             Workspace(folders, stale)
-    with pytest.raises(AccessDenied, match="reset"):
+    with pytest.raises(AccessDenied, match="Sign in again"):
         ann.workspace.account.new_recovery_key(ann.owner)
     assert titles(folders, "ann", FIRST_PASSWORD, new_password=OTHER) == []
 

@@ -119,7 +119,6 @@ def test_a_skill_stays_with_its_chat_and_skips_tools_without_credentials(library
 def test_each_user_has_their_own_and_there_is_always_one(workspace, owner, join):
     saved = workspace.agents.save(owner, AgentSpec("", "../Mine"))
     workspace.skills.save(owner, Skill("", "Mine", "Be brief."))
-    assert (workspace.agents.folder(owner) / "mine.md").exists()
     ann = join("ann")
     assert "Mine" not in str([ann.workspace.agents.load(ann.owner), ann.workspace.skills.all(ann.owner)])
     for agent in workspace.agents.load(owner).agents:

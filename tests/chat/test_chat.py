@@ -26,14 +26,14 @@ def saved(library, chat):
     return library.workspace.conversations.turns(library.owner, chat)
 
 
-def test_a_cited_answer_outlasts_a_restart_and_its_document(library, workspace, owner, folders):
+def test_a_cited_answer_outlasts_a_restart_and_an_update_of_its_document(library, workspace, owner, folders):
     chat, answer = library.ask(
         "How much notice ends the agreement?", model=ScriptedModel("120 days of written notice.")
     )
     (citation,) = answer.citations
     assert answer.text == "120 days of written notice [1]."
     assert (citation.passage.place, citation.passage.heading) == ("agreement.pdf, page 3", "5. Term and termination")
-    workspace.documents.delete(owner, "agreement.pdf")
+    library.put("agreement.pdf", pdf([[("Term", "It has no end.")]]))
     with Workspace(folders) as again:
         assert [turn.answer for turn in again.conversations.turns(owner, chat)] == [answer]
 

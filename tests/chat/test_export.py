@@ -28,14 +28,14 @@ def test_an_export_has_quotes_pages_hashes_the_model_and_the_calls(library, work
     document = library.put("agreement.pdf", pdf())
     chat, _ = library.ask("What is the monthly fee?", model=ScriptedModel(SAID))
     library.ask("And the notice?", chat=chat, model=ScriptedModel("It is 120 days."))
-    workspace.documents.delete(owner, document.id)
+    library.put("agreement.pdf", pdf([[("Term", "It has no end.")]]))
     wanted = ["GBP 18,400 [1]", "租金 <img src=x>. (unsupported)", "Two", "Lamp", "code()", "agreement.pdf, page 2"]
     wanted += ["The monthly fee", document.sha256, "Model: scripted", "search_knowledge", "Searched 1 document"]
     for suffix in (".docx", ".pdf"):
         workspace.chat_exports.write(owner, chat, path := tmp_path / f"chat{suffix}")
         text = " ".join(text_of(path).split())
         assert [each for each in [*wanted, "And the notice?"] if each not in text] == []
-        workspace.chat_exports.write(owner, chat, path, workspace.conversations.turns(owner, chat)[0].id)
+        workspace.chat_exports.write(owner, chat, path, workspace.conversations.turns(owner, chat)[0].id, replace=True)
         assert "And the notice?" not in text_of(path)
     for name, refusal in (("chat.txt", InvalidInput), ("chat.csv", NotFound)):
         with pytest.raises(refusal):

@@ -45,6 +45,21 @@ def test_serve_answers_a_key_and_ends_at_vault_mode(stillroom, environment, work
         assert ("Vault Mode" in server.communicate()[1], server.returncode) == (True, 1)
 
 
+def test_mcp_serves_nothing_else_while_its_source_is_away(environment, library, firm):
+    from mcp import Client, StdioServerParameters
+
+    library.put("lease.md", LEASE)
+    firm.admin.put("rent.txt", "The firm's rent is EUR 9,000.", "Firm")
+    firm.sql("UPDATE format SET version = 99")
+
+    async def search():
+        words = [*COMMAND[1:], "mcp", "--source", "Firm"]
+        async with Client(StdioServerParameters(command=COMMAND[0], args=words, env=environment)) as client:
+            return (await client.call_tool("search_knowledge", {"query": "rent"})).content[0].text
+
+    assert "Found 0 passages" in asyncio.run(search())
+
+
 def test_the_official_client_searches_through_mcp_until_vault_mode(
     environment, library, workspace, owner, use, tmp_path
 ):

@@ -9,7 +9,7 @@ from stillroom.access.rules import Level
 from stillroom.desktop import session
 from stillroom.storage.database import StorageError
 from tests.support.documents import LEASE
-from tests.support.library import FIRST_PASSWORD
+from tests.support.library import FIRST_PASSWORD, password_of
 from tests.support.scripted import WAIT_FOR_STOP, ScriptedModel
 
 SECRET = "a good password"
@@ -58,9 +58,11 @@ def test_an_answer_goes_on_behind_the_lock(library, workspace, owner, open_windo
 def test_a_new_user_chooses_a_password_and_gets_what_is_shared(library, workspace, owner, person, tmp_path):
     library.put("lease.md", LEASE, source="Home")
     person.open_settings("People")
+    person.wait_to_see("Set a password under Account before you add anyone")
+    workspace.account.set_password(owner, "", SECRET)
     person.fill({"User's name": "Ann", "First password": FIRST_PASSWORD})
     person.click("Add user")
-    person.wait_to_see("anyone at this computer can act as you")
+    person.wait(lambda: len(workspace.users.all(owner)) == 2)
     page = person.view.show_library()
     person.click("Share")
     person.wait_to_see("Share Home")
@@ -97,3 +99,29 @@ def test_a_backup_is_restored_on_another_machine(workspace, owner, person, open_
         abroad.click("Restore")
         abroad.wait_to_see(outcome)
     assert [source.name for source in abroad.workspace.sources.all(owner)] == ["Matters"]
+
+
+def test_a_reset_locks_that_users_window(workspace, owner, join, open_window):
+    join("ann")
+    person = open_window(wait=False)
+    sign_in(person, "ann", password_of("ann"))
+    person.wait(lambda: person.view)
+    workspace.users.reset_password(owner, "ann", FIRST_PASSWORD)
+    person.wait_to_see("Stillroom is locked")
+
+
+def test_restoring_over_a_library_with_a_password_asks_for_its_admin(workspace, owner, open_window, tmp_path):
+    list(workspace.backups.write(owner, tmp_path / "backup", SECRET))
+    workspace.account.set_password(owner, "", password_of("owner"))
+    workspace.close()
+    person = open_window(wait=False)
+    person.wait_to_see("Stillroom is locked")
+    person.window.opening.ask_for_passphrase(tmp_path / "backup")
+    person.fill({"The backup's passphrase": SECRET})
+    person.click("Restore")
+    person.wait_to_see("One of its admins has to sign in")
+    person.fill({"The backup's passphrase": SECRET, "Name": "owner", "Password": password_of("owner")})
+    person.click("Restore")
+    person.wait_to_see("Stillroom is locked")
+    sign_in(person, "owner", password_of("owner"))
+    person.wait_to_see("The backup is restored")

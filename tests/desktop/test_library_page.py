@@ -135,7 +135,7 @@ def test_a_folder_is_followed_and_a_mass_deletion_is_asked_about(person, library
     person.wait_to_see(f"Following {library.folder}")
     for file in files[1:]:
         file.unlink()
-    person.click("Delete them")
+    person.click("Move them to the trash")
     person.wait(lambda: names(page) == ["0.txt"])
     person.click("Stop following")
     person.wait(lambda: not person.sees("Following"))

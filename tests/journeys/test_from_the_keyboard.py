@@ -80,10 +80,14 @@ def test_a_lawyer_follows_a_folder_compares_checks_a_draft_and_keeps_a_note(pers
 def test_an_admin_adds_a_member_shares_connects_a_server_and_exports_the_log(person, dialog, tmp_path):
     person.click("Try the sample library")
     person.wait_until_ready(len(sample.files()))
+    person.open_settings("Account")
+    person.fill({"New password": "a good password", "New password, again": "a good password"})
+    person.click("Set password")
+    person.wait_to_see("Your password is set")
     person.open_settings("People")
     person.fill({"User's name": "ann", "First password": FIRST_PASSWORD})
     person.click("Add user")
-    person.wait_to_see("anyone at this computer can act as you")
+    person.wait_to_see("invited")
     for name in ("Library", "Share"):
         person.click(name)
     person.choose("ann", "Can read")

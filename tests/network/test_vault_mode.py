@@ -21,6 +21,7 @@ from stillroom.workers.worker import Worker
 from stillroom.workspace import Workspace
 from tests.support.calls import CALLS
 from tests.support.documents import LEASE
+from tests.support.library import credentials_of
 from tests.support.search_services import enter_credentials
 
 
@@ -123,7 +124,7 @@ def test_an_admin_forces_it_and_switches_tools_for_their_organisation_alone(work
     ):
         with pytest.raises(AccessDenied):
             attempt()
-    with Workspace(folders) as again:
+    with Workspace(folders, credentials_of()) as again:
         assert [again.switches.vault_mode(user) for user in (owner, member, outsider)] == [True, True, False]
         statuses = [again.toolbox.call(Caller(user), "list_sources", {}).status for user in (member, outsider)]
         assert statuses == ["denied", "ok"]

@@ -34,6 +34,7 @@ def test_no_word_or_vector_stays_in_any_page(library, workspace, owner, monkeypa
     traces += [(name, word[4:].encode()) for name, each in texts.items() for word in each]  # An index shares starts.
     replaced, *deleted = chance.sample(list(texts), 12)
     library.put(replaced, "Other words", source=source)
+    workspace.trash.empty(owner)
     for name in deleted:
         workspace.documents.delete(owner, name)
     pages = in_the_clear(database)
@@ -57,7 +58,7 @@ def test_a_reader_only_delays_the_emptying_of_the_log(library, workspace, owner,
     assert b"quillfeather" not in in_the_clear(database)
 
 
-def test_quotes_stay_until_their_owner_has_them_removed(library, workspace, owner):
+def test_hidden_quotes_are_erased_when_their_owner_says_so(library, workspace, owner):
     library.put("lease.md", LEASE)
     library.put("parking.md", "The rent for a parking space is EUR 40.")
     plan = {"plans": [["search_local_files"]], "arguments": [{"query": "1,275"}]}

@@ -1,7 +1,9 @@
 """The private folder for files that another program opens."""
 
+import stat
 import subprocess
 import sys
+from pathlib import Path
 
 from stillroom.storage.handover import Handover
 
@@ -15,6 +17,24 @@ def test_it_is_private_left_alone_by_another_process_and_emptied_at_exit(tmp_pat
     assert path.read_bytes() == b"words"
     handover.close()
     assert not path.parents[1].exists()
+
+
+def test_a_copy_is_read_only_and_one_that_a_program_holds_goes_at_the_next_start(tmp_path, monkeypatch):
+    handover, unlink = Handover(tmp_path), Path.unlink
+    held, free = handover.write("held.docx", b"words"), handover.write("free.docx", b"words")
+    assert stat.S_IMODE(held.stat().st_mode) & 0o222 == 0
+
+    def as_on_windows(path, **options):
+        if path == held:
+            raise PermissionError
+        unlink(path, **options)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "unlink", as_on_windows)
+        handover.close()
+    assert (held.exists(), free.exists()) == (True, False)
+    Handover(tmp_path)
+    assert not held.parents[1].exists()
 
 
 def test_what_a_crash_leaves_is_emptied_at_the_next_start(tmp_path):

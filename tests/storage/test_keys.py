@@ -134,7 +134,8 @@ def test_a_new_recovery_key_cancels_the_old_one(folders):
 
 def test_a_lost_key_file_is_never_replaced_by_a_new_one(folders):
     create(folders)
-    (folders.home / "keys.json").unlink()
+    for name in ("keys.json", "keys.spare.json"):
+        (folders.home / name).unlink()
     with pytest.raises(StorageError, match="missing or damaged"):
         Workspace(folders)
     assert not (folders.home / "keys.json").exists()

@@ -99,13 +99,12 @@ def test_an_upgrade_whose_result_does_not_verify_is_undone(path, tmp_path):
     with pytest.raises(StorageError, match="could not be upgraded"):
         open_database(path, KEY, "library", with_step(tmp_path, step))
     with closing(open_database(path, KEY, "library")) as database:
-        assert (format_version(database), database.fault()) == (1, None)
+        assert (format_version(database), database.fault()) == (2, None)
 
 
-@pytest.mark.parametrize("name", ["library.db", "personal-*.db"])
-def test_a_missing_database_is_never_replaced_by_an_empty_one(folders, name):
+def test_a_missing_library_is_never_replaced_by_an_empty_one(folders):
     Workspace(folders).close()
-    next(folders.home.glob(name)).unlink()
+    (folders.home / "library.db").unlink()
     with pytest.raises(StorageError, match="is missing"):
         Workspace(folders)
-    assert not list(folders.home.glob(name))
+    assert not (folders.home / "library.db").exists()

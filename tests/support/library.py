@@ -3,9 +3,10 @@
 import time
 
 from stillroom.audit.entries import AuditFilter
-from stillroom.core.principal import Role
+from stillroom.core.principal import OWNER, Role
 from stillroom.knowledge.intake import Admission, OnClash
 from stillroom.knowledge.search.options import Mode, SearchOptions
+from stillroom.storage.unlocking import Credentials
 from stillroom.tools.tool import Caller
 
 FIRST_PASSWORD = "given by the admin"
@@ -15,6 +16,11 @@ def password_of(name):
     return f"only {name} knows"
 
 
+def credentials_of(name=OWNER):
+    """Once they have a password, which the owner has as soon as there is a colleague."""
+    return Credentials(name, password_of(name))
+
+
 class Library:
     def __init__(self, workspace, folder):
         self.workspace = workspace
@@ -22,7 +28,9 @@ class Library:
         self.folder = folder
 
     def colleague(self, name, role=Role.MEMBER, organisation=None):
-        """One who has not signed in, and so has no personal store."""
+        """One who has not signed in, and so has no personal store. The owner gets a password first, if need be."""
+        if not self.workspace.account.key_status(self.owner).has_password:
+            self.workspace.account.set_password(self.owner, "", password_of(OWNER))
         return self.workspace.users.add(self.owner, name, FIRST_PASSWORD, organisation, role)
 
     def write(self, name, content):

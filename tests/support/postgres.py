@@ -22,7 +22,7 @@ class Postgres:
 
     def __init__(self, programs, folder, *settings):
         self.port, self.folder = free_port(), Path(folder)
-        self._programs, self._settings = programs, settings
+        self.programs, self._settings = programs, settings
         self._quietly = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
         if os.getuid() == 0:  # It refuses to run as root.
             shutil.chown(folder, "nobody")
@@ -36,9 +36,9 @@ class Postgres:
         return f"postgresql://{user}:a-password@127.0.0.1:{self.port}/{database}"
 
     def start(self):
-        command = [self._programs / "postgres", "-D", self.folder, "-h", "127.0.0.1", "-p", str(self.port), "-k", ""]
+        command = [self.programs / "postgres", "-D", self.folder, "-h", "127.0.0.1", "-p", str(self.port), "-k", ""]
         self.process = subprocess.Popen([*command, "-F", *(f"--{each}" for each in self._settings)], **self._quietly)
-        ask = [self._programs / "pg_isready", "-h", "127.0.0.1", "-p", str(self.port), "-U", "tester", "-d", "postgres"]
+        ask = [self.programs / "pg_isready", "-h", "127.0.0.1", "-p", str(self.port), "-U", "tester", "-d", "postgres"]
         wait_until(lambda: not subprocess.call(ask, **self._quietly))
 
     def crash(self):

@@ -142,7 +142,10 @@ def open_window(app, qtbot, folders):
     def open_window(where=folders, *, wait=True, kind=Person):
         people.append(person := kind(qtbot, where))
         if wait:
-            person.wait(lambda: person.view)
+            person.wait(lambda: person.view or person.buttons("Keep the key in a file"))
+            if not person.view:
+                person.click("Keep the key in a file")
+                person.wait(lambda: person.view)
         return person
 
     yield open_window

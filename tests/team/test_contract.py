@@ -104,9 +104,10 @@ def test_a_new_version_replaces_the_old_and_a_deleted_one_is_gone(store, workspa
     new = store.put("lease.md", LEASE.replace("1,275", "1,300"))
     assert [each.id for each in store.documents()] == [new.id]
     assert (store.texts("1,275 AND rent"), len(store.texts("1,300 AND rent"))) == ([], 1)
-    assert workspace.documents.standing(owner, [old.id, new.id]) == ({old.id}, set())
+    assert workspace.documents.standing(owner, [old.id, new.id]) == (set(), set())
 
     workspace.documents.delete(owner, new.id)
+    assert workspace.documents.standing(owner, [old.id, new.id]) == ({old.id, new.id}, set())
     assert store.search("rent") == store.documents() == []
     workspace.sources.delete(owner, "Documents")
     with pytest.raises(NotFound):

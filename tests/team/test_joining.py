@@ -48,8 +48,8 @@ def test_what_is_wrong_with_a_server_is_named_and_nothing_is_kept(postgres_serve
 
 
 def test_an_older_client_is_told_to_update(firm, library, workspace, owner):
-    firm.sql("UPDATE format SET version = 2")
-    with pytest.raises(Away, match=r"has format 2, and this Stillroom has format 1\. Update Stillroom"):
+    firm.sql("UPDATE format SET version = 3")
+    with pytest.raises(Away, match=r"has format 3, and this Stillroom has format 2\. Update Stillroom"):
         workspace.team.join(owner, firm.url)
     assert "Update Stillroom" in workspace.search.find(owner, "rent").notices[0]
     assert library.put("lease.md", LEASE).chunks

@@ -7,6 +7,7 @@ from contextlib import ExitStack
 
 import pytest
 
+from stillroom.chat.quotes import WITHHELD
 from stillroom.core.errors import Away, Cancelled, VaultModeOn
 from stillroom.knowledge.team.index import TeamIndex
 from stillroom.knowledge.team.vectors import TeamVectors
@@ -89,13 +90,14 @@ def test_a_stop_in_the_middle_of_a_search_leaves_the_team_out_and_says_so(firm, 
         1
     ].coverage.team_left_out
     assert workspace.conversations.quoting_deleted(owner) == 0
-    assert workspace.conversations.turns(owner, chat)[0].answer.citations == whole.citations
+    assert workspace.conversations.turns(owner, chat)[0].answer.notice == WITHHELD
     with pytest.raises(Away):  # It must not make a local source of that name.
         library.put("note.txt", "A note.", source="Firm")
 
     firm.server.start()
     wait_until(lambda: found_in(library) == {"lease.md", "agreement.pdf"})
     assert len(workspace.conversations.get(owner, chat).source_ids) == 2
+    assert workspace.conversations.turns(owner, chat)[0].answer.citations == whole.citations
 
 
 def test_vault_mode_closes_every_connection_and_leaves_the_team_out(firm, library, workspace, owner):

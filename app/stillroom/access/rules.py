@@ -52,13 +52,13 @@ class Rules:
 
     def principal(self, user: str) -> Principal | None:
         """None if they are unknown, or disabled."""
-        rows = self._library.run("SELECT organisation, role FROM users WHERE name = ? AND NOT disabled", user)
-        return next((Principal(user, organisation, Role(role)) for organisation, role in rows), None)
+        rows = self._library.run("SELECT organisation, role, resets FROM users WHERE name = ? AND NOT disabled", user)
+        return next((Principal(user, organisation, Role(role), resets) for organisation, role, resets in rows), None)
 
     def colleagues(self, principal: Principal) -> list[Principal]:
-        sql = "SELECT name, role FROM users WHERE organisation = ? AND name != ? AND NOT disabled ORDER BY name"
+        sql = "SELECT name, role, resets FROM users WHERE organisation = ? AND name != ? AND NOT disabled ORDER BY name"
         rows = self._library.run(sql, principal.organisation, principal.user)
-        return [Principal(name, principal.organisation, Role(role)) for name, role in rows]
+        return [Principal(name, principal.organisation, Role(role), resets) for name, role, resets in rows]
 
     def granted(self, principal: Principal) -> dict[str, Level]:
         """By the source's id: the higher of what was given to them, and to everyone."""

@@ -6,6 +6,7 @@ import secrets
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from stillroom.access.rules import Rules
 from stillroom.audit.log import AuditLog
@@ -43,7 +44,7 @@ class ApiKeys:
         self._log = log
 
     def all(self, principal: Principal) -> list[ApiKey]:
-        stored = self._keys.read(principal).items()
+        stored = _current(principal, self._keys.read(principal)).items()
         return [ApiKey(name, each["created"], tuple(each["allows"]), each["opens_vault"]) for name, each in stored]
 
     def add(self, principal: Principal, name: str, allows: Sequence[str] = (), *, opens_vault: bool = False) -> str:
@@ -51,9 +52,10 @@ class ApiKeys:
         self._rules.require_active(principal)
         name, key, tools = checked_name(name, "key"), f"sr-{secrets.token_urlsafe(32)}", list(map(one_line, allows))
         with self._keys.changing(principal) as keys:
-            if name in keys:
+            if name in _current(principal, keys):
                 raise InvalidInput(f"There is already a key named {name}.")
             keys[name] = {"hash": _hash(key), "created": time.time(), "allows": tools, "opens_vault": opens_vault}
+            keys[name]["resets"] = principal.resets
         self._log.note(principal, "API key added", key=name, allows=" ".join(tools), vault=on_or_off(opens_vault))
         return key
 
@@ -64,10 +66,17 @@ class ApiKeys:
         self._log.note(principal, "API key revoked", key=name)
 
     def find(self, principal: Principal, key: str) -> ApiKey | None:
+        if self._rules.principal(principal.user) != principal:
+            return None
         names = [
             name for name, each in self._keys.read(principal).items() if hmac.compare_digest(each["hash"], _hash(key))
         ]
         return next((each for each in self.all(principal) if each.name in names), None)
+
+
+def _current(principal: Principal, keys: dict[str, Any]) -> dict[str, Any]:
+    """Those from before a password reset no longer count, even in a personal store that has been taken back."""
+    return {name: each for name, each in keys.items() if each.get("resets", 0) == principal.resets}
 
 
 def _hash(key: str) -> str:

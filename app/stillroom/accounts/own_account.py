@@ -1,6 +1,7 @@
 """The signed-in user's password, recovery key and idle time."""
 
 from stillroom.access.rules import Rules
+from stillroom.accounts.users import OWNER_NEEDS_A_PASSWORD
 from stillroom.audit.entries import utc
 from stillroom.audit.log import AuditLog
 from stillroom.core.changes import Changes, Topic
@@ -37,6 +38,17 @@ class OwnAccount:
     def key_status(self, principal: Principal) -> KeyStatus:
         return self._holder(principal).status()
 
+    def is_signed_in(self, principal: Principal) -> bool:
+        """False once they have been disabled, or their role or password has been changed by an admin."""
+        return self._rules.principal(principal.user) == principal
+
+    def warnings(self, principal: Principal) -> list[str]:
+        """What the user has to put right. It is said at each start until they have."""
+        accounts = self._data.key_file.read()
+        is_exposed = principal.user == OWNER and len(accounts) > 1 and not accounts[OWNER].slots.password
+        found = (self._data.personal_store.notice, OWNER_NEEDS_A_PASSWORD if is_exposed else None)
+        return [each for each in found if each]
+
     def can_lock(self, principal: Principal) -> bool:
         """Whether there is any sign-in: they have a password, or someone else has."""
         self._holder(principal)
@@ -50,9 +62,11 @@ class OwnAccount:
         return key
 
     def set_password(self, principal: Principal, current: str, new: str | None) -> None:
-        """None removes it, which only the owner may."""
+        """None removes it, which only the owner may, and only while nobody else has an account."""
         if new is None and principal.user != OWNER:
             raise AccessDenied(f"Access denied: only {OWNER} can do without a password.")
+        if new is None and len(self._data.key_file.read()) > 1:
+            raise InvalidInput("This library has other users, who could then open your vault and chats.")
         with self._log.recording(principal, "password removed" if new is None else "password changed"):
             self._holder(principal).set_password(current, new)
         self._changes.publish(Topic.PRIVACY)

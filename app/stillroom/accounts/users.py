@@ -12,6 +12,10 @@ from stillroom.core.text import checked_name, fold, one_line, shorten
 from stillroom.storage.data_folder import DataFolder
 from stillroom.storage.key_holder import KeyHolder, admit
 
+OWNER_NEEDS_A_PASSWORD = (
+    f"While {OWNER} has no password, any other user can open {OWNER}'s vault and chats. "
+    "Set one in Settings or with: stillroom user password"
+)
 _NAME = re.compile(r"\w[\w.@+' -]{0,63}")
 
 
@@ -53,6 +57,8 @@ class Users:
         organisation = fold(checked_name(organisation or principal.organisation, "organisation"))
         if organisation != principal.organisation and principal.user != OWNER:
             raise AccessDenied(f"Access denied: only {OWNER} can add a user to another organisation.")
+        if not self._data.key_file.read()[OWNER].slots.password:
+            raise InvalidInput(OWNER_NEEDS_A_PASSWORD)
         invitation, new = KeyHolder(self._data).invitation(password), Principal(name, organisation, role)
         with self._data.changing_accounts() as accounts, self._library.transaction():
             sql = "INSERT OR IGNORE INTO users (name, organisation, role) VALUES (?, ?, ?) RETURNING 1"
@@ -66,9 +72,13 @@ class Users:
         return new
 
     def reset_password(self, principal: Principal, name: str, password: str) -> None:
-        """It lets them into the library. Their personal store opens only to their old password or recovery key."""
+        """It lets them into the library. Their personal store opens only to their old password or recovery key.
+
+        Their open sessions and their API keys end.
+        """
         name, invitation = self._other(principal, name), KeyHolder(self._data).invitation(password)
-        with self._data.changing_accounts() as accounts:
+        with self._data.changing_accounts() as accounts, self._library.transaction():
+            self._library.run("UPDATE users SET resets = resets + 1 WHERE name = ?", name)
             self._log.note(principal, "password reset", name=name)
             admit(accounts, name, invitation)
         self._changes.publish(Topic.PRIVACY)

@@ -113,8 +113,7 @@ class Agent:
         if not (SEARCH in request.setup.tools or request.is_draft or request.call):
             return None
         with suppress(StillroomError):
-            counts = self._scope.all_sources.counts(request.caller.principal)
-            return sum((counts[source] for source in self._scope.sources(request.caller) if source in counts), Counts())
+            return self._scope.documents.count(request.caller.principal, self._scope.ids(request.caller))
         return None
 
     def _take_up(self, request: Request, draft: Draft, name: str, arguments: Any) -> Iterator[AgentEvent]:

@@ -33,10 +33,10 @@ def serve_stdio(workspace: Workspace, sources: Sequence[str] | None) -> None:
     user = workspace.user
     with workspace.log.recording(user, "MCP server"):
         workspace.switches.require_open(user)
-        named = None if sources is None else [each.id for each in workspace.sources.select(user, sources)]
+        named = None if sources is None else workspace.sources.ids_of(user, sources)
 
         def in_scope() -> Sequence[str]:
-            return named or [each.id for each in workspace.sources.all(user) if not each.personal]
+            return workspace.sources.without_vault(user, None) if named is None else named
 
         asyncio.run(_serve(workspace, _server(workspace, in_scope)))
 

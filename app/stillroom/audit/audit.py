@@ -22,9 +22,15 @@ class Audit(AuditReader):
         return verify(self._log, principal.organisation, stop or threading.Event())
 
     def export(
-        self, principal: Principal, path: Path, wanted: AuditFilter | None = None, stop: threading.Event | None = None
+        self,
+        principal: Principal,
+        path: Path,
+        wanted: AuditFilter | None = None,
+        stop: threading.Event | None = None,
+        *,
+        replace: bool = False,
     ) -> int:
         """As CSV if the name ends in .csv, and otherwise as JSON Lines. Return how many entries there were."""
-        count = export_entries(self.entries(principal, wanted), path, stop or threading.Event())
+        count = export_entries(self.entries(principal, wanted), path, stop or threading.Event(), replace=replace)
         self._log.note(principal, "export", of="the audit log", entries=count)
         return count

@@ -10,15 +10,15 @@ from pathlib import Path
 from stillroom.audit.entries import Entry
 from stillroom.core.errors import Cancelled
 from stillroom.core.text import as_cell
-from stillroom.storage.files import explaining_writes, writing_whole
+from stillroom.storage.files import exporting
 
 _HEADER = ("number", "time", "user", "action", "status", "seconds", "details")
 
 
-def export_entries(entries: Iterable[Entry], path: Path, stop: threading.Event) -> int:
+def export_entries(entries: Iterable[Entry], path: Path, stop: threading.Event, *, replace: bool) -> int:
     """As CSV if the name ends so. Return how many there were."""
     count, as_csv = 0, path.suffix.lower() == ".csv"
-    with explaining_writes(path), writing_whole(path) as binary:
+    with exporting(path, replace=replace) as binary:
         # Without the mark, Excel garbles accents.
         file = io.TextIOWrapper(binary, "utf-8-sig" if as_csv else "utf-8", newline="")
         table = csv.writer(file, quoting=csv.QUOTE_ALL)

@@ -48,7 +48,7 @@ def browsing_tools(scope: Scope) -> list[Tool]:
                 f"{source.name} has {counted(total, 'document')}{rest}.",
                 {"source": source.name, "description": source.description, "total": total, "documents": rows},
                 listing=bullets([*map(_document_line, rows), *more]),
-                documents=tuple(document.id for document in page if headings),
+                documents=tuple(document.id for document in page),
             )
 
         return Step(f"look into {source.name}", run)

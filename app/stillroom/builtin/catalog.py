@@ -41,11 +41,9 @@ def catalog_tools(scope: Scope) -> list[Tool]:
         return Step(f"look for lines with “{shorten(query.text, 80)}”", run)
 
     def catalog(caller: Caller) -> list[dict[str, str]]:
-        return [
-            {"id": document.id} | describe(source, document)
-            for source in scope.sources(caller)
-            for document in scope.documents.in_source(caller.principal, source.id)
-        ]
+        sources = {source.id: source for source in scope.sources(caller)}
+        documents = scope.documents.distinct(caller.principal, list(sources))
+        return [{"id": document.id} | describe(sources[document.source_id], document) for document in documents]
 
     def search_metadata_index(caller: Caller, arguments: dict[str, Any]) -> Step:
         fits, shown = condition(arguments["query"]), shorten(arguments["query"], 80)
@@ -56,7 +54,8 @@ def catalog_tools(scope: Scope) -> list[Tool]:
             rest = f"; these are the first {len(rows)}" if len(found) > len(rows) else ""
             lines = (", ".join(row[key] for key in ("name", "author", "date", "source") if key in row) for row in rows)
             summary = f"Found {counted(len(found), 'document')} for “{shown}”{rest}."
-            return Output(summary, {"total": len(found), "documents": rows}, listing=bullets(lines), conclusive=True)
+            result, listed = {"total": len(found), "documents": rows}, tuple(row["id"] for row in rows)
+            return Output(summary, result, listing=bullets(lines), conclusive=True, documents=listed)
 
         return Step(f"look for documents with “{shown}”", run)
 

@@ -16,7 +16,7 @@ from stillroom.tools.tool import Caller, Effect, Output, Step, Tool
 
 _TEXT_SUFFIXES = (".md", ".markdown", ".txt", ".text", ".html", ".htm")
 _LISTED = 200
-WHAT_REMAINS = "Backups keep what was deleted, and so do quotes in old chats. The Privacy page removes your quotes."
+WHAT_REMAINS = "Backups keep what was deleted. Answers that quote it are hidden, and the Privacy page erases them."
 
 
 def editing_tools(scope: Scope, intake: Intake) -> list[Tool]:

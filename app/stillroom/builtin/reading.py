@@ -61,8 +61,7 @@ def reading_tools(
             return finder.find(caller, question, [document.source_id], options, only).passages
 
         def run() -> Output:
-            held = (each for source in named for each in scope.documents.in_source(caller.principal, source.id))
-            if not (documents := [document for document in held if not document.replaces]):
+            if not (documents := scope.documents.distinct(caller.principal, [source.id for source in named])):
                 raise NotFound("There are no documents to go through.")
             survey = Survey(Work(caller, finder.model(caller)), documents)
             if later := _for_later(caller, f"Going through {counted(len(documents), 'document')}", survey.seconds):

@@ -4,6 +4,7 @@ from typing import Any
 
 from stillroom.builtin.scope import DOCUMENT, SOURCE, Scope
 from stillroom.core.citation import Passage
+from stillroom.core.errors import InvalidInput
 from stillroom.core.fields import changed
 from stillroom.core.text import bullets, counted, shorten
 from stillroom.evidence.finder import Finder
@@ -18,6 +19,8 @@ _TOP_K = 5
 def research_tools(scope: Scope, finder: Finder) -> list[Tool]:
     def search_knowledge(caller: Caller, arguments: dict[str, Any]) -> Step:
         query = arguments["query"]
+        if arguments.get("sourceIds") == [] and not caller.loose_names:  # A model writes that for "any".
+            raise InvalidInput("sourceIds is empty. Name a source, or leave it out to search all of them.")
         ids = [scope.source(caller, name).id for name in arguments.get("sourceIds", ())] or scope.ids(caller)
 
         def run() -> Output:
@@ -44,7 +47,9 @@ def research_tools(scope: Scope, finder: Finder) -> list[Tool]:
                 for other, s in related
             ]
             summary = f"Found {counted(len(rows), 'document')} like {document.name}."
-            return Output(summary, {"documents": rows}, listing=bullets(f"{r['name']}, in {r['source']}" for r in rows))
+            listing = bullets(f"{row['name']}, in {row['source']}" for row in rows)
+            listed = (document.id, *(other.id for other, _ in related))
+            return Output(summary, {"documents": rows}, listing=listing, documents=listed)
 
         return Step(f"find documents like {document.name}", run)
 

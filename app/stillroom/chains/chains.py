@@ -19,7 +19,7 @@ from stillroom.chains.testing import Trial
 from stillroom.core.errors import Cancelled, InvalidInput
 from stillroom.core.principal import Principal
 from stillroom.sandbox.limits import MAX_OUTPUT
-from stillroom.storage.files import explaining_writes, writing_whole
+from stillroom.storage.files import exporting
 from stillroom.tools.tool import Caller, Origin, Tool, ToolResult, ToolStatus
 
 
@@ -75,11 +75,10 @@ class Chains:
         self._toolbox.overrides.forget(principal, [name])
         self._log.note(principal, "setting", chain=name, to="deleted")
 
-    def export(self, principal: Principal, chain: Chain, path: Path) -> None:
+    def export(self, principal: Principal, chain: Chain, path: Path, *, replace: bool = False) -> None:
         with (
             self._log.recording(principal, "export", of="a chain"),
-            explaining_writes(path),
-            writing_whole(path) as file,
+            exporting(path, replace=replace) as file,
         ):
             file.write(as_yaml(chain).encode())
 

@@ -128,13 +128,16 @@ class Chat:
         )
         is_draft = is_draft or any(turn.id == replacing and turn.answer.of_draft for turn in turns)
         caller = setup.apply_to(caller, any_tool=is_draft)
-        history = _history([turn for turn in turns if replacing is None or turn.id < replacing], caller.sources())
+        earlier = _history([turn for turn in turns if replacing is None or turn.id < replacing], caller.sources())
+        history = [Exchange(turn.question, turn.answer.text) for turn in earlier]
         options = self._models.options(principal)
         if again:
             options = replace(options, temperature=max(options.temperature, _SECOND_TRY_TEMPERATURE))
         images = tuple(images) or next((turn.images for turn in turns if turn.id == replacing), ())
         request = Request(caller, question, history, answerer, options, setup, images, is_draft)
-        turn = self._conversations.begin_turn(principal, conversation.id, question, replacing, images)
+        turn = self._conversations.begin_turn(
+            principal, conversation.id, question, replacing, images, [each.id for each in earlier]
+        )
         in_scope = self._in_scope(caller)
         yield Started(conversation.id, turn)
         with self._foreground.hold(), closing(self._agent.answer(request)) as events:
@@ -250,13 +253,13 @@ def _checked(question: str) -> str:
     return question
 
 
-def _history(turns: Sequence[Turn], ticked: Sequence[str] | None) -> list[Exchange]:
+def _history(turns: Sequence[Turn], ticked: Sequence[str] | None) -> list[Turn]:
     """Without the answers that cite a source which has since been unticked.
 
     Checked drafts are left out too, since a model would take their false claims for its own words, and repeat them.
     """
     return [
-        Exchange(turn.question, turn.answer.text)
+        turn
         for turn in turns
         if turn.answer.text
         and not turn.answer.of_draft

@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from stillroom.agent.events import Answer, Outcome
-from stillroom.chat.quotes import REMOVED, WITHHELD, quoted_documents, without
-from stillroom.chat.stored import decode, encode
+from stillroom.chat.quotes import quoted_documents
+from stillroom.chat.screen import Screen
+from stillroom.chat.stored import encode
 from stillroom.core.changes import Changes, Topic
 from stillroom.core.errors import NotFound
 from stillroom.core.principal import Principal
@@ -62,13 +63,26 @@ class Conversations:
 
     def all(self, principal: Principal, containing: str = "") -> list[Conversation]:
         """The latest first. Each word of `containing` must be in the title, a question or an answer."""
-        return self._select(
+        words = one_line(containing).casefold().split()
+        found = self._select(
             principal,
             "NOT EXISTS (SELECT 1 FROM json_each(?) AS word WHERE NOT instr(casefold(title), word.value) AND NOT EXISTS"
             " (SELECT 1 FROM turns WHERE conversation_id = conversations.id"
             " AND instr(casefold(question || ' ' || answer), word.value))) ORDER BY updated DESC",
-            json.dumps(one_line(containing).casefold().split()),
+            words,
         )
+        if not (words and found):
+            return found
+        touched = (screen := self._screen(principal)).touched_chats()
+
+        def still_matches(chat: Conversation) -> bool:
+            questions = self._data.personal(principal).run(
+                "SELECT question FROM turns WHERE conversation_id = ?", chat.id
+            )
+            texts = [chat.title, *(each for (each,) in questions), *(a.text for a in screen.answers(chat.id).values())]
+            return all(any(word in text.casefold() for text in texts) for word in words)
+
+        return [chat for chat in found if chat.id not in touched or still_matches(chat)]
 
     def get(self, principal: Principal, id: str) -> Conversation:
         for conversation in self._select(principal, "id = ?", one_line(id)):
@@ -76,40 +90,55 @@ class Conversations:
         raise NotFound(f"There is no chat “{shorten(id, 80)}”.")
 
     def turns(self, principal: Principal, id: str) -> list[Turn]:
-        """Without the quotes of documents that the user may no longer read."""
-        return self._read(principal, self._turn_ids(principal, id))
+        """Without the words of documents that have been deleted, or that the user may not read now."""
+        return self._read(principal, id, self._turn_ids(principal, id))
 
     def recent_turns(self, principal: Principal, id: str, until: int | None = None) -> list[Turn]:
         """At least the last twenty, up to the turn `until`. The first stays the same for twenty turns."""
         ids = [turn for turn in self._turn_ids(principal, id) if until is None or turn <= until]
-        return self._read(principal, ids[max(0, len(ids) // _RECENT - 1) * _RECENT :])
+        return self._read(principal, id, ids[max(0, len(ids) // _RECENT - 1) * _RECENT :])
+
+    def closed_documents(self, principal: Principal, id: str) -> set[str]:
+        """The ids of those that the chat quotes, and whose words it does not show just now."""
+        closed = self._screen(principal, id).closed
+        return {*closed.deleted, *closed.withheld}
 
     def quoting_deleted(self, principal: Principal) -> int:
-        """How many saved answers hold words of documents that have been deleted or replaced."""
-        return len(self._quoting(principal, self._deleted(principal)))
+        """How many saved answers still hold words of deleted documents. No reader shows them."""
+        return len(self._screen(principal).rid_of_deleted())
 
     def remove_quotes(self, principal: Principal) -> int:
-        """Of such documents, for good. Return from how many answers."""
+        """Erase those words for good. Return from how many answers."""
+        screen = self._screen(principal)
         with (database := self._data.personal(principal)).transaction():
             database.after_commit(database.scrub)
             database.run("DELETE FROM job_steps")
-            for turn in (turns := self._quoting(principal, deleted := self._deleted(principal))):
-                answer = decode(*database.run("SELECT answer, details FROM turns WHERE id = ?", turn)[0])
+            for turn, answer in (answers := screen.rid_of_deleted()).items():
                 sql = "UPDATE turns SET answer = ?, document_ids = ?, details = ? WHERE id = ?"
-                database.run(sql, *_columns(without(answer, deleted, REMOVED)), turn)
+                database.run(sql, *_columns(answer), turn)
         self._changes.publish(Topic.CHATS, Topic.DELETIONS)
-        return len(turns)
+        return len(answers)
 
     def said_within(self, principal: Principal, source_ids: Sequence[str], most: int) -> list[Said]:
         """The latest answered turns, of the chats that have used no other source."""
         rows = self._data.personal(principal).run(
-            "SELECT title, asked, question, answer, document_ids"
+            "SELECT conversation_id, turns.id, title, asked, question, answer, document_ids"
             " FROM turns JOIN conversations ON conversations.id = conversation_id"
             " WHERE answer != '' AND conversation_id NOT IN (SELECT conversation_id FROM turns, json_each(source_ids)"
             f" WHERE value NOT {IN_LIST}) ORDER BY turns.id DESC LIMIT ?",
             *(json.dumps(source_ids), most),
         )
-        return [Said(title, asked, question, answer, json.loads(ids)) for title, asked, question, answer, ids in rows]
+        screen, said = self._screen(principal), []
+        shown = {chat: screen.answers(chat) for chat in screen.touched_chats() & {row[0] for row in rows}}
+        quoted_so_far: dict[str, set[str]] = {}
+        for chat, turn, title, asked, question, text, ids in reversed(rows):
+            documents = set(json.loads(ids))
+            if chat in shown:
+                text, documents = shown[chat][turn].text, quoted_documents(shown[chat][turn])
+            if text:  # An answer may repeat an earlier one of its chat, and so rests on that one's documents too.
+                quoted_so_far.setdefault(chat, set()).update(documents)
+                said.append(Said(title, asked, question, text, sorted(quoted_so_far[chat])))
+        return said[::-1]
 
     def create(self, principal: Principal, first_question: str) -> Conversation:
         conversation = Conversation(secrets.token_hex(6), shorten(first_question, _TITLE_CHARACTERS), None, time.time())
@@ -134,16 +163,28 @@ class Conversations:
         self._data.personal(principal).scrub()
 
     def begin_turn(
-        self, principal: Principal, id: str, question: str, replacing: int | None = None, images: Sequence[bytes] = ()
+        self,
+        principal: Principal,
+        id: str,
+        question: str,
+        replacing: int | None = None,
+        images: Sequence[bytes] = (),
+        history: Sequence[int] = (),
     ) -> int:
-        """Save the question at once. With `replacing`, that turn and those after it are dropped."""
+        """Save the question at once. With `replacing`, that turn and those after it are dropped.
+
+        `history` has the ids of the earlier turns that the model is shown.
+        """
         database, now = self._data.personal(principal), time.time()
         with database.transaction():
             self.get(principal, id)
             database.run("DELETE FROM turns WHERE conversation_id = ? AND id >= ?", id, replacing)
             database.run("UPDATE conversations SET updated = ? WHERE id = ?", now, id)
-            sql = "INSERT INTO turns VALUES (NULL, ?, ?, ?, ?, '[]', ?, ?) RETURNING id"
-            turn: int = database.value(sql, id, now, question, *_columns(_UNFINISHED))
+            turn: int = database.value(
+                "INSERT INTO turns (conversation_id, asked, question, history, source_ids, answer, document_ids,"
+                " details) VALUES (?, ?, ?, ?, '[]', ?, ?, ?) RETURNING id",
+                *(id, now, question, list(history), *_columns(_UNFINISHED)),
+            )
             database.run_many("INSERT INTO images VALUES (?, ?)", [(turn, image) for image in images])
         self._changes.publish(Topic.CHATS)
         return turn
@@ -156,26 +197,17 @@ class Conversations:
         sql = "SELECT id FROM turns WHERE conversation_id = ? ORDER BY id"
         return [turn for (turn,) in self._data.personal(principal).run(sql, self.get(principal, id).id)]
 
-    def _read(self, principal: Principal, ids: Sequence[int]) -> list[Turn]:
-        sql = f"SELECT id, asked, question, answer, details, source_ids FROM turns WHERE id {IN_LIST} ORDER BY id"
+    def _read(self, principal: Principal, chat: str, ids: Sequence[int]) -> list[Turn]:
         database, turns = self._data.personal(principal), []
-        closed = self._documents.withheld_sources(principal)
-        for turn, asked, question, text, details, sources in database.run(sql, json.dumps(ids)):
-            answer = decode(text, details)
-            if closed:  # One that has gone may have been replaced, in a source that is no longer shared.
-                gone, withheld = self._documents.standing(principal, quoted_documents(answer))
-                answer = without(answer, withheld | gone if closed & {*json.loads(sources)} else withheld, WITHHELD)
+        answers = self._screen(principal, chat := one_line(chat)).answers(chat, ids)
+        sql = f"SELECT id, asked, question FROM turns WHERE id {IN_LIST} ORDER BY id"
+        for turn, asked, question in database.run(sql, list(answers)):
             images = database.run("SELECT data FROM images WHERE turn_id = ? ORDER BY rowid", turn)
-            turns.append(Turn(turn, asked, question, answer, tuple(data for (data,) in images)))
+            turns.append(Turn(turn, asked, question, answers[turn], tuple(data for (data,) in images)))
         return turns
 
-    def _deleted(self, principal: Principal) -> set[str]:
-        rows = self._data.personal(principal).run("SELECT DISTINCT value FROM turns, json_each(document_ids)")
-        return self._documents.standing(principal, [id for (id,) in rows])[0]
-
-    def _quoting(self, principal: Principal, document_ids: set[str]) -> list[int]:
-        sql = f"SELECT DISTINCT turns.id FROM turns, json_each(document_ids) WHERE value {IN_LIST}"
-        return [id for (id,) in self._data.personal(principal).run(sql, json.dumps(list(document_ids)))]
+    def _screen(self, principal: Principal, chat: str | None = None) -> Screen:
+        return Screen(self._data.personal(principal), self._documents, principal, chat)
 
     def _select(self, principal: Principal, condition: str, *values: Any) -> list[Conversation]:
         sql = f"SELECT id, title, source_ids, updated, agent, skills FROM conversations WHERE {condition}"

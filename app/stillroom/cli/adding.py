@@ -3,8 +3,10 @@
 import getpass
 import shlex
 import sys
+import time
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -39,7 +41,7 @@ def add(
     from stillroom.knowledge.intake import Admission, OnClash
     from stillroom.knowledge.web_pages import is_web_address
 
-    with signed_in() as (workspace, user):
+    with signed_in() as (workspace, user), telling_of_the_trash(workspace):
         install_embedder(workspace)
         named = source
         if team:
@@ -65,6 +67,22 @@ def add(
         account.close()
 
 
+@contextmanager
+def telling_of_the_trash(workspace: "Workspace") -> Iterator[None]:
+    """Afterwards, name each document that has gone to the trash meanwhile."""
+    from stillroom.knowledge.trash.records import in_words
+
+    began = time.time()
+    try:
+        yield
+    finally:
+        with suppress(StillroomError):
+            for entry in (entries := [each for each in workspace.trash.all(workspace.user) if each.trashed >= began]):
+                warn(in_words([entry]))
+            if entries:
+                warn("See: stillroom trash --help")
+
+
 class Account:
     """A line for each file as it is settled, and the sum at the end."""
 
@@ -74,6 +92,10 @@ class Account:
         self._source = source
         self._as_json = as_json
         self._tally: Counter[str] = Counter()
+
+    @property
+    def has_failures(self) -> bool:
+        return bool(self._tally["failed"])
 
     def tell(self, name: str, status: str, document: "Document | None", error: str | None) -> None:
         chunks, warning, id = (document.chunks, document.warning, document.id) if document else (0, None, None)
@@ -103,7 +125,7 @@ class Account:
         others = [f"{count:,} {status}" for status, count in tally.items() if status != "ready"]
         summary = f"{tally['ready'] + tally['unchanged']:,} of {tally.total():,} ready"
         warn(summary + (f" ({', '.join(others)})." if others else ".") if tally else "There was nothing to index.")
-        raise typer.Exit(1 if tally["failed"] else 0)
+        raise typer.Exit(int(self.has_failures))
 
 
 def _ask_for_password(document: "Document") -> str:

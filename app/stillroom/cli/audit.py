@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 import typer
 
 from stillroom.audit.entries import AuditFilter, utc
-from stillroom.cli.options import InTeam, Json
+from stillroom.cli.options import Force, InTeam, Json, require_free
 from stillroom.cli.output import report, warn
 from stillroom.cli.signing_in import signed_in
 from stillroom.core.text import fold
@@ -56,11 +56,13 @@ def export(
     since: Day = None,
     until: Day = None,
     team: InTeam = False,
+    force: Force = False,
 ) -> None:
     """Write the entries to a file."""
+    require_free(file, force=force)
     with signed_in() as (workspace, user):
         count = (workspace.team_log if team else workspace.audit).export(
-            user, file, _filter(by, action, status, since, until)
+            user, file, _filter(by, action, status, since, until), replace=force
         )
     warn(f"Wrote {count:,} {'entry' if count == 1 else 'entries'} to {file}, which is not encrypted.")
 

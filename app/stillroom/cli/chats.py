@@ -8,7 +8,7 @@ import typer
 
 from stillroom.chat.records import as_record
 from stillroom.cli.answers import follow, print_answer, take_up
-from stillroom.cli.options import Json, SourceFilter, inputs, install_checker, install_embedder
+from stillroom.cli.options import Force, Json, SourceFilter, inputs, install_checker, install_embedder, require_free
 from stillroom.cli.output import emit, warn
 from stillroom.cli.signing_in import signed_in
 from stillroom.core.errors import NotFound
@@ -55,11 +55,13 @@ def export(
     chat: Annotated[str, typer.Argument(help="Its id, as `ask` gives it.")],
     file: Annotated[Path, typer.Argument(help="Ending in .docx, .pdf, .md, or .csv for its last table.")],
     answer: Annotated[int | None, typer.Option(min=1, metavar="N", help="Only the chat's Nth answer.")] = None,
+    force: Force = False,
 ) -> None:
     """Write a chat with its quotes, pages, file hashes, model and tool calls."""
+    require_free(file, force=force)
     with signed_in() as (workspace, user):
         turns = workspace.conversations.turns(user, chat)
         if answer and answer > len(turns):
             raise NotFound(f"That chat has only {len(turns)}.")
-        workspace.chat_exports.write(user, chat, file, turns[answer - 1].id if answer else None)
+        workspace.chat_exports.write(user, chat, file, turns[answer - 1].id if answer else None, replace=force)
     warn(f"Wrote {file}, which is not encrypted.")

@@ -31,6 +31,7 @@ from stillroom.cli import (
     sources,
     team,
     tools,
+    trash,
     users,
 )
 from stillroom.cli.output import warn
@@ -54,6 +55,7 @@ for command in (
     chats.export,
     backup.backup,
     backup.restore,
+    backup.rescue,
     serving.serve,
     serving.mcp,
     doctor.doctor,
@@ -61,6 +63,7 @@ for command in (
     app.command()(command)
 app.add_typer(models.app, name="model")
 app.add_typer(sources.app, name="source")
+app.add_typer(trash.app, name="trash")
 app.add_typer(languages.app, name="language")
 app.add_typer(tools.app, name="tool")
 app.add_typer(connect.app, name="connect")

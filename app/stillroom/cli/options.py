@@ -1,5 +1,6 @@
 """Options and steps that several commands share."""
 
+import os
 import sys
 import threading
 from pathlib import Path
@@ -17,6 +18,7 @@ Json = Annotated[bool, typer.Option("--json", help="Print JSON Lines.")]
 Batch = Annotated[
     Path | None, typer.Option(metavar="FILE", help="Take one input a line, and print one result a line. - is stdin.")
 ]
+Force = Annotated[bool, typer.Option("--force", help="Overwrite the file if it exists.")]
 InTeam = Annotated[bool, typer.Option("--team", help="In the team's store.")]
 SourceName = Annotated[str, typer.Argument(help="Its name or id.")]
 SourceFilter = Annotated[
@@ -41,6 +43,12 @@ def install_checker(workspace: "Workspace") -> None:
             show_progress(workspace.checker.entailment.install(threading.Event()))
         except StillroomError as error:
             warn(f"The claim checker could not be installed, so only words and figures are compared. {error}")
+
+
+def require_free(file: Path, *, force: bool) -> None:
+    """Before any work is done for it."""
+    if os.path.lexists(file) and not force:
+        raise InvalidInput(f"{file} exists already. To overwrite it, add --force.")
 
 
 def inputs(single: str | None, batch: Path | None, name: str) -> list[str]:

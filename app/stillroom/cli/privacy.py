@@ -1,4 +1,4 @@
-"""`vault`, `privacy hosts` and `privacy quotes`."""
+"""`vault` and `privacy`."""
 
 from dataclasses import asdict
 from typing import Annotated, Literal
@@ -46,9 +46,30 @@ def quotes(
     remove: Annotated[bool, typer.Option("--remove", help="With the answers that rest on them.")] = False,
     as_json: Json = False,
 ) -> None:
-    """Count your saved answers that quote a deleted document, or remove those quotes."""
+    """Count your saved answers whose quotes of deleted documents are hidden, or erase those quotes."""
     with signed_in() as (workspace, user):
         count = (workspace.conversations.remove_quotes if remove else workspace.conversations.quoting_deleted)(user)
     verb = "were removed from" if remove else "are in"
     text = f"Quotes of deleted documents {verb} {counted(count, 'answer')}."
     report(as_json, {"answers": count, "removed": remove}, text)
+
+
+@app.command()
+def copies(
+    remove: Annotated[str | None, typer.Option(metavar="NAME", help="Erase that one for good.")] = None,
+    as_json: Json = False,
+) -> None:
+    """List the old copies in the data folder, which still hold what has been deleted since."""
+    with signed_in() as (workspace, user):
+        if remove is not None:
+            workspace.old_copies.remove(user, remove)
+        for each in (found := workspace.old_copies.all(user)):
+            record = {
+                "name": each.path.name,
+                "description": each.description,
+                "size": each.size,
+                "made": utc(each.made),
+            }
+            report(as_json, record, f"{each.path.name}  {size_in_words(each.size)}  {each.description}")
+        if not found:
+            warn("There are no old copies.")

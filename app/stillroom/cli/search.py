@@ -11,7 +11,7 @@ import typer
 
 from stillroom.chat.records import hit
 from stillroom.cli.approval import Yes, approver
-from stillroom.cli.options import Batch, Json, SourceFilter, inputs, install_embedder
+from stillroom.cli.options import Batch, Force, Json, SourceFilter, inputs, install_embedder, require_free
 from stillroom.cli.output import report, warn
 from stillroom.cli.signing_in import signed_in
 from stillroom.core.citation import Passage
@@ -45,6 +45,7 @@ def search(
     until: Day = None,
     every: Annotated[bool, typer.Option("--all", help="Every full-text match, whatever the mode.")] = False,
     export: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the hits to a CSV file.")] = None,
+    force: Force = False,
     yes: Yes = False,
     as_json: Json = False,
 ) -> None:
@@ -55,6 +56,8 @@ def search(
     queries = inputs(query, batch, "query")
     if export and batch:
         raise typer.BadParameter("--export takes the hits of one query, not of a batch.")
+    if export:
+        require_free(export, force=force)
     filters = Filters(name, tuple(kinds or ()), since.date() if since else None, until.date() if until else None)
     with signed_in() as (workspace, user):
         amount = {"preset": preset, "top_k": top_k or (0 if preset else None), "min_score": min_score}
@@ -73,7 +76,7 @@ def search(
             return found.passages
 
         if export:
-            count = workspace.exports.hits(user, find(queries[0]), export)
+            count = workspace.exports.hits(user, find(queries[0]), export, replace=force)
             warn(f"Wrote {counted(count, 'hit')} to {export}, which is not encrypted.")
             return
         for text in queries:

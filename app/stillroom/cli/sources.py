@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from stillroom.cli import sharing
-from stillroom.cli.adding import Account
+from stillroom.cli.adding import Account, telling_of_the_trash
 from stillroom.cli.options import InTeam, Json, SourceName, install_embedder
 from stillroom.cli.output import report, show_progress, warn
 from stillroom.cli.signing_in import signed_in
@@ -120,7 +120,7 @@ def watch(
     as_json: Json = False,
 ) -> None:
     """Have a source follow a folder, and catch up with it now. The window follows it live."""
-    with signed_in() as (workspace, user):
+    with signed_in() as (workspace, user), telling_of_the_trash(workspace):
         found = workspace.watches.follow(user, source, folder) if folder else workspace.sources.find(user, source)
         before = {document.id for document in workspace.documents.in_source(user, found.id) if document.settled}
         workspace.watches.update(user, found.id)

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from stillroom.cli.adding import telling_of_the_trash
 from stillroom.cli.options import Json
 from stillroom.cli.output import report, warn
 from stillroom.cli.signing_in import secret, signed_in
@@ -41,6 +42,17 @@ def join(url: Url = None, as_json: Json = False) -> None:
 
 
 @app.command()
+def upgrade(
+    url: Annotated[str | None, typer.Argument(metavar="URL", help="The founder's. By default, your own.")] = None,
+) -> None:
+    """Bring the team's store to this version's format. For whoever founded it."""
+    with signed_in() as (workspace, user):
+        is_upgraded = workspace.team.upgrade(user, url if url or workspace.team.joined else _given(url))
+    done = "The team's store has been upgraded. Everyone in the team needs this version of Stillroom from now on."
+    warn(done if is_upgraded else "The team's store has this version's format already.")
+
+
+@app.command()
 def status(as_json: Json = False) -> None:
     """Show which team you are in, and whether its server can be used."""
     with signed_in() as (workspace, user):
@@ -58,9 +70,9 @@ def leave() -> None:
 @app.command()
 def publish(source: Annotated[str, typer.Argument(help="Its name or id.")], as_json: Json = False) -> None:
     """Copy a source to the team, without embedding it again. Run again, it brings what has changed."""
-    with signed_in() as (workspace, user):
+    with signed_in() as (workspace, user), telling_of_the_trash(workspace):
         *_, end = workspace.publishing.publish(user, source)
-        counts = {"copied": end.copied, "unchanged": end.unchanged, "queued": end.queued}
+        counts = {"copied": end.copied, "unchanged": end.unchanged, "queued": end.queued, "removed": end.removed}
         report(as_json, {"source": end.target.id, **counts}, end.description)
         if not workspace.sharing.grants(user, end.target.id):
             warn(f"Only you and the team's admins can read it yet. See: stillroom source share {end.target.id} --help")
@@ -116,6 +128,6 @@ def _invite(name: str, url: str, as_json: bool) -> None:
 
 
 def _report(standing: "Standing", as_json: bool) -> None:
-    me = asdict(standing.me) if standing.me else {}
-    record = {"server": standing.server, "away": standing.away, "sources": len(standing.sources), **me}
+    who = {"user": me.user, "organisation": me.organisation, "role": me.role} if (me := standing.me) else {}
+    record = {"server": standing.server, "away": standing.away, "sources": len(standing.sources), **who}
     report(as_json, record, standing.description)

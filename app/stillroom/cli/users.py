@@ -15,7 +15,9 @@ Name = Annotated[str, typer.Argument(help="What they sign in as.")]
 
 
 @app.command()
-def password(remove: Annotated[bool, typer.Option("--remove", help="For the owner: do without one.")] = False) -> None:
+def password(
+    remove: Annotated[bool, typer.Option("--remove", help="For a sole user: do without one.")] = False,
+) -> None:
     """Set or change your password, or replace the one that an admin gave you."""
     from stillroom.storage.unlocking import Credentials
 
@@ -51,13 +53,11 @@ def add(
         new = workspace.users.add(user, name, first, org, Role.ADMIN if admin else Role.MEMBER)
         record = {"name": new.user, "organisation": new.organisation, "role": new.role}
         report(as_json, record, f"Added {new.user} to {new.organisation}. They begin with: stillroom user password")
-        if not workspace.account.key_status(user).has_password:
-            warn("You have no password, so anyone at this computer can act as you. Set one: stillroom user password")
 
 
 @app.command()
 def reset(name: Name) -> None:
-    """Give a user a password that they must replace. It does not open their vault or chats."""
+    """Give a user a password that they must replace. Their sessions and API keys end."""
     with signed_in() as (workspace, user):
         workspace.users.reset_password(user, name, secret(NEW_PASSWORD, "First password", twice=True))
 

@@ -19,3 +19,5 @@ class Principal:
     user: str
     organisation: str
     role: Role
+    resets: int = 0
+    """How often their password had been reset when they signed in. A further reset ends this sign-in."""

@@ -34,7 +34,6 @@ class Backend(QObject):
     team_changed = Signal()
     closing = Signal()
     """The last moment to save what is being typed."""
-    quotes_removed = Signal()
     locking_wanted = Signal()
     restoring_wanted = Signal(Path)
     vault_mode_known = Signal(bool, bool)

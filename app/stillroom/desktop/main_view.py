@@ -10,9 +10,11 @@ from stillroom.chat.attachments import MAX_IMAGES, SUFFIXES, read_images
 from stillroom.desktop.adding import Adder, choose_files, choose_folder
 from stillroom.desktop.backend import Backend
 from stillroom.desktop.chat.page import ChatPage
+from stillroom.desktop.chat.screening import Screening
 from stillroom.desktop.controls import column, frame, label, shortcut
 from stillroom.desktop.downloads import Downloads
 from stillroom.desktop.library.page import LibraryPage
+from stillroom.desktop.library.trash import TrashNotices
 from stillroom.desktop.library.watching import WatchNotices
 from stillroom.desktop.serving import Serving
 from stillroom.desktop.sidebar import AGENTS, AUDIT, LIBRARY, SETTINGS, TOOLS, Sidebar
@@ -55,7 +57,7 @@ class MainView(QSplitter):
         self.sidebar.chat_chosen.connect(self.show_chat)
         self.sidebar.chat_deleted.connect(self.chat.forget)
         self.sidebar.page_chosen.connect(self.show_page)
-        backend.quotes_removed.connect(lambda: self.chat.open(self.chat.chat_id))
+        Screening(backend, lambda: self.chat.chat_id).changed.connect(self.chat.reload)
         self.chat.wanted.connect(self.show_chat)
         self.chat.comparison_wanted.connect(self._compare)
         self.chat.opened.connect(self._mark_place)
@@ -65,6 +67,8 @@ class MainView(QSplitter):
         self._adder.adding_to.connect(self._on_adding)
         self._adder.document_wanted.connect(lambda document: self.show_library().reveal(document))
         WatchNotices(backend)
+        TrashNotices(backend, lambda source_id: self.show_library().show_trash(source_id))
+        backend.tasks.run(lambda: backend.workspace.account.warnings(backend.user), self._warn)
         menus = self.chat.header.setup
         menus.manager_wanted.connect(lambda: self.show_page(AGENTS))
         warming = Warming(backend, lambda: self.chat.busy, lambda: menus.agent)
@@ -151,6 +155,10 @@ class MainView(QSplitter):
         if name == SETTINGS:
             return SettingsPage(self.backend, self._downloads, self.serving)
         return AuditPage(self.backend) if name == AUDIT else PrivacyPage(self.backend)
+
+    def _warn(self, warnings: list[str]) -> None:
+        for warning in warnings:
+            self.backend.notices.post(warning, warning, caution=True)
 
     def _compare(self, ids: Sequence[str]) -> None:
         from stillroom.desktop.comparison import ComparisonPage

@@ -13,17 +13,22 @@ from stillroom.desktop.controls import Action, button, centred, column, field, f
 from stillroom.desktop.icons import icon
 from stillroom.desktop.passwords import NewSecret, secret_field, taken
 from stillroom.desktop.theme import MARGIN
+from stillroom.storage.data_folder import WITHOUT_A_KEYRING
+from stillroom.storage.sealing import check_password
 from stillroom.storage.unlocking import Credentials, Locked, NewPasswordNeeded, PasswordNeeded
 
 _WIDTH = 480
 _AFTER_RESET = "Your earlier vault and chats open only to your earlier password or your recovery key."
 _ABOUT_RESTORING = "A library that is here now is not deleted. It is moved into a folder inside the data folder."
+_ONLY_AN_ADMIN = "One of its admins has to sign in for that."
 
 
 class OpeningPage(QWidget):
     opening_wanted = Signal(Credentials)
-    restoring_wanted = Signal(Path, str)
-    """With the passphrase."""
+    restoring_wanted = Signal(Path, str, Credentials)
+    """With the passphrase, and who of the present library asks for it."""
+    rescue_wanted = Signal(Path, Credentials)
+    key_file_chosen = Signal()
     stop_wanted = Signal()
 
     def __init__(self) -> None:
@@ -31,6 +36,7 @@ class OpeningPage(QWidget):
         self._tried = Credentials()
         self._submit: Action = self._sign_in
         self._backup = Path()
+        self._needs_admin = False
         self._renewing: tuple[QWidget, ...] = ()
         self._title = label(role="title")
         self._about = label(role="muted", selectable=True)
@@ -44,12 +50,17 @@ class OpeningPage(QWidget):
         self._go = button("Sign in", lambda: self._submit(), "primary")
         self._forgot = button("Use a recovery key", self._ask_for_key, "cited")
         self._restore = button("Restore a backup…", self.ask_for_backup, "cited")
+        self._rescue = button("Rescue what is intact…", self._ask_for_folder, "cited")
+        self._key_file = button("Keep the key in a file", self.key_file_chosen.emit, "cited")
         self._cancel = button("Cancel", self.stop_wanted.emit)
         self._back = button("Back", self._try_again)
         self.name.returnPressed.connect(self.name.focusNextChild)
         self.key.returnPressed.connect(lambda: self._submit())
-        fields = (self.name, self.password, self.key, self.new, self.earlier, self.passphrase)
-        buttons, links = (self._go, self._back, self._cancel), (self._forgot, self._restore)
+        fields = (self.passphrase, self.name, self.password, self.key, self.new, self.earlier)
+        buttons, links = (
+            (self._go, self._back, self._cancel),
+            (self._forgot, self._rescue, self._restore, self._key_file),
+        )
         self._parts = (*fields, *buttons, *links)
         logo = QLabel(pixmap=icon("stillroom").pixmap(40))
         form = column(*fields, self._problem, row(*buttons, None, *links))
@@ -79,11 +90,22 @@ class OpeningPage(QWidget):
             self.ask_for_passphrase(Path(name))
 
     def ask_for_passphrase(self, backup: Path, error: Exception | None = None) -> None:
-        self._backup = backup
+        """Also for a sign-in, once the library that is here has turned out to need one."""
+        self._needs_admin = isinstance(error, Locked | AccessDenied) or (error is not None and self._needs_admin)
+        self._backup, about = backup, f"{_ABOUT_RESTORING} {_ONLY_AN_ADMIN}" if self._needs_admin else _ABOUT_RESTORING
+        self.name.setText(self.name.text() or self._tried.user)
+        signing_in = (self.name, self.password) if self._needs_admin else ()
         self._show(
-            f"Restore {backup.name}", _ABOUT_RESTORING, "Restore", self._start_restoring, self.passphrase, self._back
+            f"Restore {backup.name}", about, "Restore", self._start_restoring, self.passphrase, *signing_in, self._back
         )
         show_text(self._problem, describe(error) if error else None)
+
+    def ask_for_a_first_password(self) -> None:
+        self._renewing = (self.new, self._key_file)
+        self._show("Choose your password", WITHOUT_A_KEYRING, "Create the library", self._found, *self._renewing)
+
+    def show_rescued(self, description: str) -> None:
+        self._show("The rescue has ended", description, "Try to open the library", self._try_again, self._restore)
 
     def show_progress(self, progress: Progress) -> None:
         share = f": {100 * progress.done // progress.total}%" if progress.total else "…"
@@ -106,7 +128,8 @@ class OpeningPage(QWidget):
             self._ask_for_key()
             show_text(self._problem, str(error))
         else:
-            self._show("Your library cannot be opened", describe(error), "Try again", self._try_again, self._restore)
+            remedies = (self._rescue, self._restore)
+            self._show("Your library cannot be opened", describe(error), "Try again", self._try_again, *remedies)
 
     def _ask_for_key(self) -> None:
         self.name.setText(self.name.text() or self._tried.user)
@@ -125,12 +148,25 @@ class OpeningPage(QWidget):
         except InvalidInput as error:
             show_text(self._problem, str(error))
 
+    def _found(self) -> None:
+        try:
+            check_password(password := self.new.take())
+            self.open_with(Credentials(password=password, new_password=password))
+        except InvalidInput as error:
+            show_text(self._problem, str(error))
+
+    def _ask_for_folder(self) -> None:
+        if name := QFileDialog.getExistingDirectory(self, "Rescue into a folder"):
+            self._show("Rescuing what is intact…", "", "", bool, self._cancel)
+            self.rescue_wanted.emit(Path(name), self._tried)
+
     def _try_again(self) -> None:
         self.open_with(Credentials(self._tried.user))
 
     def _start_restoring(self) -> None:
         self._show(f"Restoring {self._backup.name}", "", "", bool, self._cancel)
-        self.restoring_wanted.emit(self._backup, taken(self.passphrase))
+        given = Credentials(self.name.text(), taken(self.password)) if self._needs_admin else self._tried
+        self.restoring_wanted.emit(self._backup, taken(self.passphrase), given)
 
     def _show(self, title: str, about: str = "", verb: str = "", submit: Action = bool, *parts: QWidget) -> None:
         """The first part gets the focus."""

@@ -15,6 +15,8 @@ _INPUT = {QEvent.Type[name] for name in ("KeyPress", "MouseButtonPress", "MouseM
 
 class Session(QObject):
     idle = Signal()
+    revoked = Signal()
+    """An admin has disabled the user, changed their role, or reset their password."""
     finished = Signal()
     """While `winding_down`: no answer, download or indexing is under way any more."""
 
@@ -32,6 +34,7 @@ class Session(QObject):
         self.winding_down.timeout.connect(lambda: self.tasks.run(self._is_indexing, self._on_indexing, self._give_up))
         self.winding_down.timeout.connect(self.view.chat.give_up_on_approval)
         backend.privacy_changed.connect(self.watch_for_idleness)
+        backend.library_changed.connect(self._check_the_sign_in)  # Another process's writes come as this.
         self.watch_for_idleness()
         if handle := parent.window().windowHandle():  # It gets all input, and few other events.
             handle.installEventFilter(self)
@@ -52,6 +55,10 @@ class Session(QObject):
         self.tasks.close()
         self.view.serving.close()
         self.workspace.close()
+
+    def _check_the_sign_in(self) -> None:
+        account, user = self.workspace.account, self.workspace.user
+        self.tasks.run(lambda: account.is_signed_in(user), lambda holds: None if holds else self.revoked.emit())
 
     def _count_down(self, minutes: int) -> None:
         if minutes:

@@ -11,7 +11,7 @@ from PySide6.QtCore import QByteArray, QMimeData, QSettings, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDragLeaveEvent, QDropEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget
 
-from stillroom.accounts.backups import restore
+from stillroom.accounts.backups import WHAT_STAYS, restore
 from stillroom.core.faults import describe
 from stillroom.core.paths import Folders
 from stillroom.core.progress import Progress
@@ -22,6 +22,7 @@ from stillroom.desktop.opening import OpeningPage
 from stillroom.desktop.session import Session
 from stillroom.desktop.tasks import Tasks
 from stillroom.desktop.theme import MARGIN
+from stillroom.storage.data_folder import needs_a_first_password
 from stillroom.storage.unlocking import Credentials
 from stillroom.workspace import Workspace
 
@@ -37,7 +38,7 @@ class Window(QMainWindow):
         self._folders = folders
         self._early_files = list(files)
         self._just_opened: Workspace | None = None
-        self._stop_restoring = threading.Event()
+        self._stop_working = threading.Event()
         self._news = ""
         self._tasks = Tasks(self)
         # Not in the personal store, because the window needs its size before that is unlocked.
@@ -60,7 +61,9 @@ class Window(QMainWindow):
         shortcut(self, "Ctrl+Q", self.close)
         self.opening.opening_wanted.connect(self._open)
         self.opening.restoring_wanted.connect(self._restore)
-        self.opening.stop_wanted.connect(lambda: self._stop_restoring.set())
+        self.opening.rescue_wanted.connect(self._rescue)
+        self.opening.key_file_chosen.connect(lambda: self._open(Credentials(), with_key_file=True))
+        self.opening.stop_wanted.connect(lambda: self._stop_working.set())
         self.opening.open_with(Credentials.from_environment())
 
     def lock(self) -> None:
@@ -118,14 +121,19 @@ class Window(QMainWindow):
         if self._just_opened:
             self._just_opened.close()
 
-    def _open(self, credentials: Credentials) -> None:
-        def work() -> Workspace:
+    def _open(self, credentials: Credentials, *, with_key_file: bool = False) -> None:
+        def work() -> Workspace | None:
             _settle()
             self._tasks.post(icons.draw_all)
+            if not with_key_file and needs_a_first_password(self._folders, credentials):
+                return None
             self._just_opened = Workspace(self._folders, credentials)
             return self._just_opened
 
-        self._tasks.run(work, self._show, self.opening.show_error)
+        def then(workspace: Workspace | None) -> None:
+            self._show(workspace) if workspace else self.opening.ask_for_a_first_password()
+
+        self._tasks.run(work, then, self.opening.show_error)
 
     def _show(self, workspace: Workspace) -> None:
         self._just_opened = None
@@ -154,6 +162,7 @@ class Window(QMainWindow):
         session = Session(self._pages, workspace)
         self._pages.addWidget(session.view)
         session.idle.connect(self.lock)
+        session.revoked.connect(self.lock)
         session.finished.connect(self._end_session)
         session.view.backend.locking_wanted.connect(self.lock)
         session.view.backend.restoring_wanted.connect(self._ask_for_passphrase)
@@ -172,18 +181,33 @@ class Window(QMainWindow):
         self._end_session()
         self.opening.ask_for_passphrase(backup)
 
-    def _restore(self, backup: Path, passphrase: str) -> None:
+    def _restore(self, backup: Path, passphrase: str, given: Credentials) -> None:
         def work(stop: threading.Event) -> Iterator[Progress]:
             try:
-                aside = yield from restore(self._folders, backup, passphrase, replace=True, stop=stop)
+                aside = yield from restore(
+                    self._folders, backup, passphrase, replace=True, stop=stop, credentials=given
+                )
             except Exception as error:
                 self._tasks.post(partial(self.opening.ask_for_passphrase, backup, error))
             else:
-                self._news = "The backup is restored." + (f" The library that was here is in {aside}" if aside else "")
+                self._news = "The backup is restored." + (
+                    f" The library that was here is in {aside}. {WHAT_STAYS}" if aside else ""
+                )
                 self._tasks.post(lambda: self.opening.open_with(Credentials()))
 
         self._end_session()
-        self._stop_restoring = self._tasks.stream(work, self.opening.show_progress, bool)
+        self._stop_working = self._tasks.stream(work, self.opening.show_progress, bool)
+
+    def _rescue(self, folder: Path, given: Credentials) -> None:
+        def work(stop: threading.Event) -> Iterator[str]:
+            from stillroom.rescue.rescue import rescue
+
+            try:
+                yield rescue(self._folders, given, folder, stop).description
+            except Exception as error:
+                self._tasks.post(partial(self.opening.show_error, error))
+
+        self._stop_working = self._tasks.stream(work, self.opening.show_rescued, bool)
 
 
 @cache

@@ -4,7 +4,6 @@ import itertools
 import re
 import threading
 from collections.abc import Collection, Iterator, Sequence
-from contextlib import suppress
 
 from stillroom.access.rules import Level
 from stillroom.core.changes import Changes, Topic
@@ -14,10 +13,12 @@ from stillroom.core.principal import Principal
 from stillroom.core.text import one_line, shorten
 from stillroom.extract.job import PageKey
 from stillroom.extract.ocr.scan import Scan
+from stillroom.knowledge.distinct import count, distinct_entries
 from stillroom.knowledge.ingestion import Ingestion
 from stillroom.knowledge.journal import DELETED
-from stillroom.knowledge.records import TEAM_MARK, Document, Status
+from stillroom.knowledge.records import TEAM_MARK, Counts, Document, Status
 from stillroom.knowledge.sources import Sources
+from stillroom.knowledge.standing import Whereabouts, standing
 from stillroom.knowledge.store import Store
 from stillroom.knowledge.team.notices import LEFT_OUT
 
@@ -97,27 +98,32 @@ class Documents:
         groups = itertools.groupby(store.index.headed_texts(document.id), lambda chunk: chunk[0])
         return [(heading, "\n\n".join(text for _, text in chunks)) for heading, chunks in groups]
 
-    def standing(self, principal: Principal, ids: Collection[str]) -> tuple[set[str], set[str]]:
-        """Of documents that the user once saw: those that have been deleted, and those that they may no longer read."""
-        readable = {source.id for source in self._sources.local(principal)}
-        here = [id for id in ids if not id.startswith(TEAM_MARK)]
-        found = [document for store in self._sources.stores for document in store.with_ids(here)]
-        gone, withheld = set(here) - {each.id for each in found}, {e.id for e in found if e.source_id not in readable}
-        if (theirs := [id for id in ids if id.startswith(TEAM_MARK)]) and (
-            team := self._sources.team.standing(principal)
-        ).me:
-            with suppress(Away):  # Nothing is known of them then, and so nothing is taken from the user.
-                store = self._sources.team.store
-                seen = {each.id for each in store.with_ids(theirs) if each.source_id in team.last_seen}
-                deleted = store.deleted_among(theirs) - seen
-                gone, withheld = gone | deleted, withheld | (set(theirs) - seen - deleted)
-        return gone, withheld
+    def standing(
+        self, principal: Principal, ids: Collection[str], seen_at: Whereabouts | None = None
+    ) -> tuple[set[str], set[str]]:
+        """Of documents that the user once saw: those that have been deleted, and those that they may not read now.
+
+        One that has been updated, or is in the trash, is not deleted. Those of a team that is away may not be read.
+        """
+        return standing(self._sources, principal, ids, seen_at or {})
+
+    def distinct(self, principal: Principal, sources: Sequence[str]) -> list[Document]:
+        """The documents of these sources, with each file once, however many of them it is in."""
+        wanted = {entry.id for entry in distinct_entries(self._sources, principal, sources)}
+        held = (
+            each for source in self._sources.select(principal, sources) for each in self.in_source(principal, source.id)
+        )
+        return [each for each in held if each.id in wanted and each.replaces is None]
+
+    def count(self, principal: Principal, sources: Sequence[str]) -> Counts:
+        """With each file once."""
+        return count(distinct_entries(self._sources, principal, sources))
 
     def withheld_sources(self, principal: Principal) -> set[str]:
         return self._sources.withheld(principal)
 
     def delete(self, principal: Principal, *references: str) -> None:
-        """All or none of each source, with any newer version that is waiting to replace one."""
+        """All or none of each source, with earlier versions, and any newer one that is waiting to replace one."""
         chosen: dict[str, list[Document]] = {}
         for reference in references:
             chosen.setdefault((document := self.find(principal, reference)).source_id, []).append(document)

@@ -20,11 +20,14 @@ from stillroom.knowledge.shift import Shift
 from stillroom.knowledge.sources import Sources
 from stillroom.knowledge.team.ingestion import TeamIngestion
 from stillroom.storage.database import StorageError
+from stillroom.storage.room import require_room
 from stillroom.workers.cpu import Foreground
 from stillroom.workers.worker import Worker
 
 _POLL_SECONDS = 1.0
 _RETRY_SECONDS = 15
+_RESERVE_LEFT = 0.5
+"""The indexes of what has been accepted may use the rest of the disk's reserve."""
 
 
 class Ingestion:
@@ -118,6 +121,8 @@ class Ingestion:
             self._shift.woken.wait(_POLL_SECONDS)
 
     def _step(self, reader: Worker) -> bool:
+        if any(store.queue.has_work() for store in self._stores):
+            require_room(self._stores[0].database.path.parent, 0, reserve_share=_RESERVE_LEFT)
         for store in self._stores:
             if taken := store.queue.take_next_to_read():
                 if read := self._shift.read(reader, store, *taken):

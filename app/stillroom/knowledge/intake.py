@@ -18,6 +18,7 @@ from stillroom.knowledge.records import Document, Source
 from stillroom.knowledge.sources import Sources
 from stillroom.knowledge.versions import supersede, versions_from, with_predecessor
 from stillroom.knowledge.walk import Found, path_text, read_file, walk
+from stillroom.storage.room import NoRoom
 
 
 class OnClash(StrEnum):
@@ -81,7 +82,7 @@ class Intake:
                 continue
             try:
                 receipt = self._admit(principal, target, found.path, on_clash, batch, password)
-            except (InvalidInput, Ambiguous) as error:
+            except (InvalidInput, Ambiguous, NoRoom) as error:
                 receipt = Receipt(found.path, Admission.FAILED, error=str(error))
             if receipt.admission is Admission.QUEUED:
                 self._queued()

@@ -18,11 +18,12 @@ from stillroom.extract.sniffing import HEAD_BYTES, guess
 from stillroom.knowledge.index.index import Index
 from stillroom.knowledge.queue import Queue
 from stillroom.knowledge.records import Chunking, Counts, Document, Source, Status
+from stillroom.knowledge.trash.table import TrashTable
 from stillroom.storage.sql import Sql
 
 SOURCE_COLUMNS = "organisation, creator, id, name, description, embedder, chunking, chunk_size, chunk_overlap"
 _ALL = 1 << 62
-_PART_BYTES = 1 << 20
+PART_BYTES = 1 << 20
 _COLUMNS = (
     "status, id, source_id, name, path, sha256, size, added, replaces, error, warning, pages, chunks,"
     " kind, title, author, date, locked, rebuild"
@@ -35,6 +36,7 @@ class Store(ABC):
     database: Sql
     index: Index
     queue: Queue
+    trash: TrashTable
     in_team = False
 
     @abstractmethod
@@ -48,18 +50,36 @@ class Store(ABC):
         """A steady view, for a search."""
 
     @abstractmethod
-    def delete_documents(self, documents: Sequence[Document]) -> None: ...
+    def remove_document(self, id: str) -> None:
+        """With its file, text, chunks and vectors. It is one step of `delete_documents`, or of `trash.put`."""
 
     @abstractmethod
-    def delete_document(self, id: str) -> None:
-        """With its file, text, chunks and vectors."""
+    def note_deleted(self, ids: Sequence[str]) -> None:
+        """Something has been erased, and these documents are gone for good."""
+
+    @abstractmethod
+    def gone_among(self, ids: Sequence[str]) -> dict[str, bool]:
+        """Of ids that are no document's or version's: those that have gone, and whether surely by a deletion."""
+
+    @abstractmethod
+    def _remove_documents(self, documents: Sequence[Document]) -> None: ...
+
+    def delete_documents(self, documents: Sequence[Document]) -> None:
+        """For good, and with their earlier versions."""
+        with self.database.transaction():
+            self._remove_documents(documents)
+            self.note_deleted(ids := [document.id for document in documents])
+            self.trash.erase_versions_of(ids)
 
     def note_use(self, action: str, source_ids: Sequence[str], document: str = "") -> None:  # noqa: B027
         """Tell of a search, a reading or an export, if the store has a log of its own."""
 
     def _insert_source(self, source: Source) -> Source:
         values = (source.id, source.organisation, source.creator, source.name, source.description, time.time())
-        sql = "INSERT INTO sources VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+        sql = (
+            "INSERT INTO sources (id, organisation, creator, name, description, created, chunking, chunk_size,"
+            " chunk_overlap, embedder) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+        )
         self.database.run(sql, *values, *astuple(source.chunking), source.embedder.to_json())
         return source
 
@@ -87,6 +107,7 @@ class Store(ABC):
     def delete_source(self, id: str) -> None:
         with self.database.transaction():
             self.delete_documents(self.documents(id))
+            self.trash.erase_source(id)
             self.database.run("DELETE FROM sources WHERE id = ?", id)
 
     def counts(self, source_ids: Sequence[str]) -> dict[str, Counts]:
@@ -120,6 +141,12 @@ class Store(ABC):
     def with_ids(self, ids: Sequence[str]) -> list[Document]:
         return self._select(f"id {self.database.in_list}", list(ids))
 
+    def sources_of(self, ids: Sequence[str]) -> dict[str, str]:
+        """The id of each document's source, for those that exist."""
+        return dict(
+            self.database.run(f"SELECT id, source_id FROM documents WHERE id {self.database.in_list}", list(ids))
+        )
+
     def named(self, source_id: str, name: str) -> list[Document]:
         return self._select("source_id = ? AND folded_name = ?", source_id, fold(name))
 
@@ -139,10 +166,18 @@ class Store(ABC):
         return next(iter(self._select("replaces = ?", id)), None)
 
     def insert_document(
-        self, source_id: str, name: str, path: str | None, data: bytes, sha256: str, replaces: str | None
+        self,
+        source_id: str,
+        name: str,
+        path: str | None,
+        data: bytes,
+        sha256: str,
+        replaces: str | None,
+        *,
+        id: str = "",
     ) -> str:
-        id, view = self.new_id(), memoryview(data)
-        parts = [(id, n, view[at : at + _PART_BYTES]) for n, at in enumerate(range(0, len(data), _PART_BYTES))]
+        id, view = id or self.new_id(), memoryview(data)
+        parts = [(id, n, view[at : at + PART_BYTES]) for n, at in enumerate(range(0, len(data), PART_BYTES))]
         kind = likely.name if (likely := guess(name, data[:HEAD_BYTES])) else "Other"  # Until the reader has looked.
         with self.database.transaction():
             self.database.run(

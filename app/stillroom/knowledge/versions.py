@@ -29,20 +29,29 @@ def supersede(
 ) -> tuple[str, bool]:
     """Return the document's id, and whether it is ready already.
 
-    A ready version goes on serving until the new one is ready too. Any other version is dropped now. `note` is
+    A ready version goes on serving until the new one is ready too. Any other version goes to the trash now. `note` is
     `Journal.note`, with its principal given.
     """
     sha256 = hashlib.sha256(data).hexdigest()
     same = next((v for v in versions if (v.sha256, v.path) == (sha256, origin) and v.status is not Status.FAILED), None)
     serving = next((version for version in versions if version.status is Status.READY), None)
     password = next(filter(None, (store.password(version.id) for version in versions)), None)
+    returned = store.trash.gone_with(source.id, origin, sha256) if origin and not versions else None
+    if same:
+        id = same.id
+    elif returned and returned.sha256 == sha256:
+        store.trash.take_out(returned, name, origin)
+        id = returned.id
+        note(ADDED, source, document=name, out_of="the trash")
+    else:
+        id = store.insert_document(source.id, name, origin, data, sha256, serving.id if serving else None)
+        note(ADDED, source, document=name, **({"replacing": "an earlier version"} if versions else {}))
+        if returned:
+            store.trash.continue_as(returned.id, id)
+            password = store.trash.password(returned.id)
+        if password:
+            store.set_password(id, password)
     for version in versions:
         if version not in (same, serving):
-            store.delete_document(version.id)
-    if same:
-        return same.id, same is serving
-    id = store.insert_document(source.id, name, origin, data, sha256, serving.id if serving else None)
-    note(ADDED, source, document=name, **({"replacing": "an earlier version"} if versions else {}))
-    if password:
-        store.set_password(id, password)
-    return id, False
+            store.trash.put(version, store.document(id))
+    return id, same is not None and same is serving

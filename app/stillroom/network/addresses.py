@@ -2,6 +2,7 @@
 
 import ipaddress
 import socket
+from contextlib import suppress
 from urllib.parse import urlsplit
 
 from stillroom.core.errors import AccessDenied, InvalidInput, StillroomError
@@ -36,6 +37,15 @@ def is_loopback(host: str) -> bool:
     return host.lower() == "localhost" or any(
         ipaddress.ip_address(each).is_loopback for each in literal_addresses(host)
     )
+
+
+def direct_routes(url: str) -> dict[str, None]:
+    """An HTTP client's `mounts`: what is meant for this computer never goes to a proxy, which would read it."""
+    hosts = {"localhost", "127.0.0.1", "::1"}
+    with suppress(ValueError):
+        hosts.update(filter(is_loopback, filter(None, [urlsplit(url).hostname])))
+    # A proxy variable's own route has a scheme and no host, and a route with a host goes before it.
+    return dict.fromkeys(f"all://[{host}]" if ":" in host else f"all://{host}" for host in hosts)
 
 
 def is_public(address: str) -> bool:

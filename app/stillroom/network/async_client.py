@@ -6,7 +6,7 @@ import httpx2
 
 from stillroom.core.errors import AccessDenied
 from stillroom.network import fetch
-from stillroom.network.addresses import origin_of
+from stillroom.network.addresses import direct_routes, origin_of
 from stillroom.network.gate import MAX_REDIRECTS, TIMEOUT_SECONDS, Network, size_of
 
 AsyncClient = httpx2.AsyncClient
@@ -20,6 +20,7 @@ class Clients:
         """The status of the latest reply that was an error, which an SDK may not pass on."""
         self._network = network
         self._origin = origin_of(url)
+        self._routes = direct_routes(url)
         self._purpose = purpose
         self._headers = {"User-Agent": "Stillroom", "Accept-Encoding": "identity", **headers}
 
@@ -29,6 +30,7 @@ class Clients:
             follow_redirects=True,
             max_redirects=MAX_REDIRECTS,
             headers={name.encode(): value.encode() for name, value in {**self._headers, **(headers or {})}.items()},
+            mounts=self._routes,
             event_hooks={"request": [self._admit], "response": [self._bound]},
         )
 

@@ -12,6 +12,7 @@ from urllib.parse import urlsplit
 from stillroom.audit.log import AuditLog
 from stillroom.core.errors import Cancelled, StillroomError
 from stillroom.core.principal import Principal
+from stillroom.network.addresses import direct_routes
 from stillroom.network.contacts import Contacts
 from stillroom.network.switches import Switches
 from stillroom.network.tripwire import POLL_SECONDS, Tripwire
@@ -117,9 +118,10 @@ class Network:
 
     @contextmanager
     def client(self, url: str, purpose: str, stop: threading.Event) -> Iterator["httpx2.Client"]:
-        """A client for `url` that honours the proxy and certificate variables, and sends no stored credentials.
+        """A client for `url` that honours the certificate variables, and the proxy's for other computers.
 
-        Each request, a redirect too, is recorded before it is sent. `stop` and Vault Mode cut its connections.
+        It sends no stored credentials. Each request, a redirect too, is recorded before it is sent. `stop` and Vault
+        Mode cut its connections.
         """
         import httpx2
 
@@ -136,6 +138,7 @@ class Network:
                     follow_redirects=True,
                     max_redirects=MAX_REDIRECTS,
                     headers={"User-Agent": "Stillroom"},
+                    mounts=direct_routes(url),
                     event_hooks={"request": [admit]},
                 ) as client:
                     yield client

@@ -3,9 +3,12 @@
 Each part's nonce holds its number and whether it is the last, so that none can be moved, dropped or added unnoticed.
 """
 
+import hmac
 import io
 import json
-from typing import Any, BinaryIO
+import tarfile
+from collections.abc import Generator
+from typing import IO, Any, BinaryIO
 
 from cryptography.exceptions import InvalidTag
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
@@ -14,7 +17,9 @@ from stillroom.core.errors import InvalidInput
 from stillroom.storage.sealing import new_stretching, stretch
 
 MAGIC = b"Stillroom backup\n"
-FORMAT = 1
+FORMAT = 2
+MAKER = "maker.json"
+"""The first member: who made the backup, their keys, and the personal stores that it cannot vouch for."""
 _PART_BYTES = 1 << 20
 _TAG_BYTES = 16
 _DAMAGED = "The backup is damaged, or has been cut short."
@@ -39,8 +44,9 @@ class _Parts:
 
 
 class Sealer(io.RawIOBase):
-    def __init__(self, file: BinaryIO, passphrase: str) -> None:
-        header = json.dumps({"format": FORMAT, **new_stretching()}).encode() + b"\n"
+    def __init__(self, file: BinaryIO, passphrase: str, library_key: bytes) -> None:
+        how = new_stretching()
+        header = json.dumps({"format": FORMAT, **how, "library": _mark(library_key, how["salt"])}).encode() + b"\n"
         self._file = file
         self._parts = _Parts(header, passphrase)
         self._waiting = bytearray()
@@ -59,11 +65,8 @@ class Sealer(io.RawIOBase):
 
 class Unsealer(io.RawIOBase):
     def __init__(self, file: BinaryIO, passphrase: str) -> None:
-        if file.read(len(MAGIC)) != MAGIC:
-            raise InvalidInput("That file is not a Stillroom backup.")
+        header = _header(file)
         try:
-            if json.loads(header := file.readline(1000))["format"] > FORMAT:
-                raise InvalidInput("That backup was written by a newer Stillroom. Update Stillroom to restore it.")
             self._parts = _Parts(header, passphrase)
         except (ValueError, KeyError, TypeError) as error:
             raise InvalidInput(_DAMAGED) from error
@@ -81,3 +84,35 @@ class Unsealer(io.RawIOBase):
         except InvalidTag:
             first = self._parts.count == 1
             raise InvalidInput("The passphrase is wrong, or the backup is damaged." if first else _DAMAGED) from None
+
+
+def members(file: BinaryIO, passphrase: str) -> Generator[tuple[str, IO[bytes]], None, None]:
+    """The name and the content of each file in a backup. It raises if the backup turns out not to be whole."""
+    plain = Unsealer(file, passphrase)
+    with tarfile.open(fileobj=plain, mode="r|", bufsize=1 << 20) as archive:
+        for member in archive:
+            if member.isfile() and (content := archive.extractfile(member)):
+                yield member.name, content
+    plain.readall()  # Only the last part shows that it was the last.
+
+
+def is_marked_for(file: BinaryIO, library_key: bytes) -> bool | None:
+    """Whether it is a backup of that library. None if it is of format 1, which does not say."""
+    header = json.loads(_header(file))
+    return header["library"] == _mark(library_key, str(header.get("salt"))) if "library" in header else None
+
+
+def _mark(library_key: bytes, salt: str) -> str:
+    """Without the key, two backups cannot be told to be of the same library."""
+    return hmac.digest(library_key, f"stillroom backup {salt}".encode(), "sha256").hex()
+
+
+def _header(file: BinaryIO) -> bytes:
+    if file.read(len(MAGIC)) != MAGIC:
+        raise InvalidInput("That file is not a Stillroom backup.")
+    try:
+        if json.loads(header := file.readline(1000))["format"] > FORMAT:
+            raise InvalidInput("That backup was written by a newer Stillroom. Update Stillroom to restore it.")
+    except (ValueError, KeyError, TypeError) as error:
+        raise InvalidInput(_DAMAGED) from error
+    return header

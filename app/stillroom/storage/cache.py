@@ -6,6 +6,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from stillroom.storage.room import has_room
+
 MOST_BYTES = 1_500_000_000
 _NONCE_BYTES, _TAG_BYTES = 12, 16
 _PIECE_BYTES = 1 << 20
@@ -41,12 +43,12 @@ class Cache:
     def put(self, name: bytes, value: bytes | bytearray) -> None:
         from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 
-        if len(value) > MOST_BYTES:
-            return
         path, nonce = self._path(name), os.urandom(_NONCE_BYTES)
         unfinished = path.with_suffix(f".{os.getpid()}")
         with suppress(OSError):
             self.folder.mkdir(mode=0o700, exist_ok=True)
+            if len(value) > MOST_BYTES or not has_room(self.folder, len(value)):
+                return
             self._make_room(len(value))
             try:
                 with unfinished.open("wb") as file:

@@ -2,7 +2,6 @@
 
 import importlib.util
 import json
-import shutil
 import threading
 import weakref
 from collections.abc import Callable, Iterator, Sequence
@@ -13,6 +12,7 @@ from typing import Any
 import apsw
 
 from stillroom.core.errors import StillroomError
+from stillroom.storage.room import drop_ballast_if_full, free_bytes, has_room
 
 IN_LIST = "IN (SELECT value FROM json_each(?))"
 """SQL for a list of any length, which is bound as one JSON value."""
@@ -20,8 +20,10 @@ _BUSY_MILLISECONDS = 60_000
 _SCRUB_MILLISECONDS = 2000
 _CACHE_KILOBYTES = 24_000
 _PAGES_AT_ONCE = 4096
+_PAGES_MOVED_WHEN_FULL = 64
 _FAULTS = (apsw.FullError, apsw.IOError, apsw.CorruptError, apsw.NotADBError, apsw.BusyError)
 _REFUSALS = (apsw.CantOpenError, apsw.ReadOnlyError)
+_REMEDY = "Keep it. Restore a backup, or save what is intact with: stillroom rescue FOLDER"
 
 
 class StorageError(StillroomError):
@@ -37,11 +39,12 @@ class Database:
 
     def __init__(self, path: Path, key: bytes) -> None:
         self.path = path
-        self._key = key
+        self.key = key
         self._local = threading.local()
         self._connections: weakref.WeakSet[apsw.Connection] = weakref.WeakSet()
         self._closed = False
         self._unscrubbed = False
+        self.met_damage = False
 
     @property
     def connection(self) -> apsw.Connection:
@@ -76,6 +79,10 @@ class Database:
             yield
             return
         self._local.afterwards = afterwards = dict[Callable[[], None], None]()
+        if write:
+            drop_ballast_if_full(self.path.parent)
+            # Zeroing what is deleted takes as much room in the log. Without room, `scrub` cuts it off the file instead.
+            self.run(f"PRAGMA secure_delete = {'ON' if self._has_room() else 'FAST'}")
         self.run("BEGIN IMMEDIATE" if write else "BEGIN")
         try:
             yield
@@ -93,7 +100,7 @@ class Database:
         self._local.afterwards[action] = None
 
     def scrub(self) -> None:
-        """Empty the write-ahead log, which holds earlier states of pages, and so whatever has been deleted."""
+        """Give free pages back to the disk, and empty the write-ahead log, which holds whatever has been deleted."""
         self._scrub(_SCRUB_MILLISECONDS)
 
     def copy_to(self, target: Path, on_step: Callable[[int], None] = lambda size: None) -> None:
@@ -101,7 +108,7 @@ class Database:
         draft = Path(f"{target}.part")
         try:
             draft.unlink(missing_ok=True)
-            with closing(Database(draft, self._key)) as copy, self.transaction(write=False), copy._explaining_faults():
+            with closing(Database(draft, self.key)) as copy, self.transaction(write=False), copy._explaining_faults():
                 copy.run("PRAGMA journal_mode = OFF")
                 page_size = self.value("SELECT page_size FROM pragma_page_size, sqlite_schema")  # Begins the reading.
                 with copy.connection.backup("main", self.connection, "main") as copying:
@@ -129,15 +136,20 @@ class Database:
         self._unscrubbed = True
         self.connection.set_busy_timeout(patience)
         with suppress(StorageError):
-            self._unscrubbed = bool(self.value("PRAGMA wal_checkpoint(TRUNCATE)"))
+            while not self.value("PRAGMA wal_checkpoint(TRUNCATE)"):
+                if not (self.value("PRAGMA auto_vacuum") and self.value("PRAGMA freelist_count")):
+                    self._unscrubbed = False
+                    break
+                self.run(f"PRAGMA incremental_vacuum({_PAGES_AT_ONCE if self._has_room() else _PAGES_MOVED_WHEN_FULL})")
         self.connection.set_busy_timeout(_BUSY_MILLISECONDS)
+
+    def _has_room(self) -> bool:
+        return has_room(self.path.parent, 0, reserve_share=2)
 
     def _connect(self) -> apsw.Connection:
         connection = apsw.Connection(str(self.path))
         connection.set_busy_timeout(_BUSY_MILLISECONDS)
-        connection.pragma("cipher", "chacha20")
-        # The key is random already; `raw:` skips a derivation that costs 0.1 s for each connection.
-        connection.pragma("key", f"raw:{self._key.hex()}")
+        unlock(connection, self.key)
         connection.pragma("cache_size", -_CACHE_KILOBYTES)  # A page that is not in the cache must be decrypted again.
         connection.pragma("temp_store", "memory")
         connection.pragma("secure_delete", True)
@@ -159,17 +171,28 @@ class Database:
     def _explain(self, error: apsw.Error) -> StorageError:
         match error:
             case apsw.CorruptError() | apsw.NotADBError():
-                return Damaged(f"{self.path} is damaged, or belongs to another library. Keep it, and restore a backup.")
+                self.met_damage = True
+                return Damaged(f"{self.path} is damaged, or belongs to another library. {_REMEDY}")
             case apsw.BusyError():
                 return StorageError("Another Stillroom process is keeping the library busy. Try again in a while.")
         if isinstance(error, apsw.FullError) or _is_full(self.path.parent):
+            drop_ballast_if_full(self.path.parent)
             return StorageError(f"The disk that holds {self.path.parent} is full. Free some space, and try again.")
         return StorageError(f"{self.path} cannot be read or written ({error}).")
 
 
+def unlock(connection: apsw.Connection, key: bytes, *, checking: bool = True) -> None:
+    """Without `checking`, a damaged page is read as it is."""
+    connection.pragma("cipher", "chacha20")
+    if not checking:
+        connection.pragma("hmac_check", 0)
+    # The key is random already; `raw:` skips a derivation that costs 0.1 s for each connection.
+    connection.pragma("key", f"raw:{key.hex()}")
+
+
 def _is_full(folder: Path) -> bool:
     """SQLite gives other causes when it is one of its side files that cannot grow."""
-    return folder.exists() and shutil.disk_usage(folder).free < 1 << 16
+    return folder.exists() and free_bytes(folder) < 1 << 16
 
 
 def _casefold(*values: Any) -> str:

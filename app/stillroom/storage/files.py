@@ -1,5 +1,6 @@
 """Write a file whole or not at all, for its owner's eyes only."""
 
+import itertools
 import os
 import re
 import tempfile
@@ -13,6 +14,10 @@ from stillroom.core.errors import InvalidInput
 
 _UNSAFE = re.compile(r'[\x00-\x1f<>:"/\\|?*]|^(?=(?:con|prn|aux|nul|com\d|lpt\d|\.*)(?:\.|$))', re.IGNORECASE)
 _STEM_BYTES = 200
+
+
+class FileExists(InvalidInput):
+    """The user has to say that it is to be replaced."""
 
 
 @contextmanager
@@ -44,6 +49,22 @@ def explaining_writes(path: Path) -> Iterator[None]:
         yield
     except OSError as error:
         raise InvalidInput(f"{path} cannot be written: {error.strerror}.") from error
+
+
+@contextmanager
+def exporting(path: Path, *, replace: bool) -> Iterator[BinaryIO]:
+    """Write a file where the user has said. One that is there stays, unless `replace` is given and all goes well."""
+    with explaining_writes(path):
+        if not replace and os.path.lexists(path):
+            raise FileExists(f"{path} exists already.")
+        with writing_whole(path) as file:
+            yield file
+
+
+def free_path(path: Path) -> Path:
+    """With a number in its name, if the name is taken."""
+    numbered = (path.with_stem(f"{path.stem} ({number})") for number in itertools.count(2))
+    return next(each for each in itertools.chain([path], numbered) if not os.path.lexists(each))
 
 
 def safe_name(name: str) -> str:

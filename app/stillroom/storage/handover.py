@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import stat
 import tempfile
 from pathlib import Path
 
@@ -17,6 +18,8 @@ class Handover(HeldFolder):
         super().__init__(Path(tempfile.gettempdir()), f"stillroom-{digest}-")
 
     def write(self, name: str, data: bytes) -> Path:
+        """Read-only, so that the other program asks where to save any edits. This copy will be deleted."""
         path = Path(tempfile.mkdtemp(dir=self.hold()), safe_name(name))
         path.write_bytes(data)
+        path.chmod(stat.S_IRUSR)
         return path

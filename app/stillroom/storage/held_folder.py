@@ -1,6 +1,7 @@
 """A private folder that lasts as long as its process. What a crash leaves is removed at the next start."""
 
 import shutil
+import stat
 import tempfile
 import threading
 from contextlib import suppress
@@ -22,7 +23,7 @@ def sweep(parent: Path, prefix: str) -> list[Path]:
                 except Timeout:
                     held.append(folder)
                 else:
-                    shutil.rmtree(folder)
+                    _remove(folder)
     return held
 
 
@@ -46,4 +47,18 @@ class HeldFolder:
     def close(self) -> None:
         if self._held:
             self._held[1].release()
-            shutil.rmtree(self._held[0], ignore_errors=True)
+            with suppress(OSError):
+                _remove(self._held[0])
+
+
+def _remove(folder: Path) -> None:
+    """The lock goes last. If another program still holds a file, the lock stays, and a later sweep tries again."""
+    for path in folder.rglob("*"):
+        if path.is_file() and not path.is_symlink() and path != folder / _LOCK:
+            with suppress(OSError):
+                path.chmod(stat.S_IRUSR | stat.S_IWUSR)  # Windows does not delete a read-only file.
+                path.unlink()
+    if any(path.is_file() and path != folder / _LOCK for path in folder.rglob("*")):
+        (folder / _LOCK).touch()
+    else:
+        shutil.rmtree(folder)

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from stillroom.core.errors import AccessDenied
-from stillroom.storage.data_folder import REPLACED, DataFolder
+from stillroom.storage.data_folder import DataFolder
 from stillroom.storage.database import StorageError
 from stillroom.storage.key_file import Account, KeyFile
+from stillroom.storage.layout import REPLACED
 from stillroom.storage.slots import Keys, Slots
 
 
@@ -47,15 +48,15 @@ class KeyHolder:
         with self._own_slots() as slots:
             if slots.password and not slots.open_by_password(current):
                 raise AccessDenied("The current password is wrong.")
-            device = slots.device_key(self._folder)
-            if new is None:
-                slots.trust_device(self._data.keys, self._folder)
-            else:
-                slots.set_password(self._data.keys, new)
-        if device:
+            device, is_shared = slots.device_key(self._folder), self._is_anothers(slots)
             if new is not None:
-                self._lock_replaced(new)
-            device.destroy()
+                slots.set_password(self._data.keys, new)
+            elif slots.password:
+                slots.trust_device(self._data.keys, self._data.folders)
+        if device and new is not None:
+            self._lock_replaced(new)
+            if not is_shared:
+                device.lock(new)
 
     def invitation(self, password: str) -> Slots:
         """They open the library, and no personal store."""
@@ -67,11 +68,17 @@ class KeyHolder:
         """A library that a restore moved aside may have the same keys, and would open without the password."""
         for folder in self._data.path.glob(f"{REPLACED}*"):
             with suppress(StorageError, KeyError):
-                slots = (accounts := KeyFile(folder).read())[self._data.user].slots
-                if (device := slots.device_key(self._folder)) and (keys := slots.open_by_device(self._folder)):
-                    slots.set_password(keys, password)
-                    KeyFile(folder).save(accounts)
-                    device.destroy()
+                slots = KeyFile(folder).read()[self._data.user].slots
+                if (device := slots.device_key(self._folder)) and not self._is_anothers(slots):
+                    device.lock(password)
+
+    def _is_anothers(self, slots: Slots) -> bool:
+        """Whether this data folder is a copy of another, which still opens with the same device key."""
+        with suppress(StorageError, KeyError, OSError):
+            if slots.device and not (home := Path(slots.device["home"])).samefile(self._data.path):
+                theirs = KeyFile(home).read()[self._data.user].slots.device
+                return bool(theirs and theirs["id"] == slots.device["id"])
+        return False
 
     @contextmanager
     def _own_slots(self) -> Iterator[Slots]:
@@ -84,4 +91,5 @@ class KeyHolder:
 def admit(accounts: dict[str, Account], name: str, invitation: Slots) -> None:
     """A personal store that the user has is put aside, locked as it was."""
     old = accounts.get(name, Account())
-    accounts[name] = Account(invitation, old.earlier + [old.slots] * bool(old.slots.store), unlogged=old.unlogged)
+    earlier = [*old.earlier, old.slots] if old.slots.store else old.earlier
+    accounts[name] = Account(invitation, earlier, unlogged=old.unlogged)

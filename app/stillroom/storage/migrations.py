@@ -4,7 +4,8 @@
 `personal.sql`. A released step is never edited.
 """
 
-from contextlib import closing
+import os
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Literal
 
@@ -12,6 +13,8 @@ import apsw
 
 from stillroom.core.paths import RESOURCES
 from stillroom.storage.database import Damaged, Database, StorageError
+from stillroom.storage.layout import log_of
+from stillroom.storage.room import has_room
 
 MIGRATIONS = RESOURCES / "migrations"
 
@@ -32,7 +35,7 @@ def open_database(path: Path, key: bytes, kind: Kind, migrations: Path = MIGRATI
     latest, safety_copy = int(steps[-1].name), Path(f"{path}.before-upgrade")
     if safety_copy.exists():
         _recover(path, key, safety_copy)
-    had_log = Path(f"{path}-wal").exists()
+    had_log = log_of(path).exists()
     database = Database(path, key)
     try:
         if (found := format_version(database)) > latest:
@@ -40,10 +43,13 @@ def open_database(path: Path, key: bytes, kind: Kind, migrations: Path = MIGRATI
             database.connection.config(apsw.SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, int(had_log))
             raise NewerFormat(path, found, latest)
         if found < latest:
-            if found:
+            if found and has_room(path.parent, path.stat().st_size):  # The upgrade is one transaction in any case.
                 database.copy_to(safety_copy)
             _migrate(database, kind, [step for step in steps if int(step.name) > found])
             safety_copy.unlink(missing_ok=True)
+        if not (database.value("PRAGMA auto_vacuum") or had_log) and has_room(path.parent, path.stat().st_size):
+            _make_shrinkable(database, key)
+            return Database(path, key)
     except BaseException:
         database.close()
         raise
@@ -55,6 +61,7 @@ def format_version(database: Database) -> int:
 
 
 def _migrate(database: Database, kind: Kind, steps: list[Path]) -> None:
+    database.run("PRAGMA auto_vacuum = INCREMENTAL")  # It takes effect only in a new file.
     database.run("PRAGMA journal_mode = WAL")
     with database.transaction():
         for step in steps:
@@ -64,6 +71,23 @@ def _migrate(database: Database, kind: Kind, steps: list[Path]) -> None:
             database.run(f"PRAGMA user_version = {int(step.name)}")
         if fault := database.fault():
             raise StorageError(f"{database.path} could not be upgraded ({fault}), and has been left as it was.")
+
+
+def _make_shrinkable(database: Database, key: bytes) -> None:
+    """A file of format 1 cannot give space back until it has been written anew. This closes `database`."""
+    path, draft = database.path, Path(f"{database.path}.part")
+    with suppress(StorageError), closing(database):  # It works as it is, and this is tried again at the next start.
+        draft.unlink(missing_ok=True)
+        database.run("PRAGMA auto_vacuum = INCREMENTAL")
+        database.run("VACUUM INTO ?", str(draft))
+        database.close()
+        with closing(Database(draft, key)) as copy:
+            copy.run("PRAGMA journal_mode = WAL")
+        with draft.open("r+b") as file:
+            os.fsync(file.fileno())
+        if not log_of(path).exists():  # Or another process has it open.
+            draft.replace(path)
+    draft.unlink(missing_ok=True)
 
 
 def _recover(path: Path, key: bytes, safety_copy: Path) -> None:

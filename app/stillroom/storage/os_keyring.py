@@ -6,6 +6,7 @@ from concurrent.futures import Future
 from typing import Any
 
 SERVICE = "Stillroom"
+_PROBE = "probe"
 KEYRING_SECONDS = 60.0
 """A locked keyring asks for its password, and may never answer."""
 
@@ -22,6 +23,13 @@ def remember(name: str, secret: str) -> bool:
         return keyring.get_password(SERVICE, name)
 
     return _ask(store) == secret
+
+
+def has_keyring() -> bool:
+    """Whether one takes a secret and gives it back."""
+    if works := remember(_PROBE, _PROBE):
+        forget(_PROBE)
+    return works
 
 
 def forget(name: str) -> None:

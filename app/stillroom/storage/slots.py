@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from stillroom.core.paths import Folders
 from stillroom.storage.device_key import DeviceKey
 from stillroom.storage.sealing import KEY_BYTES, check_password, new_stretching, seal, stretch, unseal
 
@@ -28,17 +29,22 @@ class Slots:
     store: str | None = None
     """Names the personal store's file. None until the user has chosen a password of their own."""
     device: dict[str, str] | None = None
+    """With the data folder that its key was made for, which tells that one from its copies."""
     password: dict[str, Any] | None = None
     recovery: str | None = None
 
     def device_key(self, folder: Path) -> DeviceKey | None:
         return DeviceKey(folder, self.device["id"]) if self.device else None
 
-    def trust_device(self, keys: Keys, folder: Path) -> None:
+    def has_own_device_key(self, folders: Folders) -> bool:
+        """Whether it was made for this data folder, and is still there."""
+        return bool(self.device and self.device.get("home") == str(folders.home) and self.open_by_device(folders.keys))
+
+    def trust_device(self, keys: Keys, folders: Folders) -> None:
         # A new id, so that another copy of the data folder on this machine keeps its own key.
         id, secret = secrets.token_hex(16), secrets.token_bytes(KEY_BYTES)
-        DeviceKey(folder, id).write(secret)
-        self.device, self.password = {"id": id, "keys": seal(bytes(keys), secret)}, None
+        DeviceKey(folders.keys, id).write(secret)
+        self.device, self.password = {"id": id, "keys": seal(bytes(keys), secret), "home": str(folders.home)}, None
 
     def set_password(self, keys: Keys, password: str) -> None:
         check_password(password)
@@ -50,8 +56,9 @@ class Slots:
         self.recovery = seal(bytes(keys), secret)
         return "-".join(re.findall("....", base64.b32encode(secret).decode()))
 
-    def open_by_device(self, folder: Path) -> Keys | None:
-        secret = key.read() if (key := self.device_key(folder)) else None
+    def open_by_device(self, folder: Path, password: str = "") -> Keys | None:
+        """The password is for a key that has been locked since."""
+        secret = key.read(password) if (key := self.device_key(folder)) else None
         return _opened(self.device["keys"], secret) if self.device and secret else None
 
     def open_by_password(self, password: str) -> Keys | None:

@@ -27,7 +27,7 @@ class Credentials:
     password: str = field(default="", repr=False)
     recovery_key: str | None = field(default=None, repr=False)
     new_password: str = field(default="", repr=False)
-    """Takes the place of one that an admin gave, or that is lost."""
+    """Takes the place of one that an admin gave, or that is lost. A new library is locked by it."""
     earlier_secret: str = field(default="", repr=False)
     """After a reset: the old password or recovery key, which brings back the personal store that it locked."""
 
@@ -42,6 +42,10 @@ class Credentials:
 
 class Locked(StillroomError):
     """What was given does not open the library."""
+
+
+class KeyLost(Locked):
+    """The account has no password, and this computer does not have its key."""
 
 
 class PasswordNeeded(Locked):
@@ -69,6 +73,7 @@ class Unlocking:
         self._file = KeyFile(folders.home)
         self.accounts = self._file.read()
         self._renewed = False
+        self._unsaved = self._file.is_outdated
 
     def keys(self) -> Keys:
         if (account := self.accounts.get(self._given.name)) is None:
@@ -76,7 +81,10 @@ class Unlocking:
         try:
             if self._given.recovery_key is not None:
                 return self._by_recovery_key(account.slots, self._given.recovery_key)
-            return self._by_password(account) if account.slots.password else self._by_device(account.slots)
+            device = account.slots.device_key(self._folders.keys)
+            if account.slots.password or (device and device.is_locked):
+                return self._by_password(account)
+            return self._by_device(account.slots)
         except (ValueError, KeyError, TypeError) as error:
             raise self._file.damaged() from error
 
@@ -87,7 +95,8 @@ class Unlocking:
         self._renewed = is_new or given.recovery_key is not None
         if not self._renewed:
             return keys, False
-        if slots.password and given.new_password in ("", given.password):
+        is_founding = is_new and given.name == OWNER
+        if slots.password and not is_founding and given.new_password in ("", given.password):
             why = "An admin knows this password." if is_new else "The recovery key is right."
             raise NewPasswordNeeded(f"{why} Choose a new password.", after_reset=is_new and bool(account.earlier))
         if is_new and given.earlier_secret:
@@ -95,16 +104,16 @@ class Unlocking:
         elif is_new:
             slots.store = secrets.token_hex(8)
             keys = Keys(keys.library, keys.personal or secrets.token_bytes(KEY_BYTES))
-        if slots.password:
+        if slots.password and not is_founding:
             slots.set_password(keys, given.new_password)
         elif not is_new:
-            slots.trust_device(keys, self._folders.keys)
+            slots.trust_device(keys, self._folders)
         return keys, is_new
 
     def finish(self) -> str | None:
         """Save the changes, and say how the user came in, unless that was without signing in."""
         account = self.accounts[self._given.name]
-        if self._renewed or account.wrong:
+        if self._renewed or self._unsaved or account.wrong:
             account.wrong = 0
             self._file.save(self.accounts)
         if self._given.recovery_key is not None:
@@ -119,13 +128,15 @@ class Unlocking:
 
     def _by_device(self, slots: Slots) -> Keys:
         if keys := slots.open_by_device(self._folders.keys):
+            if slots.device and "home" not in slots.device:  # It is of format 1.
+                slots.device["home"], self._unsaved = str(self._folders.home), True
             return keys
         remedy = (
             "Unlock the system keyring and start again, or open the library with your recovery key."
             if slots.recovery
             else "No recovery key was made. Unlock the system keyring where it was created, or restore a backup."
         )
-        raise Locked(f"This computer does not have the key to the library in {self._folders.home}. {remedy}")
+        raise KeyLost(f"This computer does not have the key to the library in {self._folders.home}. {remedy}")
 
     def _by_password(self, account: Account) -> Keys:
         if not self._given.password:
@@ -135,6 +146,10 @@ class Unlocking:
             if 0 <= (since := time.time() - account.last_wrong) < wait:
                 raise TooSoon(wait - since)
         if keys := account.slots.open_by_password(self._given.password):
+            return keys
+        if keys := account.slots.open_by_device(self._folders.keys, self._given.password):
+            account.slots.set_password(keys, self._given.password)  # It was set on another copy of this data folder.
+            self._unsaved = True
             return keys
         self.note_refusal()
         raise PasswordNeeded(_WRONG)

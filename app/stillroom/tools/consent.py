@@ -48,7 +48,8 @@ class Consent:
             if (vault := self._vault_of(caller.principal)) is None:
                 return
             shown = {passage.source_id for passage in result.citations} | {result.result.get("sourceId")}
-            if vault in shown or (not tool.shows_only_passages and vault in (caller.sources() or [vault])):
+            is_in_scope = (ticked := caller.sources()) is None or vault in ticked
+            if vault in shown or (is_in_scope and not tool.shows_only_passages):
                 if caller.used_vault:
                     caller.used_vault.set()
                 if caller.chat:

@@ -41,10 +41,13 @@ def read_front_matter(path: Path) -> FrontMatter:
             raise InvalidInput("It is not a file.")
         if path.stat().st_size > MAX_BYTES:
             raise InvalidInput(f"It is larger than {size_in_words(MAX_BYTES)}.")
-        parts = _PARTS.fullmatch(decode(path.read_bytes()))
+        return front_matter_of(decode(path.read_bytes()))
     except OSError as error:
         raise InvalidInput(f"It cannot be read: {error.strerror}.") from None
-    if not parts:
+
+
+def front_matter_of(text: str) -> FrontMatter:
+    if not (parts := _PARTS.fullmatch(text)):
         raise InvalidInput("It must begin with YAML between two lines of ---.")
     if not isinstance(values := load_yaml(parts[1], first_line=2), dict):
         raise InvalidInput("Its front matter must be lines such as name: My agent.")

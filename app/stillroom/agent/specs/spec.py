@@ -6,7 +6,13 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Any
 
-from stillroom.agent.specs.front_matter import as_file, check_instructions, read_front_matter
+from stillroom.agent.specs.front_matter import (
+    FrontMatter,
+    as_file,
+    check_instructions,
+    front_matter_of,
+    read_front_matter,
+)
 from stillroom.core.errors import InvalidInput
 from stillroom.core.fields import changed, converted
 from stillroom.core.text import checked_name, shorten
@@ -23,7 +29,7 @@ class Pipeline(StrEnum):
 @dataclass(frozen=True)
 class AgentSpec:
     id: str
-    """The name of its file, without .md. Empty until it is saved."""
+    """For one in a file, that file's name without .md. Empty until it is saved."""
     name: str
     prompt: str = ""
     tools: tuple[str, ...] = ()
@@ -57,7 +63,14 @@ class AgentSpec:
 
 
 def read_spec(path: Path) -> AgentSpec:
-    found = read_front_matter(path)
+    return _spec(path.stem, read_front_matter(path))
+
+
+def spec_from(id: str, markdown: str) -> AgentSpec:
+    return _spec(id, front_matter_of(markdown))
+
+
+def _spec(id: str, found: FrontMatter) -> AgentSpec:
     pipeline = converted("pipeline", Pipeline, found.text("pipeline", Pipeline.AGENT))
     if not found.text("name") or ("tools" not in found.values and pipeline is Pipeline.AGENT):
         raise InvalidInput("Its front matter needs a name, and tools.")
@@ -65,7 +78,7 @@ def read_spec(path: Path) -> AgentSpec:
     if not isinstance(search, dict) or not all(isinstance(value, str) for value in search.values()):
         raise InvalidInput("Its search must be lines such as top_k: 8.")
     return AgentSpec(
-        path.stem,
+        id,
         found.text("name"),
         found.body,
         found.names("tools"),

@@ -7,7 +7,7 @@ from stillroom.chat.conversations import Conversations
 from stillroom.chat.export.markdown import conversation_markdown
 from stillroom.core.errors import InvalidInput, NotFound
 from stillroom.core.principal import Principal
-from stillroom.storage.files import explaining_writes, writing_whole
+from stillroom.storage.files import exporting
 
 FORMATS = {".docx": "Word", ".pdf": "PDF", ".md": "Markdown", ".csv": "CSV"}
 
@@ -17,7 +17,9 @@ class ChatExports:
         self._conversations = conversations
         self._log = log
 
-    def write(self, principal: Principal, chat: str, path: Path, turn: int | None = None) -> None:
+    def write(
+        self, principal: Principal, chat: str, path: Path, turn: int | None = None, *, replace: bool = False
+    ) -> None:
         """The name's ending says the format. CSV is of the last table."""
         if (suffix := path.suffix.lower()) not in FORMATS:
             raise InvalidInput(f"The file's name must end in one of {', '.join(FORMATS)}.")
@@ -29,8 +31,8 @@ class ChatExports:
             data = tables[-1].as_csv()
         else:
             data = _converted(conversation_markdown(conversation, turns), conversation.title, suffix)
-        self._log.note(principal, "export", of="a chat" if turn is None else "an answer", format=FORMATS[suffix])
-        with explaining_writes(path), writing_whole(path) as file:
+        with exporting(path, replace=replace) as file:
+            self._log.note(principal, "export", of="a chat" if turn is None else "an answer", format=FORMATS[suffix])
             file.write(data)
 
 

@@ -151,4 +151,6 @@ class AuditPage(QWidget):
             entries = f"{count:,} {'entry' if count == 1 else 'entries'}"
             backend.notices.post("export", f"Exported {entries} to {path}. That copy is not encrypted.")
 
-        backend.wait_for("Exporting", lambda stop: log.export(backend.user, path, wanted, stop), done)
+        backend.wait_for(
+            "Exporting", lambda stop: log.export(backend.user, path, wanted, stop, replace=path == Path(name)), done
+        )

@@ -164,7 +164,7 @@ class Builder(QWidget):
             name := QFileDialog.getSaveFileName(self, "Export", f"{chain.name}.yaml", "YAML (*.yaml)")[0]
         ):
             backend.tasks.run(
-                lambda: backend.workspace.chains.export(backend.user, chain, Path(name)),
+                lambda: backend.workspace.chains.export(backend.user, chain, Path(name), replace=True),
                 lambda _: backend.notices.post("export", f"Exported to {name}. That copy is not encrypted."),
             )
 

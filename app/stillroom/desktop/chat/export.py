@@ -20,11 +20,14 @@ def export_chat(parent: QWidget, backend: Backend, id: str, turn: int | None = N
         if name:
             ending = "" if Path(name).suffix.lower() in FORMATS else kinds.get(kind, next(iter(kinds.values())))
             backend.tasks.run(
-                lambda: write(Path(name + ending)), lambda done: backend.notices.post("export", done), slow=True
+                lambda: write(Path(name + ending), replace=not ending),
+                lambda done: backend.notices.post("export", done),
+                slow=True,
             )
 
-    def write(path: Path) -> str:
-        workspace.chat_exports.write(user, id, path, turn)
+    def write(path: Path, *, replace: bool) -> str:
+        """The dialog has asked about a file of the name that was typed, and not about one with an added ending."""
+        workspace.chat_exports.write(user, id, path, turn, replace=replace)
         return f"Exported to {path}. That copy is not encrypted."
 
     backend.tasks.run(lambda: workspace.conversations.get(user, id), ask_where)

@@ -76,7 +76,7 @@ class ChatPage(QSplitter):
         self._panel.reset()
         self._refresh()
         if id:
-            self._load(id)
+            self.reload(id)
         self.opened.emit()
 
     def forget(self, id: str) -> None:
@@ -152,7 +152,7 @@ class ChatPage(QSplitter):
 
     def _on_job_ended(self, job: Job) -> None:
         if job.chat == self.chat_id:
-            self._load(job.chat)
+            self.reload(job.chat)
         else:
             show = {"Show": lambda: self.wanted.emit(job.chat)}
             self._backend.notices.post(f"job {job.turn}", f"“{shorten(job.question, 60)}” has its answer.", show)
@@ -164,7 +164,7 @@ class ChatPage(QSplitter):
             self.open(state["chat"])
         self.composer.set_text(self.composer.text or state["draft"])
 
-    def _load(self, id: str) -> None:
+    def reload(self, id: str) -> None:
         conversations, user = self._backend.workspace.conversations, self._backend.user
         self._backend.tasks.run(
             lambda: (conversations.get(user, id), conversations.turns(user, id)),

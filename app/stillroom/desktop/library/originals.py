@@ -34,7 +34,9 @@ def save_original(backend: Backend, document: Document, parent: QWidget) -> None
     name, _ = QFileDialog.getSaveFileName(parent, "Save the original", PurePath(document.name).name)
 
     if name:
-        backend.tasks.run(lambda: backend.workspace.exports.original(backend.user, document.id, Path(name)), slow=True)
+        backend.tasks.run(
+            lambda: backend.workspace.exports.original(backend.user, document.id, Path(name), replace=True), slow=True
+        )
 
 
 def export_originals(backend: Backend, source: Source, parent: QWidget) -> None:

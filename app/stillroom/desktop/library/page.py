@@ -29,13 +29,16 @@ from stillroom.desktop.library.retrieval_test import RetrievalTest
 from stillroom.desktop.library.sharing import SharingCard
 from stillroom.desktop.library.source_form import SourceForm
 from stillroom.desktop.library.source_header import Overview, SourceHeader
+from stillroom.desktop.library.trash import TrashTab
 from stillroom.desktop.privacy.quotes import confirm_deletion
 from stillroom.desktop.theme import MARGIN
 from stillroom.knowledge.records import Document, Source
 from stillroom.knowledge.team.membership import Standing
+from stillroom.knowledge.trash.records import Trashed
 
 _SOURCES_WIDTHS = (130, 190)
 _FILTER_WIDTH = 270
+_TRASH_TAB = 2
 
 
 class LibraryPage(QWidget):
@@ -58,6 +61,7 @@ class LibraryPage(QWidget):
         self.address = field("The page's address, such as https://example.org/terms")
         self.form = SourceForm(backend)
         self.retrieval = RetrievalTest(backend, lambda: self.source)
+        self.trash = TrashTab(backend)
         self.tabs = styled(QTabWidget(), "compact")
         self.sharing = SharingCard(backend)
         self._header = SourceHeader(backend, lambda: self.form.begin(self.source), self._share)
@@ -84,6 +88,10 @@ class LibraryPage(QWidget):
         self.tabs.setCurrentIndex(0)
         self.filter.clear()
         self._choose(document.source_id)
+
+    def show_trash(self, source_id: str) -> None:
+        self.tabs.setCurrentIndex(_TRASH_TAB)
+        self._choose(source_id)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._reload()
@@ -114,7 +122,11 @@ class LibraryPage(QWidget):
         documents = column(self._adding, self._address_row, self._split, self._empty, gap=MARGIN - 4)
         for part in (self._split, self._empty):
             documents.setStretchFactor(part, 1)
-        for name, layout in (("Documents", documents), ("Retrieval test", column(self.retrieval))):
+        for name, layout in {
+            "Documents": documents,
+            "Retrieval test": column(self.retrieval),
+            "Trash": column(self.trash),
+        }.items():
             layout.setContentsMargins(0, MARGIN - 4, 0, 0)
             self.tabs.addTab(frame(layout), name)
         # Or the open form would make the window taller than a laptop's screen.
@@ -134,10 +146,10 @@ class LibraryPage(QWidget):
     def _reload(self) -> None:
         workspace, user, wanted = self._backend.workspace, self._backend.user, self._wanted
 
-        def load() -> tuple[list[Source], Overview | None, list[Document], Standing]:
+        def load() -> tuple[list[Source], Overview | None, list[Document], list[Trashed], Standing]:
             counts, team = workspace.sources.counts(user), workspace.team.standing(user)
             if (source := min(counts, key=lambda source: source.id != wanted, default=None)) is None:
-                return [], None, [], team
+                return [], None, [], [], team
             overview = Overview(
                 source,
                 counts[source],
@@ -149,12 +161,18 @@ class LibraryPage(QWidget):
                 bool(team.me) and not source.in_team,
                 workspace.ingestion.problem_with(source) if workspace.ingestion.is_held_up(source) else None,
             )
-            return list(counts), overview, workspace.documents.in_source(user, source.id), team
+            documents, trash = workspace.documents.in_source(user, source.id), workspace.trash.all(user, [source.id])
+            return list(counts), overview, documents, trash, team
 
         self._backend.tasks.run(load, lambda found: self._show(*found) if wanted == self._wanted else None)
 
     def _show(
-        self, sources: list[Source], overview: Overview | None, documents: list[Document], team: Standing
+        self,
+        sources: list[Source],
+        overview: Overview | None,
+        documents: list[Document],
+        trash: list[Trashed],
+        team: Standing,
     ) -> None:
         source = overview.source if overview else None
         self.form.offers_team = bool(team.me)
@@ -176,6 +194,8 @@ class LibraryPage(QWidget):
             part.setVisible(source is None or source.level.allows(Level.WRITE))
         self._wanted = source.id if source else None
         self._header.show_overview(overview)
+        self.trash.show_entries(trash)
+        self.tabs.setTabText(_TRASH_TAB, f"Trash ({len(trash):,})" if trash else "Trash")
         self._show_documents()
         if self._to_select:
             self.table.select({self._to_select})

@@ -110,7 +110,7 @@ class RetrievalTest(QWidget):
 
         def export() -> str:
             matches = backend.workspace.search.every_match(backend.user, query, [source.id], filters=filters())
-            count = backend.workspace.exports.hits(backend.user, matches, Path(name))
+            count = backend.workspace.exports.hits(backend.user, matches, Path(name), replace=True)
             return f"Exported {counted(count, 'passage')} to {name}. That copy is not encrypted."
 
         backend.tasks.run(export, lambda done: backend.notices.post("export", done), slow=True)

@@ -29,7 +29,7 @@ class WatchLine(QWidget):
         self._text = label(role="muted")
         self._answers = [
             button("Keep the documents", lambda: _settle(backend, self._source_id, delete=False)),
-            button("Delete the documents", lambda: _settle(backend, self._source_id, delete=True)),
+            button("Move them to the trash", lambda: _settle(backend, self._source_id, delete=True)),
         ]
         layout = row(self._text, *self._answers, button("Stop following", self._unfollow, "cited"))
         layout.setStretch(0, 1)
@@ -53,7 +53,7 @@ class WatchLine(QWidget):
 
 
 class WatchNotices(QObject):
-    """Asks, on whichever page is open, before many documents are deleted."""
+    """Asks, on whichever page is open, before many documents go to the trash."""
 
     def __init__(self, backend: Backend) -> None:
         super().__init__(backend)
@@ -76,7 +76,7 @@ class WatchNotices(QObject):
         for watch in asking.keys() - self._asked:
             choices = {
                 "Keep them": partial(_settle, backend, watch.source_id, delete=False),
-                "Delete them": partial(_settle, backend, watch.source_id, delete=True),
+                "Move them to the trash": partial(_settle, backend, watch.source_id, delete=True),
             }
             text = f"{watch.description} {asking[watch].name} still has {counted(watch.gone, 'document')} from there."
             backend.notices.post(f"watch {watch.source_id}", text, choices, caution=True)

@@ -8,6 +8,7 @@ from stillroom.core.text import size_in_words
 from stillroom.desktop.backend import Backend
 from stillroom.desktop.controls import button, card, cards, column, label, row
 from stillroom.desktop.forms import Switch
+from stillroom.desktop.privacy.old_copies import OldCopiesCard
 from stillroom.desktop.privacy.quotes import ABOUT_DELETING, about_quotes, ask_to_remove_quotes
 from stillroom.desktop.table import Column, Table, moment
 from stillroom.desktop.theme import MARGIN, ROW_HEIGHT
@@ -36,12 +37,14 @@ class PrivacyPage(QWidget):
         self._about_contacts = label(role="muted")
         self._quotes = label()
         self._remove = button("Remove the quotes…", lambda: ask_to_remove_quotes(backend))
+        self.old_copies = OldCopiesCard(backend)
         quotes = row(self._quotes, self._remove)
         quotes.setStretch(0, 1)
         parts = [
             card("Vault Mode", self.vault, self.forced, self._isolation),
             card("Hosts contacted", self._about_contacts, self.contacts),
             card("Deleted documents", label(ABOUT_DELETING, "muted"), quotes),
+            self.old_copies,
         ]
         self.setLayout(column(label("Privacy", "title"), cards(*parts), margin=MARGIN + 4))
         self.forced.setVisible(is_admin)
@@ -60,6 +63,7 @@ class PrivacyPage(QWidget):
         workspace, user, tasks = self._backend.workspace, self._backend.user, self._backend.tasks
         tasks.run(lambda: workspace.contacts.all(user), self._show_contacts)
         tasks.run(lambda: workspace.conversations.quoting_deleted(user), self._show_quotes)
+        self.old_copies.reload()
 
     def _show_vault_mode(self, on: bool, forced: bool) -> None:
         self.vault.put(on)

@@ -6,8 +6,8 @@ from stillroom.core.text import counted
 from stillroom.desktop.backend import Backend
 
 ABOUT_DELETING = (
-    "Deleting a document erases its file, text and vectors. Backups keep it, and so do quotes in old chats. "
-    "Each user can remove their own quotes."
+    "Deleting a document erases its file, text, vectors and earlier versions. Backups keep it. "
+    "Answers that quote it are hidden at once, and each user can erase their own."
 )
 
 
@@ -26,13 +26,12 @@ def confirm_deletion(backend: Backend, what: str, delete: Callable[[], None]) ->
                 "quotes", about_quotes(count), {"Remove the quotes…": lambda: ask_to_remove_quotes(backend)}
             )
 
-    text = f"Delete {what} from your library? Your own files stay, and so do backups and quotes in old chats."
+    text = f"Delete {what} from your library? Your own files and your backups stay. Answers that quote it are hidden."
     backend.notices.confirm(text, "Delete", lambda: backend.tasks.run(work, offer, slow=True))
 
 
 def ask_to_remove_quotes(backend: Backend) -> None:
     def done(count: int) -> None:
-        backend.quotes_removed.emit()
         backend.notices.post("quotes", f"The quotes were removed from {counted(count, 'answer')}.")
 
     def remove() -> None:

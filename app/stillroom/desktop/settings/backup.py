@@ -3,15 +3,21 @@
 import threading
 from datetime import date
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QFileDialog, QFrame
 
 from stillroom.core.errors import InvalidInput
 from stillroom.core.faults import describe
+from stillroom.core.progress import outcome_of
 from stillroom.desktop.backend import Backend
 from stillroom.desktop.controls import button, card_layout, label, row, show_text, styled
+from stillroom.desktop.notices import listing
 from stillroom.desktop.passwords import NewSecret
 from stillroom.storage.sealing import check_password
+
+if TYPE_CHECKING:
+    from stillroom.storage.backup import Doubt
 
 _ABOUT = (
     "One file with the whole library, and your vault and chats. Other users' go in still locked. "
@@ -39,13 +45,15 @@ class BackupCard(QFrame):
         self._problem.hide()
         backend, (name, _) = self._backend, QFileDialog.getSaveFileName(self, "Back up", f"{date.today()}.stillroom")
 
-        def write(stop: threading.Event) -> str:
-            for _ in backend.workspace.backups.write(backend.user, Path(name), passphrase, stop):
-                pass
-            return f"The backup is in {name}."
+        def write(stop: threading.Event) -> list["Doubt"]:
+            return outcome_of(backend.workspace.backups.write(backend.user, Path(name), passphrase, stop))
+
+        def tell(doubts: list["Doubt"]) -> None:
+            text = listing(f"The backup is in {name}.", [doubt.description for doubt in doubts], most=10)
+            backend.notices.post("backup", text, caution=bool(doubts))
 
         if name:
-            backend.wait_for("Writing the backup", write, lambda done: backend.notices.post("backup", done))
+            backend.wait_for("Writing the backup", write, tell)
 
     def _restore(self) -> None:
         if name := QFileDialog.getOpenFileName(self, "Restore a backup")[0]:

@@ -29,8 +29,8 @@ from stillroom.desktop.passwords import secret_field, taken
 
 _ROLES = {role: role.capitalize() for role in Role}
 _ABOUT = "Each has a vault and chats that nobody else can open, and chooses a password at the first sign-in."
-_NO_PASSWORD = "You have no password, so anyone at this computer can act as you. Set one under Account."
-_ABOUT_RESET = "Their vault and chats will open only to their old password or their recovery key."
+_NO_PASSWORD = "Set a password under Account before you add anyone. Without one, they could open your vault."
+_ABOUT_RESET = "Their vault and chats will open only to their old password or their recovery key. Their API keys end."
 
 
 class PeopleCard(QFrame):
@@ -61,7 +61,7 @@ class PeopleCard(QFrame):
         clear(self._rows)
         for user in users:
             self._rows.addWidget(self._row(user))
-        show_text(self._problem, None if has_password or len(users) == 1 else _NO_PASSWORD)
+        show_text(self._problem, None if has_password else _NO_PASSWORD)
 
     def _row(self, user: User) -> QWidget:
         name, users, admin = user.name, self._users, self._admin

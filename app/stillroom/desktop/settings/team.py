@@ -17,6 +17,7 @@ _ABOUT = (
     "Share sources with colleagues on your own PostgreSQL server. Searches of those sources go there. "
     "Your vault and your chats stay on this computer."
 )
+_UPGRADING = "Upgrade the team's store? Everyone in the team needs this version of Stillroom afterwards."
 _LEAVING = "Leave the team? Its sources stay on the server. To come back, you need your address again."
 
 
@@ -29,7 +30,8 @@ class TeamCard(QFrame):
         self.status, self.problem = label(), label(role="error")
         self.people = TeamPeopleList(backend)
         self._joining = frame(row(self.address, button("Join", self._join), button("Create a team store", self._found)))
-        self._belonging = frame(line := row(self.status, button("Leave the team", self._leave)))
+        self._upgrade = button("Upgrade the store…", self._ask_to_upgrade)
+        self._belonging = frame(line := row(self.status, self._upgrade, button("Leave the team", self._leave)))
         line.setStretch(0, 1)
         parts = (label(_ABOUT, "muted"), self._belonging, self._joining, self.problem, self.people)
         styled(self, "card").setLayout(card_layout("Team", *parts))
@@ -46,6 +48,7 @@ class TeamCard(QFrame):
     def _show(self, standing: Standing) -> None:
         self.status.setText(standing.description)
         self._belonging.setVisible(bool(standing.server))
+        self._upgrade.setVisible(standing.needs_upgrade)
         self._joining.setVisible(standing.me is None)  # Also to join again, with a new password.
         self.people.show_for(standing.me if standing.me and standing.me.role is Role.ADMIN else None)
 
@@ -56,6 +59,9 @@ class TeamCard(QFrame):
     def _found(self) -> None:
         url = self.address.text()
         self._do(lambda: self._team.found(self._user, url))
+
+    def _ask_to_upgrade(self) -> None:
+        self._backend.notices.confirm(_UPGRADING, "Upgrade", lambda: self._do(lambda: self._team.upgrade(self._user)))
 
     def _leave(self) -> None:
         self._backend.notices.confirm(_LEAVING, "Leave", lambda: self._do(lambda: self._team.leave(self._user)))

@@ -109,8 +109,8 @@ class LocalQueue(Queue):
         if document.status is Status.READY:
             index.remove_published(id)
             self._database.run("UPDATE texts SET text = rebuilt, rebuilt = NULL WHERE document_id = ?", id)
-        if document.replaces:
-            self.store.delete_document(document.replaces)
+        if document.replaces and (earlier := self.store.document(document.replaces)):
+            self.store.trash.put(earlier, document)
         index.publish_words(id)
         index.publish_vectors(id)
         self._database.run(

@@ -11,7 +11,9 @@ from stillroom.knowledge.local.index import LocalIndex
 from stillroom.knowledge.local.queue import LocalQueue
 from stillroom.knowledge.records import Chunking, Document, Method, Source, new_id
 from stillroom.knowledge.store import SOURCE_COLUMNS, Store
-from stillroom.storage.database import Database
+from stillroom.knowledge.trash.table import TrashTable
+from stillroom.storage.database import IN_LIST, Database
+from stillroom.storage.room import require_room
 
 
 class LocalStore(Store):
@@ -20,6 +22,7 @@ class LocalStore(Store):
         self.database: Database = database
         self.index: LocalIndex = LocalIndex(database)
         self.queue: LocalQueue = LocalQueue(self)
+        self.trash = TrashTable(self)
 
     def sources(self) -> list[Source]:
         rows, sources = self.database.run(f"SELECT {SOURCE_COLUMNS} FROM sources"), []
@@ -39,23 +42,48 @@ class LocalStore(Store):
             Source(new_id(), name, description, self.personal, creator.organisation, creator.user)
         )
 
+    def insert_document(
+        self,
+        source_id: str,
+        name: str,
+        path: str | None,
+        data: bytes,
+        sha256: str,
+        replaces: str | None,
+        *,
+        id: str = "",
+    ) -> str:
+        require_room(self.database.path.parent, 2 * len(data))  # It is written to the log, and then to the file.
+        self.database.run("DELETE FROM declined WHERE source_id = ? AND sha256 = ?", source_id, sha256)
+        return super().insert_document(source_id, name, path, data, sha256, replaces, id=id)
+
     def move_document(self, id: str, name: str, path: str) -> None:
         with self.database.transaction(), self.index.renaming(id):
             sql = "UPDATE documents SET name = ?, folded_name = ?, path = ? WHERE id = ?"
             self.database.run(sql, name, fold(name), path, id)
 
-    def delete_documents(self, documents: Sequence[Document]) -> None:
-        with self.database.transaction(), self.index.words.dropping(sum(each.chunks for each in documents)):
-            for document in documents:
-                self.delete_document(document.id)
-
-    def delete_document(self, id: str) -> None:
-        """No trace of it is left in free pages or in the log."""
+    def remove_document(self, id: str) -> None:
         with self.database.transaction():
-            self.database.after_commit(self.database.scrub)
-            self.database.run("UPDATE settings SET value = value + 1 WHERE name = 'deletions'")
+            self.note_deleted([])
             self.index.remove(id)
             self.database.run("DELETE FROM documents WHERE id = ?", id)
+
+    def note_deleted(self, ids: Sequence[str]) -> None:
+        """No trace of what was erased is left in free pages or in the log."""
+        self.database.after_commit(self.database.scrub)
+        self.database.run("UPDATE settings SET value = value + 1 WHERE name = 'deletions'")
+        self.database.run_many("INSERT OR IGNORE INTO deleted VALUES (?)", [(id,) for id in ids])
+
+    def gone_among(self, ids: Sequence[str]) -> dict[str, bool]:
+        noted = {id for (id,) in self.database.run(f"SELECT id FROM deleted WHERE id {IN_LIST}", list(ids))}
+        return {id: id in noted for id in ids}
+
+    def _remove_documents(self, documents: Sequence[Document]) -> None:
+        sql = "INSERT INTO declined SELECT source_id, ? FROM watches WHERE source_id = ?"
+        self.database.run_many(sql, [(document.sha256, document.source_id) for document in documents])
+        with self.index.words.dropping(sum(each.chunks for each in documents)):
+            for document in documents:
+                self.remove_document(document.id)
 
     def deletions(self) -> int:
         """How many there have been, by any process."""

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 
 from stillroom.core.citation import Passage
 from stillroom.core.principal import Principal
+from stillroom.knowledge.distinct import distinct_entries
 from stillroom.knowledge.search.matching import Line
 from stillroom.knowledge.sources import Sources
 from stillroom.knowledge.store import Store
@@ -39,7 +40,8 @@ def find_lines(
     sources: Sources, principal: Principal, source_ids: Sequence[str], query: LineQuery, stop: threading.Event
 ) -> Lines:
     stores = sources.by_store(principal, source_ids)
-    documents = [(store, id) for store, ids in stores.items() for id in store.index.searchable_documents(ids)]
+    once = {entry.id for entry in distinct_entries(sources, principal, source_ids)}
+    documents = [(s, id) for s, ids in stores.items() for id in s.index.searchable_documents(ids) if id in once]
     lines, deadline = Lines(len(documents)), time.monotonic() + TIME_LIMIT_SECONDS
     settings = (query.text, query.regex, query.before, query.after)
     with closing(Worker("The search", "stillroom.knowledge.search.matching:LineMatcher", *settings)) as matcher:

@@ -50,9 +50,15 @@ class TeamLog:
         return sorted({user for user, _ in rows}), sorted({action for _, action in rows})
 
     def export(
-        self, principal: Principal, path: Path, wanted: AuditFilter | None = None, stop: threading.Event | None = None
+        self,
+        principal: Principal,
+        path: Path,
+        wanted: AuditFilter | None = None,
+        stop: threading.Event | None = None,
+        *,
+        replace: bool = False,
     ) -> int:
-        count = export_entries(self.entries(principal, wanted), path, stop or threading.Event())
+        count = export_entries(self.entries(principal, wanted), path, stop or threading.Event(), replace=replace)
         self._local.note(principal, "export", of="the team's audit log", entries=count)
         return count
 

@@ -38,6 +38,7 @@ class Standing:
     last_seen: dict[str, str] = field(default_factory=dict)
     """The name of each source, by its id, when the server last answered."""
     withheld: set[str] = field(default_factory=set)
+    needs_upgrade: bool = False
 
     @property
     def description(self) -> str:
@@ -100,7 +101,8 @@ class Team:
         try:
             survey = self.store.survey()
         except (Away, NotFound) as error:
-            return Standing(joined["server"], None, [], str(error), seen["names"], set(seen["withheld"]))
+            is_outdated = isinstance(error, schema.Outdated)
+            return Standing(joined["server"], None, [], str(error), seen["names"], set(seen["withheld"]), is_outdated)
         names = {source.id: source.name for source in survey.sources}
         if (now := {"names": names, "withheld": sorted(survey.withheld)}) != seen:
             self._preferences().set_unless_busy(_LAST_SEEN, now)
@@ -125,6 +127,19 @@ class Team:
         self._log.note(principal, "team joined", host=link.host)
         self._changes.publish(Topic.LIBRARY, Topic.TEAM)
         return self.standing(principal)
+
+    def upgrade(self, principal: Principal, url: str | None = None) -> bool:
+        """Bring the store of one's team, or the one at `url`, to this version's format. False if it had it."""
+        if url is None and not self.joined:
+            raise NotFound("You are in no team. Give the address of its founder's role.")
+        self._require_own(principal)
+        self._network.require_open()
+        with closing(Link(self._network, Address.of(url) if url else self._address())) as link:
+            if is_upgraded := schema.upgrade(link) < schema.FORMAT:
+                self._log.note(principal, "team upgraded", host=link.host)
+        self.close()
+        self._changes.publish(Topic.LIBRARY, Topic.TEAM)
+        return is_upgraded
 
     def leave(self, principal: Principal) -> None:
         """Forget the address and the password. Nothing changes on the server."""

@@ -3,23 +3,21 @@
 import threading
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from stillroom.access.rules import Level
 from stillroom.core.changes import Changes, Topic
 from stillroom.core.errors import Cancelled, InvalidInput
 from stillroom.core.principal import Principal
 from stillroom.core.text import counted, fold
-from stillroom.extract.blocks import About
 from stillroom.knowledge.filters import Filters
 from stillroom.knowledge.ingestion import Ingestion
 from stillroom.knowledge.local.store import LocalStore
-from stillroom.knowledge.reader import Extracted
-from stillroom.knowledge.records import Document, Source, Status
+from stillroom.knowledge.records import Source
 from stillroom.knowledge.sources import Sources
+from stillroom.knowledge.team.copies import Copies
 from stillroom.knowledge.team.notices import ANOTHER_MODEL
 from stillroom.knowledge.team.store import TeamStore
-from stillroom.knowledge.versions import supersede, versions_from
 
 
 @dataclass(frozen=True)
@@ -32,6 +30,8 @@ class Publication:
     unchanged: int = 0
     queued: int = 0
     """Those that were not ready here. The team's computers read them."""
+    removed: int = 0
+    """Copies of documents that the source no longer has."""
 
     @property
     def done(self) -> int:
@@ -39,7 +39,7 @@ class Publication:
 
     @property
     def description(self) -> str:
-        further = {"there already": self.unchanged, "still to be read there": self.queued}
+        further = {"there already": self.unchanged, "still to be read there": self.queued, "removed": self.removed}
         counts = [
             f"{counted(self.copied, 'document')} copied",
             *(f"{n:,} {state}" for state, n in further.items() if n),
@@ -68,14 +68,17 @@ class Publishing:
         self._sources.journal.note(
             principal, "source published", found, documents=len(documents), host=team.database.host
         )
-        outcomes, spaces = Counter[str](), self._spaces(here, team, found, target)
+        outcomes, copies = Counter[str](), Copies(here, found, team, target, self._spaces(here, team, found, target))
         yield Publication(target, len(documents))
         try:
             for document in documents:
                 if stop and stop.is_set():
                     raise Cancelled
-                outcomes[_copy(here, team, document.id, target, spaces)] += 1
+                outcomes[copies.bring(document.id)] += 1
                 yield Publication(target, len(documents), **outcomes)
+            if removed := copies.remove_the_rest():
+                self._changes.publish(Topic.DELETIONS)
+                yield Publication(target, len(documents), **outcomes, removed=removed)
         finally:
             self._changes.publish(Topic.LIBRARY)
             if outcomes["queued"]:
@@ -83,11 +86,19 @@ class Publishing:
 
     def _target(self, principal: Principal, team: TeamStore, source: Source) -> Source:
         team.outdate()
-        own = (each for each in team.sources() if each.is_of(principal) and fold(each.name) == fold(source.name))
-        target = next(own, None) or team.insert_source(source.name, source.description, like=source)
+        own = [each for each in team.sources() if each.is_of(principal)]
+        namesake = next((each for each in own if fold(each.name) == fold(source.name)), None)
+        earlier = team.published_from(source.id)
+        target = next((each for each in own if each.id == earlier), namesake)
+        if target is None:
+            target = team.insert_source(source.name, source.description, like=source)
+        elif target.name != source.name and namesake in (None, target):
+            team.update_source(target.id, source.name, target.description)
+            target = replace(target, name=source.name)
         team.outdate()
         if target.embedder != source.embedder:
-            raise InvalidInput(f"Your team source {target.name} has another search model. Rename one of the two.")
+            raise InvalidInput(f"Your team source {target.name} has another search model. Give both the same.")
+        team.note_published_from(target.id, source.id)
         return target
 
     def _spaces(self, here: LocalStore, team: TeamStore, source: Source, target: Source) -> dict[int, int]:
@@ -100,31 +111,3 @@ class Publishing:
         if spaces and team.queue.spaces_in_use(target.id) - set(spaces.values()):
             raise InvalidInput(f"{source.name} cannot be added to the team's source of that name. {ANOTHER_MODEL}")
         return spaces
-
-
-def _copy(here: LocalStore, team: TeamStore, id: str, target: Source, spaces: dict[int, int]) -> str:
-    """Return the field of `Publication` that it counts for."""
-    with team.database.transaction(), here.database.transaction(write=False):
-        if (document := here.document(id)) is None:
-            return "unchanged"
-        versions = versions_from(team, target, document.path) if document.path else _namesakes(team, target, document)
-        if any(each.sha256 == document.sha256 and each.status is not Status.FAILED for each in versions):
-            return "unchanged"
-        copy, _ = supersede(
-            team, target, versions, document.name, document.path, here.original(id), lambda *_, **__: None
-        )
-        team.set_password(copy, password := here.password(id))
-        team.save_scans(copy, here.scans(id))
-        published = here.index.published(id)
-        if document.status is not Status.READY or published is None or published.space_id not in spaces:
-            return "queued"
-        about = About(document.kind, document.title, document.author, document.date, document.pages)
-        extracted = Extracted(here.text(id) or "", about, document.warning, document.locked, bool(password))
-        vectors = list(here.index.vectors.read(published.space_id, published.chunk_ids).values())
-        team.queue.save(copy, extracted, here.index.rows(id), spaces[published.space_id], vectors)
-        return "copied"
-
-
-def _namesakes(team: TeamStore, target: Source, note: Document) -> list[Document]:
-    """A note has no path to tell its versions by, so only its very copy counts."""
-    return [each for each in team.named(target.id, note.name) if (each.path, each.sha256) == (None, note.sha256)]

@@ -77,8 +77,8 @@ class TeamQueue(Queue):
         self._database.run(sql, id, extracted.text)
         (document,) = self._store.with_ids([id])
         self._store.index.publish(document, rows, space_id, vectors)
-        if document.replaces:
-            self._store.delete_document(document.replaces)
+        if document.replaces and (earlier := self._store.document(document.replaces)):
+            self._store.trash.put(earlier, document)
         sql = "UPDATE documents SET status = 'ready', rebuild = nullif(rebuild, 'extracting'), chunks = ? WHERE id = ?"
         self._database.run(sql, len(rows), id)
 

@@ -15,6 +15,7 @@ from stillroom.knowledge.team.index import TeamIndex
 from stillroom.knowledge.team.queue import TeamQueue
 from stillroom.knowledge.team.schema import greet
 from stillroom.knowledge.team.vectors import choice_from
+from stillroom.knowledge.trash.table import TrashTable
 from stillroom.network.team.link import Link
 
 FRESH_SECONDS = 1.0
@@ -41,6 +42,7 @@ class TeamStore(Store):
         self.database: Link = link
         self.index: TeamIndex = TeamIndex(link)
         self.queue: TeamQueue = TeamQueue(self)
+        self.trash = TrashTable(self)
         self._survey: tuple[float, Survey] | None = None
         self._noted: dict[str, float] = {}
 
@@ -88,15 +90,45 @@ class TeamStore(Store):
             "source_id = ? AND path = ? AND (adder = session_user OR path ~ '^https{0,1}://')", source_id, path
         )
 
-    def delete_documents(self, documents: Sequence[Document]) -> None:
-        with self.database.transaction():
-            self.database.run("DELETE FROM documents WHERE id = ANY (?)", [document.id for document in documents])
-
-    def delete_document(self, id: str) -> None:
+    def remove_document(self, id: str) -> None:
         self.database.run("DELETE FROM documents WHERE id = ?", id)
 
-    def deleted_among(self, ids: Sequence[str]) -> set[str]:
-        return {id for (id,) in self.database.run("SELECT deleted_among(?)", list(ids))}
+    def note_deleted(self, ids: Sequence[str]) -> None:
+        """The server has noted each of them itself."""
+
+    def gone_among(self, ids: Sequence[str]) -> dict[str, bool]:
+        return dict(self.database.run("SELECT id, is_certain FROM deleted_among(?)", list(ids))) if ids else {}
+
+    def published_from(self, local_source_id: str) -> str | None:
+        """The id of the source that it has been published to."""
+        id: str | None = self.database.value("SELECT id FROM sources WHERE origin = ?", local_source_id)
+        return id
+
+    def note_published_from(self, source_id: str, local_source_id: str) -> None:
+        self.database.run("UPDATE sources SET origin = ? WHERE id = ? AND origin IS NULL", local_source_id, source_id)
+
+    def origins(self, source_id: str, local_source_id: str) -> dict[str, str]:
+        """For each copy of a document of that source on this computer, that document's id."""
+        sql = "SELECT id, split_part(origin, '/', 2) FROM documents WHERE source_id = ? AND starts_with(origin, ?)"
+        return dict(self.database.run(f"{sql} AND adder = session_user", source_id, f"{local_source_id}/"))
+
+    def copies_of(self, local_source_ids: Sequence[str]) -> set[str]:
+        """The ids of the documents that were published from those sources on this computer."""
+        sql = "SELECT id FROM documents WHERE split_part(origin, '/', 1) = ANY (?)"
+        return {id for (id,) in self.database.run(sql, list(local_source_ids))}
+
+    def set_origin(self, id: str, local_source_id: str, local_id: str) -> None:
+        sql = "UPDATE documents SET origin = ?1 WHERE id = ?2 AND origin IS DISTINCT FROM ?1"
+        self.database.run(sql, f"{local_source_id}/{local_id}", id)
+
+    def own_unmarked(self, source_id: str, sha256: str) -> list[Document]:
+        """Those with that content which the user has added, and which name no origin."""
+        return self._select(
+            "source_id = ? AND sha256 = ? AND adder = session_user AND origin IS NULL", source_id, sha256
+        )
+
+    def _remove_documents(self, documents: Sequence[Document]) -> None:
+        self.database.run("DELETE FROM documents WHERE id = ANY (?)", [document.id for document in documents])
 
     def pulse(self) -> tuple[object, object]:
         """What differs after any change to the documents, and what differs after a deletion."""

@@ -21,6 +21,7 @@ from stillroom.knowledge.watching.survey import Stamp, Survey, survey
 MANY = 10
 """So many deletions at once, or more than half of the documents if that is several, wait for the user's word."""
 _SEVERAL = 3
+_DECLINED = "Its document has been deleted. To have it back, add the file."
 _TRY_AGAIN: Stamp = (-1, -1)
 
 
@@ -56,8 +57,8 @@ class Mirror:
             raise Cancelled
         if (now := survey(self._folder, self._home)) is None:
             return True
-        gone = {path for path in known if now.lacks(path)}
-        if gone != {path for path in known if first.lacks(path)}:
+        gone = {path for path, stamp in known.items() if now.lacks(path, stamp)}
+        if gone != {path for path, stamp in known.items() if first.lacks(path, stamp)}:
             return True
         changed = {path: file for path, file in now.files.items() if known.get(path) != file[1]}
         steady = {path: file for path, file in changed.items() if first.files.get(path) == file}
@@ -73,8 +74,8 @@ class Mirror:
         """Act on the user's word about the files that have gone. Kept documents no longer follow the folder."""
         if (now := survey(self._folder, self._home)) is None:
             raise InvalidInput(f"{self._folder} cannot be found, so nothing was changed.")
-        gone = [path for path in self._table.stamps(self._source.id) if now.lacks(path)]
-        self._delete(gone if delete else [])
+        gone = [path for path, stamp in self._table.stamps(self._source.id).items() if now.lacks(path, stamp)]
+        self._put_in_trash(gone if delete else [])
         self._table.forget(self._source.id, gone)
         self._set_state(State.FOLLOWING)
 
@@ -101,17 +102,19 @@ class Mirror:
         with store.database.transaction():
             if not self._is_wanted():
                 raise Cancelled
-            versions = versions_from(store, source, path)
-            if twins := departed.get(hashlib.sha256(data).hexdigest()):
-                earlier = twins.pop()
+            versions, sha256, problem = versions_from(store, source, path), hashlib.sha256(data).hexdigest(), None
+            if twins := departed.get(sha256):
+                moved = versions_from(store, source, earlier := twins.pop())
                 for version in versions:
-                    store.delete_document(version.id)
-                for version in versions_from(store, source, earlier):
+                    store.trash.put(version, moved[-1] if moved else None)
+                for version in moved:
                     store.move_document(version.id, name, path)
                 self._table.forget(source.id, [earlier])
+            elif not versions and self._table.is_declined(source.id, sha256):
+                problem = _DECLINED
             else:
                 supersede(store, source, versions, name, path, data, self._note)
-            self._table.remember(source.id, path, stamp)
+            self._table.remember(source.id, path, stamp, problem)
         self._on_change()
         return earlier
 
@@ -124,15 +127,15 @@ class Mirror:
         elif count >= MANY or (count >= _SEVERAL and 2 * count > before) or (count and watch and watch.gone):
             self._set_state(State.ASKING, count)
         else:
-            self._delete(documents)
+            self._put_in_trash(documents)
             self._set_state(State.FOLLOWING)
 
-    def _delete(self, paths: Iterable[str]) -> None:
+    def _put_in_trash(self, paths: Iterable[str]) -> None:
         for path in paths:
             with self._store.database.transaction():
-                for version in versions_from(self._store, self._source, path):
-                    self._store.delete_document(version.id)
-                    self._note(DELETED, self._source, document=version.name)
+                for version in (versions := versions_from(self._store, self._source, path)):
+                    self._store.trash.put(version, None if version is versions[-1] else versions[-1])
+                    self._note(DELETED, self._source, document=version.name, kept_in="the trash")
                 self._table.forget(self._source.id, [path])
             self._on_change()
 

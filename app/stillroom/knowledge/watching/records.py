@@ -46,8 +46,12 @@ class WatchTable:
 
     def start(self, source_id: str, folder: Path) -> None:
         with self._database.transaction():
-            self.end(source_id)
-            self._database.run("INSERT INTO watches VALUES (?, ?, ?, 0)", source_id, str(folder), State.FOLLOWING)
+            self._database.run("DELETE FROM watched_files WHERE source_id = ?", source_id)
+            self._database.run(
+                "INSERT INTO watches VALUES (?1, ?2, ?3, 0) ON CONFLICT DO UPDATE"
+                " SET folder = ?2, state = ?3, gone = 0",
+                *(source_id, str(folder), State.FOLLOWING),
+            )
 
     def end(self, source_id: str) -> None:
         self._database.run("DELETE FROM watches WHERE source_id = ?", source_id)
@@ -62,6 +66,12 @@ class WatchTable:
     def problems(self, source_id: str) -> dict[str, str]:
         sql = "SELECT path, problem FROM watched_files WHERE source_id = ? AND problem IS NOT NULL"
         return dict(self._database.run(sql, source_id))
+
+    def is_declined(self, source_id: str, sha256: str) -> bool:
+        """Whether the user has deleted the document of a file with this content."""
+        return bool(
+            self._database.value("SELECT 1 FROM declined WHERE source_id = ? AND sha256 = ?", source_id, sha256)
+        )
 
     def remember(self, source_id: str, path: str, stamp: Stamp, problem: str | None = None) -> None:
         sql = "REPLACE INTO watched_files SELECT source_id, ?, ?, ?, ? FROM watches WHERE source_id = ?"

@@ -1,6 +1,7 @@
 """Look at a folder without opening its files."""
 
 import os
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -16,9 +17,14 @@ class Survey:
     """By their path as it is stored."""
     unreadable: list[str] = field(default_factory=list)
     """Whatever lies at or under these may well still exist."""
+    set_aside: set[tuple[str, Stamp]] = field(default_factory=set)
+    """The folder and the stamp of each temporary file. A program that saves gives the old file such a name first."""
 
-    def lacks(self, path: str) -> bool:
-        return path not in self.files and not any(f"{path}{os.sep}".startswith(f"{p}{os.sep}") for p in self.unreadable)
+    def lacks(self, path: str, stamp: Stamp) -> bool:
+        """Whether the file that was last seen so has gone."""
+        if path in self.files or (str(Path(path).parent), stamp) in self.set_aside:
+            return False
+        return not any(f"{path}{os.sep}".startswith(f"{place}{os.sep}") for place in self.unreadable)
 
 
 def survey(folder: Path, avoid: Path) -> Survey | None:
@@ -31,20 +37,31 @@ def survey(folder: Path, avoid: Path) -> Survey | None:
                 continue
             seen.add(real)
             with os.scandir(real) as listing:
-                entries = [entry for entry in listing if not is_litter(entry.name)]
+                entries = list(listing)
         except (OSError, RuntimeError):
             if current == folder:
                 return None
-            found.unreadable.append(path_text(current))
+            found.unreadable += [path_text(current), path_text(os.path.realpath(current))]
             continue
+        if not entries and current != folder and current.is_symlink():  # Where a drive would be, if it were there.
+            found.unreadable.append(path_text(real))
         for entry in entries:
             try:
-                if entry.is_dir():
+                if is_litter(entry.name):
+                    with suppress(OSError):
+                        found.set_aside.add((path_text(real), _stamp(entry)))
+                elif entry.is_dir():
                     # A link to a folder above would bring in everything beside this one.
                     pending += [] if folder.is_relative_to(Path(entry.path).resolve()) else [Path(entry.path)]
                 elif entry.is_file():
-                    status = entry.stat()
-                    found.files[path_text(entry.path)] = Path(entry.path), (status.st_size, status.st_mtime_ns)
+                    found.files[path_text(entry.path)] = Path(entry.path), _stamp(entry)
+                elif entry.is_symlink():  # To a drive that is not there.
+                    found.unreadable += [path_text(entry.path), path_text(os.path.realpath(entry.path))]
             except OSError:
                 found.unreadable.append(path_text(entry.path))
     return found
+
+
+def _stamp(entry: os.DirEntry[str]) -> Stamp:
+    status = entry.stat()
+    return status.st_size, status.st_mtime_ns

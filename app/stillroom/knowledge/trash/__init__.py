@@ -1,0 +1,1 @@
+"""Whatever Stillroom replaces or removes by itself is kept for a while, unsearched."""

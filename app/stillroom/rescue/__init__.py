@@ -1,0 +1,1 @@
+"""Save what is intact of a damaged library, without opening it as one."""
