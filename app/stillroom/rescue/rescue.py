@@ -26,6 +26,7 @@ from stillroom.storage.unlocking import Credentials, Unlocking
 REPORT = "Not rescued.txt"
 _CHATS, _TRASH, _NO_SOURCE = "Chats", "Trash", "Unknown source"
 _LISTS = {"documents": "documents", "conversations": "chats", "turns": "questions and answers"}
+_LISTS |= {"sources": "sources", "grants": "shares"}
 """The tables without which something could be lost and not be named, and what they list."""
 
 

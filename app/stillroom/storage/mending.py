@@ -38,8 +38,7 @@ def mend(damaged: Path, target: Path, key: bytes, user: Principal) -> bool:
 
 
 def _insert(database: Database, table: str, row: Row, user: Principal) -> None:
-    known = {name for (name,) in database.run("SELECT name FROM pragma_table_info(?)", table)}
-    values = {column: value for column, value in row.values.items() if column in known}
+    values = dict(row.values)
     with suppress(apsw.ConstraintError):  # What it belongs to is lost.
         if table == "documents":  # The vault's own row may be lost, and is made with the usual settings.
             database.run(

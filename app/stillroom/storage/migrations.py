@@ -4,6 +4,7 @@
 `personal.sql`. A released step is never edited.
 """
 
+import functools
 import os
 from contextlib import closing, suppress
 from pathlib import Path
@@ -54,6 +55,20 @@ def open_database(path: Path, key: bytes, kind: Kind, migrations: Path = MIGRATI
         database.close()
         raise
     return database
+
+
+@functools.cache
+def columns_by_format() -> dict[str, list[list[str]]]:
+    """The names of each table's columns, in order, as each format has had them."""
+    columns: dict[str, list[list[str]]] = {}
+    with closing(apsw.Connection(":memory:")) as blank:
+        for step in sorted(step for step in MIGRATIONS.iterdir() if step.name.isdigit()):
+            for script in filter(Path.exists, (step / f"{part}.sql" for part in ("store", "library", "personal"))):
+                blank.execute(script.read_text(encoding="utf-8")).fetchall()
+            for (table,) in blank.execute("SELECT name FROM sqlite_schema WHERE type = 'table'").fetchall():
+                names = blank.execute("SELECT name FROM pragma_table_info(?)", (table,))
+                columns.setdefault(table, []).append([str(name) for (name,) in names])
+    return columns
 
 
 def format_version(database: Database) -> int:
