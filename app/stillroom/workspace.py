@@ -150,6 +150,7 @@ class Workspace:
             self.data.cache,
             self._picks_tools,
             self.model_server,
+            foreground,
         )
         self.checker = Checker(Entailment(self.folders.models, hub), self.embedder, self.models)
         self.changes.subscribe(self._on_change)

@@ -1,5 +1,6 @@
 """A real model in its child process."""
 
+import itertools
 import json
 import threading
 import zlib
@@ -14,9 +15,8 @@ import pytest
 from stillroom.core.errors import Cancelled, InvalidInput, StillroomError
 from stillroom.llm import checkpoints, engine, local
 from stillroom.llm.local import LocalModel
-from stillroom.llm.model import Choice, Message, Sampling, Thought
+from stillroom.llm.model import Choice, Message, Randomness, Sampling, Thought
 from stillroom.llm.options import ModelOptions
-from stillroom.llm.template import ChatTemplate
 from stillroom.storage.cache import Cache
 from stillroom.workers.worker import WorkerDied
 from tests.support.library import wait_until
@@ -78,16 +78,47 @@ def test_a_follow_up_reads_only_what_is_new_whatever_came_between(small_model, c
 
 
 def test_a_thought_comes_apart_from_the_reply_and_is_ended_if_it_runs_on(small_model, monkeypatch):
-    monkeypatch.setattr(engine, "MOST_THOUGHT_TOKENS", 4)
+    monkeypatch.setattr(engine, "THOUGHT_TOKENS", 4)
+    monkeypatch.setattr(engine, "THOUGHT_SECONDS", 0)
     running = engine.Engine(threading.Event(), small_model, None, 1024, None, False)
     turns = "{% for m in messages %}<|im_start|>{{ m.role }}\n{{ m.content }}<|im_end|>\n{% endfor %}"
     source = turns + "<|im_start|>assistant\n<think>"
-    running._weights.template = ChatTemplate(source, bos="", eos="", special_tokens=[])
+    running._encoding = running._weights.encoding(source)
     for think in (True, False):
         pieces = list(running.reply(STORY, Sampling(6, think=think)))
         assert any(isinstance(piece, Thought) for piece in pieces) == think
         assert "think>" not in (text := "".join(piece for piece in pieces if isinstance(piece, str)))
         assert text.strip()
+
+
+def test_a_figure_is_copied_however_often_the_reply_has_had_it(model):
+    line = "Account 4471-0093-5528-1176-3019 holds EUR 1,284,906.35."
+    asked = Message("user", f"Write this line three times, exactly, each on a line of its own:\n{line}")
+    written = "".join(
+        list(model.reply([asked, Message("assistant", f"{line}\n")], Sampling(90), threading.Event()))[:-1]
+    )
+    assert written.count(line) >= 2
+
+
+def test_a_reply_that_goes_round_in_circles_is_ended(model):
+    opening = [Message("user", "Write the word grey 1000 times."), Message("assistant", "grey" + " grey" * 60)]
+    *_, end = model.reply(opening, Sampling(600), threading.Event())
+    assert end.looped
+    assert end.tokens_written < 200
+
+
+def test_a_thought_is_drawn_at_random_and_its_start_is_warmed_up(small_model):
+    source = "{{ 'Think.' if enable_thinking }}{% for m in messages %}{{ m.content }}\n{% endfor %}<think>"
+    thoughts = []
+    for thinking in (Randomness(), Randomness(1.5), Randomness(1.5)):
+        running = engine.Engine(threading.Event(), small_model, None, 256, None, False, thinking)
+        running._encoding = running._weights.encoding(source)
+        running.prepare(briefed(""), True)
+        pieces = running.reply(briefed("Tell a story."), Sampling(1, think=True))
+        thoughts.append([piece.text for piece in itertools.islice(pieces, 12)])
+    assert thoughts[0] != thoughts[1] == thoughts[2]
+    running.forget()
+    assert list(running.reply(briefed("Tell another."), Sampling(1, think=True)))[-1].tokens_reused > 80
 
 
 def test_the_likelihood_of_several_tokens_is_told_in_one_step(model):

@@ -1,14 +1,17 @@
 """Chat and embeddings from a model server."""
 
+import json
 import shutil
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from typer.testing import CliRunner
 
 from stillroom.agent.events import Outcome
 from stillroom.agent.remote import WITHOUT_HISTORY, WITHOUT_VAULT
 from stillroom.agent.specs.spec import AgentSpec
+from stillroom.cli.main import app
 from stillroom.core.errors import AccessDenied, InvalidInput, NotFound, VaultModeOn
 from stillroom.encoders.profile import EmbedderChoice
 from stillroom.knowledge.search.options import Mode
@@ -16,7 +19,7 @@ from stillroom.network.gate import NetworkError
 from stillroom.tools.approval import Decision
 from stillroom.tools.tool import Caller
 from tests.support.documents import LEASE
-from tests.support.model_server import CHAT, CUT, EMBEDDER, HANG, llama_server
+from tests.support.model_server import CHAT, CUT, EMBEDDER, HANG, llama_server, ollama
 
 QUESTION, SAID = "How much is the rent?", ["The rent is ", "EUR 1,275."]
 SECRET = "The rent money is hidden behind the walnut dresser."
@@ -28,12 +31,74 @@ def fill_vault(workspace, owner):
 
 def test_an_answer_streams_with_its_reasoning_and_is_marked_as_remote(library, workspace, owner, model_server):
     library.put("lease.md", LEASE)
-    model_server.replies = [[{"reasoning_content": "Let me see."}, *SAID]]
+    model_server.replies = [[{"reasoning_content": "Let me see."}, *SAID]] * 2
     _, answer = library.ask(QUESTION)
     assert (answer.text, answer.reasoning, answer.model) == ("The rent is EUR 1,275 [1].", "Let me see.", CHAT)
-    assert workspace.models.current(owner).name == "large (remote)"
+    assert workspace.models.current(owner).name == "large (on this computer)"
     assert workspace.models.open(owner).load(threading.Event()).context == 8192
     assert {(each.host, each.purpose) for each in workspace.contacts.all(owner)} == {("127.0.0.1", "model server")}
+    plan, *answers = sent(model_server)
+    assert (plan["reasoning_effort"], plan["temperature"]) == ("none", 0)
+    assert [(each.get("reasoning_effort"), each["temperature"]) for each in answers] == [(None, 0), (None, 0.6)]
+
+
+def sent(server):
+    return [json.loads(request.body) for request in server.requests if request.body]
+
+
+@pytest.mark.parametrize("complaint", ["Unsupported parameter: '{field}'.", "Bad request"])
+def test_a_field_that_is_refused_is_sent_only_once(library, model_server, complaint):
+    """One that names the field is OpenAI with a reasoning model."""
+    is_named = "{field}" in complaint
+    library.put("lease.md", LEASE)
+    model_server.refuses = {
+        "chat_template_kwargs",
+        "reasoning_effort",
+        *(["max_tokens", "temperature"] if is_named else []),
+    }
+    model_server.replies, model_server.complaint = [SAID, SAID], complaint
+    library.ask(QUESTION)
+    model_server.requests.clear()
+    assert library.ask(QUESTION)[1].text == "The rent is EUR 1,275 [1]."
+    _, answer = sent(model_server)
+    assert ("stream_options" in answer, "max_completion_tokens" in answer) == (is_named, is_named)
+
+
+def test_json_is_also_taken_from_the_reasoning(library, workspace, owner, model_server):
+    """As LM Studio gives it."""
+    model_server.forms = [
+        [{"reasoning_content": json.dumps(each)}] for each in ({"tools": ["create_source"]}, {"name": "Taxes"})
+    ]
+    library.ask("Make a source called Taxes")
+    assert [source.name for source in workspace.sources.all(owner)] == ["Taxes"]
+
+
+@pytest.fixture
+def nearby(imitation, endpoint, monkeypatch):
+    """On ports of the test's own. What is on the second is no model server."""
+    addresses = {"Ollama": f"{imitation.url}/v1", "LM Studio": f"{endpoint.url}/v1"}
+    monkeypatch.setattr("stillroom.network.model_server.USUAL_ADDRESSES", addresses)
+    return imitation
+
+
+def test_servers_on_this_computer_are_looked_for_only_on_a_click(nearby, person):
+    person.open_settings("Models")
+    person.wait(lambda: person.buttons("Look for Ollama"))
+    assert nearby.requests == []
+    person.click("Look for Ollama")
+    person.wait_to_see("Ollama, on this computer: large, vectors")
+    assert not person.buttons("Connect to LM Studio")
+    person.click("Connect to Ollama")
+    person.click("Use large (on this computer)")
+    person.wait(lambda: (model := person.workspace.models.current(person.workspace.user)) and model.id == CHAT)
+
+
+def test_the_command_finds_them_but_not_in_vault_mode(nearby, workspace, owner, environment):
+    found = CliRunner().invoke(app, ["model", "find", "--json"], env=environment)
+    assert json.loads(found.stdout) == {"program": "Ollama", "url": f"{nearby.url}/v1", "models": ["large", "vectors"]}
+    workspace.switches.set_vault_mode(owner, True)
+    with pytest.raises(VaultModeOn):
+        workspace.model_server.look_nearby(owner)
 
 
 @pytest.mark.parametrize("refuses", [set(), {"response_format", "stream_options"}])
@@ -164,6 +229,23 @@ def test_a_source_is_embedded_remotely_but_never_the_vault(library, workspace, o
     assert library.put("note.txt", "A note on the deposit.", source="Local").chunks == 1
     assert {hit.document for hit in library.search("deposit")} >= {"lease.md", "note.txt"}
     assert model_server.requests == []
+
+
+@pytest.mark.model
+def test_a_real_ollama_is_found_calls_a_tool_and_answers(
+    library, workspace, owner, small_model, endpoint, tmp_path, monkeypatch
+):
+    if not (program := shutil.which("ollama")):
+        pytest.skip("Ollama is not installed")
+    library.put("lease.md", LEASE)
+    workspace.agents.save(owner, AgentSpec("", "Clerk", "You keep the library.", ("create_source",)))
+    with ollama(program, small_model, tmp_path, endpoint.url) as url:
+        monkeypatch.setattr("stillroom.network.model_server.USUAL_ADDRESSES", {"Ollama": f"{url}/v1"})
+        workspace.model_server.connect(owner, workspace.model_server.look_nearby(owner)["Ollama"].url)
+        _, answer = library.ask(QUESTION, model="remote:small:latest", agent="Quick answers")
+        assert "1,275" in answer.text, answer
+        _, answer = library.ask("Create a new source called Taxes", model="remote:small:latest", agent="Clerk")
+        assert "Taxes" in [source.name for source in workspace.sources.all(owner)], answer
 
 
 @pytest.mark.model

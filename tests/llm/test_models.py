@@ -8,6 +8,7 @@ import pytest
 from stillroom.core.errors import Cancelled, InvalidInput, NotFound, StillroomError
 from stillroom.llm.catalogue import read_catalogue, recommend
 from stillroom.llm.models import ModelUnavailable
+from stillroom.llm.speed import Speed
 from stillroom.network.gate import NetworkError
 from stillroom.workspace import Workspace
 
@@ -26,9 +27,30 @@ def pull(workspace, owner):
     return lambda id=ID, stop=None: list(workspace.models.pull(owner, id, stop))
 
 
-@pytest.mark.parametrize(("gigabytes", "id"), [(1, "smollm2-360m"), (7.6, "smollm2-1.7b"), (15.4, "qwen3.5-4b")])
-def test_the_recommendation_follows_the_memory(gigabytes, id):
-    assert recommend(read_catalogue(), int(gigabytes * 2**30)).id == id
+SLOW, LAPTOP, WITH_A_GPU = Speed(20, 8), Speed(130, 28), Speed(5000, 200)
+
+
+@pytest.mark.parametrize(
+    ("gigabytes", "speed", "id"),
+    [
+        (1, WITH_A_GPU, "smollm2-360m"),
+        (7.6, WITH_A_GPU, "smollm3-3b"),
+        (15.4, None, "qwen3.5-4b"),
+        (32, WITH_A_GPU, "qwen3.5-9b"),
+        (32, LAPTOP, "gemma-4-e4b"),
+        (32, SLOW, "smollm2-1.7b"),
+    ],
+)
+def test_the_recommendation_follows_the_memory_and_the_speed(gigabytes, speed, id):
+    assert recommend(read_catalogue(), int(gigabytes * 2**30), speed).id == id
+
+
+def test_each_model_has_its_wait_on_this_computer_and_its_size_with_the_projector(stillroom, folders):
+    models = {row["id"]: row for row in stillroom("model", "list", "--json").rows}
+    assert 0 < models["smollm2-1.7b"]["seconds"] < models["qwen3.5-9b"]["seconds"]
+    assert models["smollm3-3b"]["seconds"] < models["smollm3-3b"]["seconds_with_thinking"]
+    assert models["qwen3.5-4b"]["size"] == 3_410_000_000
+    assert [path.name for path in folders.models.iterdir()] == ["speed.json"]
 
 
 def test_a_second_download_of_a_model_waits_for_the_first_and_can_be_cancelled(workspace, owner, hub):

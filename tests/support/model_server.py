@@ -1,12 +1,14 @@
 """Model servers on loopback: a real llama-server, and an imitation for what a real one cannot be made to do."""
 
 import json
+import os
 import subprocess
 import threading
 import zlib
 from contextlib import contextmanager
 
 import httpx2
+import psutil
 import pytest
 
 from stillroom.knowledge.terms import words
@@ -31,12 +33,31 @@ def llama_server(program, model, *options):
             process.kill()
 
 
+@contextmanager
+def ollama(program, model, folder, proxy):
+    """Its address. It serves `model` as `small`. Its cloud is off, and whatever else it might send goes to `proxy`."""
+    url = f"http://127.0.0.1:{(port := free_port())}"
+    environment = {"PATH": os.environ["PATH"], "HOME": str(folder), "OLLAMA_HOST": url, "OLLAMA_NO_CLOUD": "1"}
+    environment |= {"HTTP_PROXY": proxy, "HTTPS_PROXY": proxy}
+    quietly = {"env": environment, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    (folder / "Modelfile").write_text(f"FROM {model}\n")
+    with subprocess.Popen([program, "serve"], **quietly) as process:
+        try:
+            wait_until(lambda: is_listening(port))
+            subprocess.run([program, "create", "small", "-f", folder / "Modelfile"], check=True, **quietly)
+            yield url
+        finally:
+            for each in (*psutil.Process(process.pid).children(recursive=True), process):
+                each.kill()
+
+
 class Imitation(LoopbackServer):
     """Each of `replies` is a list of texts, deltas, `HANG` and `CUT`. Each of `forms` answers a call for JSON."""
 
     def __init__(self):
         super().__init__()
         self.key, self.replies, self.forms, self.refuses, self.turn = "", [], [], set(), 1
+        self.complaint = "Unknown field {field}, from {given}"
         self.hanging, self.hung_up = threading.Event(), threading.Event()
 
     @property
@@ -48,7 +69,7 @@ class Imitation(LoopbackServer):
         if given.removeprefix("Bearer ") != self.key:
             self._send(request, 401, {"error": {"message": f"Invalid key {given}"}})
         elif unknown := self.refuses & body.keys():
-            self._send(request, 400, {"error": {"message": f"Unknown field {min(unknown)}, from {given}"}})
+            self._send(request, 400, {"error": {"message": self.complaint.format(field=min(unknown), given=given)}})
         elif request.path == "/v1/models":
             self._send(request, 200, {"data": [{"id": "large", "max_model_len": 8192}, {"id": "vectors"}]})
         elif request.path == "/v1/embeddings":
@@ -69,6 +90,8 @@ class Imitation(LoopbackServer):
     def _pieces(self, body):
         if "response_format" not in body and "tools" not in body:
             return self.replies.pop(0)
+        if self.forms and isinstance(self.forms[0], list):
+            return self.forms.pop(0)
         form = json.dumps(self.forms.pop(0) if self.forms else {"tools": ["search_knowledge"]})
         halves = [form[:5], form[5:]]
         return [

@@ -32,7 +32,7 @@ class ScriptedModel:
     def load(self, stop):
         return Loaded(self.context, self.reading_speed)
 
-    def prepare(self, messages, stop):
+    def prepare(self, messages, stop, *, think=False):
         pass
 
     def likelihood(self, messages, text, stop):

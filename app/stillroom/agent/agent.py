@@ -65,11 +65,11 @@ class Agent:
         self._embedders = embedders
         self._planner = Planner(embedders.default)
 
-    def warm(self, principal: Principal, setup: Setup, model: ChatModel, stop: threading.Event) -> None:
+    def warm(self, principal: Principal, setup: Setup, model: ChatModel, stop: threading.Event, *, think: bool) -> None:
         """Load the model, and have it read what every question begins with."""
         importlib.import_module("rank_bm25")
         model.load(stop)
-        model.prepare(answer_messages(setup, "", (), "excerpts", reporting=False), stop)
+        model.prepare(answer_messages(setup, "", (), "excerpts", reporting=False), stop, think=think)
         if _plans(setup, model) and self._embedders.default.installed:
             offered = [tool for tool in self._toolbox.offered(principal) if tool.name in setup.tools]
             self._planner.warm(model, offered, stop)

@@ -13,6 +13,7 @@ from stillroom.core.text import printable
 from stillroom.llm.model import ChatModel, Ending, Message, Sampling, Thought
 
 CUT_OFF = "The answer reached its length limit, and was cut off."
+LOOPED = "The model kept repeating itself, so the answer was cut off."
 _PLAIN_WORDS = "\n\nNo tool can be called now. Answer in plain sentences."
 
 
@@ -29,7 +30,8 @@ def write_answer(model: ChatModel, messages: list[Message], request: Request, dr
                 draft.begin("Thinking" if isinstance(piece, Thought) else "Writing")
                 if isinstance(piece, Ending):
                     draft.ending = piece
-                    draft.notices += [CUT_OFF] * piece.cut_off
+                    if piece.cut_off:
+                        draft.notices.append(LOOPED if piece.looped else CUT_OFF)
                 elif isinstance(piece, Thought):
                     draft.reasoning += (thought := printable(piece.text))
                     yield Reasoning(thought)

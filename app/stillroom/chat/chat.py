@@ -62,7 +62,8 @@ class Chat:
         """Get ready for a question. If the model cannot be loaded, the first question says why."""
         with suppress(StillroomError), self._foreground.hold():
             if answerer := self._models.open(principal, model):
-                self._agent.warm(principal, self._setups.named(principal, agent), answerer, stop)
+                setup, options = self._setups.named(principal, agent), self._models.options(principal)
+                self._agent.warm(principal, setup, answerer, stop, think=options.reasoning)
 
     def ask(
         self,

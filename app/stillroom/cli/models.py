@@ -1,4 +1,4 @@
-"""`model list`, `pull`, `add`, `use` and `delete`."""
+"""`model`: install and choose chat models, and connect a model server."""
 
 from dataclasses import asdict
 from pathlib import Path
@@ -24,6 +24,7 @@ app = typer.Typer(help="Install and choose chat models.", no_args_is_help=True)
 def list_models(as_json: Json = False) -> None:
     """List the catalogue and your own models."""
     with signed_in() as (workspace, user):
+        workspace.models.measure_speed(user)
         for model in workspace.models.all(user):
             _report(workspace, user, model, as_json)
 
@@ -35,6 +36,8 @@ def pull(
 ) -> None:
     """Download a model of the catalogue, or resume its download."""
     with signed_in() as (workspace, user):
+        if id is None:
+            workspace.models.measure_speed(user)
         id = id or next(model.id for model in workspace.models.all(user) if model.recommended)
         pull_model(workspace, user, id)
         install_embedder(workspace)
@@ -71,6 +74,19 @@ def connect(
 
 
 @app.command()
+def find(as_json: Json = False) -> None:
+    """Look for Ollama and LM Studio on this computer, and list their models."""
+    from stillroom.network.model_server import NONE_NEARBY
+
+    with signed_in() as (workspace, user):
+        for program, offer in (found := workspace.model_server.look_nearby(user)).items():
+            text = f"{program}: {', '.join(offer.models)}\n  To use them: stillroom model connect {offer.url}"
+            report(as_json, {"program": program, "url": offer.url, "models": list(offer.models)}, text)
+        if not found:
+            warn(NONE_NEARBY)
+
+
+@app.command()
 def disconnect() -> None:
     """Stop using the model server, and forget your key for it."""
     with signed_in() as (workspace, user):
@@ -101,9 +117,10 @@ def _report(workspace: "Workspace", user: Principal, model: "ModelInfo", as_json
     notes = {
         "in use": in_use,
         "installed": model.path and not in_use,
-        f"remote, on {model.host}": model.host,
+        f"served on {model.place}": model.host,
         "recommended": model.recommended,
         "needs more memory": not model.suits_memory,
+        str(model.wait): model.wait,
     }
     paths = {"path": model.path and str(model.path), "projector": model.projector and str(model.projector)}
     remarks = ", ".join(note for note, applies in notes.items() if applies)

@@ -82,6 +82,10 @@ class Backend(QObject):
             lambda: (switches.vault_mode(user), switches.forced(user)), lambda f: self.vault_mode_known.emit(*f)
         )
 
+    def measure_speed(self) -> None:
+        """`models_changed` follows, if it was not known."""
+        self.tasks.run(lambda: self.workspace.models.measure_speed(self.user), slow=True)
+
     def wait_for(self, activity: str, work: Callable[[threading.Event], T], then: Callable[[T], object]) -> None:
         """Meanwhile, a notice says what is happening, and offers to cancel it."""
         stop = self.tasks.stream(lambda stop: [work(stop)], then, lambda: self.notices.withdraw(activity))

@@ -1,24 +1,34 @@
 """The models that Stillroom offers, and which of them suits this machine."""
 
 import tomllib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import psutil
 
 from stillroom.core.paths import RESOURCES
+from stillroom.llm.model import Randomness
+from stillroom.llm.speed import Speed
 
 _RESERVED = 0.9  # A machine sold with 16 GB reports somewhat less.
+_PATIENCE_SECONDS = 15
+"""For an answer without thinking, which can be switched off."""
 
 
 @dataclass(frozen=True)
 class Recipe:
-    """Where to get SmolLM2's safetensors, to convert here when the publisher's GGUF cannot be had."""
+    """Where to get a model's safetensors, to convert here when the publisher's GGUF cannot be had."""
 
     repository: str
     revision: str
-    sha256: str
     quantisation: str
+    weights: Mapping[str, str]
+    """Each file's SHA-256, by its name."""
+    architecture: str
+    """As llama.cpp names it. So is the `pre_tokenizer`, which says how text is cut before it is merged into tokens."""
+    pre_tokenizer: str
+    template_file: str | None = None
+    """Without one, the chat template is in the tokenizer's configuration."""
 
 
 @dataclass(frozen=True)
@@ -34,6 +44,15 @@ class Listing:
     recipe: Recipe | None = None
     projector: str | None = None
     """The file through which it sees images."""
+    projector_gb: float = 0.0
+    working_gb: float | None = None
+    """The weights that each token goes through, if that is not all of them."""
+    thinking: Randomness | None = None
+    """As its makers advise for its thoughts."""
+
+    @property
+    def download_bytes(self) -> int:
+        return round((self.size_gb + self.projector_gb) * 1e9)
 
     def suits(self, memory: int) -> bool:
         return self.memory_gb * 2**30 * _RESERVED <= memory
@@ -45,6 +64,7 @@ def read_catalogue() -> list[Listing]:
     for entry in entries:
         entry["badges"] = tuple(entry["badges"])
         entry["recipe"] = Recipe(**entry["recipe"]) if "recipe" in entry else None
+        entry["thinking"] = Randomness(**entry["thinking"]) if "thinking" in entry else None
     return [Listing(**entry) for entry in entries]
 
 
@@ -52,5 +72,13 @@ def machine_memory() -> int:
     return int(psutil.virtual_memory().total)
 
 
-def recommend(catalogue: Sequence[Listing], memory: int) -> Listing:
-    return next((listing for listing in catalogue if listing.suits(memory)), catalogue[-1])
+def recommend(catalogue: Sequence[Listing], memory: int, speed: Speed | None = None) -> Listing:
+    """The most capable that fits and is quick enough. A slow computer gets the quickest that can use tools."""
+    fitting = [listing for listing in catalogue if listing.suits(memory)] or [catalogue[-1]]
+    fitting = [listing for listing in fitting if "tools" in listing.badges] or fitting
+    if speed is None:
+        return fitting[0]
+    waits = [speed.seconds_for(listing.working_gb or listing.size_gb) for listing in fitting]
+    return next(
+        listing for listing, wait in zip(fitting, waits, strict=True) if wait <= max(_PATIENCE_SECONDS, min(waits))
+    )

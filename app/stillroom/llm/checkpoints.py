@@ -4,9 +4,9 @@ A state is restored whole and then extended, which also suits hybrid models: the
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from stillroom.llm.context import Context
+from stillroom.llm.encoding import Mark
 from stillroom.storage.cache import Cache
 
 MOST_BYTES = 320_000_000
@@ -14,14 +14,6 @@ _ALWAYS_KEPT = 2
 """Of the states that are not on disk: the chat's, and that of a side call."""
 
 _Tokens = tuple[int, ...]
-
-
-@dataclass(frozen=True, order=True)
-class Mark:
-    """A place in a prompt at which the state is worth keeping."""
-
-    tokens: int
-    on_disk: bool
 
 
 class Checkpoints:

@@ -10,6 +10,7 @@ import llama_cpp
 import numpy as np
 
 from stillroom.core.errors import Cancelled, StillroomError
+from stillroom.llm.encoding import shared_length
 from stillroom.llm.weights import Weights
 from stillroom.workers.cpu import usable_cores
 
@@ -46,12 +47,12 @@ class Context:
     def reusable(self, wanted: Sequence[int]) -> int:
         """How many of these tokens are there already, and can be kept."""
         shared = shared_length(self.tokens, wanted)
-        return shared if self._weights.can_forget or shared == len(self.tokens) else 0
+        return shared if shared == len(self.tokens) or (self._weights.can_forget and self._holds_window(shared)) else 0
 
     def keep(self, count: int) -> None:
         """Forget what follows. If the model cannot, it forgets everything."""
         assert self._memory
-        rolled_back = llama_cpp.llama_memory_seq_rm(self._memory, 0, count, -1)
+        rolled_back = self._holds_window(count) and llama_cpp.llama_memory_seq_rm(self._memory, 0, count, -1)
         if not rolled_back or llama_cpp.llama_memory_seq_pos_max(self._memory, 0) != count - 1:
             llama_cpp.llama_memory_clear(self._memory, False)
             count = 0
@@ -81,6 +82,12 @@ class Context:
         if llama_cpp.llama_state_seq_set_data(self.handle, _pointer(state), len(state), 0):
             self.tokens = list(tokens)
 
+    def _holds_window(self, count: int) -> bool:
+        """Whether the token at `count` would find all that it looks back at. A saved state has only one window."""
+        assert self._memory
+        first_needed = max(0, count - self._weights.window + 1)
+        return not self._weights.window or llama_cpp.llama_memory_seq_pos_min(self._memory, 0) <= first_needed
+
     def _decode(self, tokens: Sequence[int], outputs: int) -> None:
         batch, started = self._batch, time.monotonic()
         batch.n_tokens = len(tokens)
@@ -95,11 +102,6 @@ class Context:
             llama_cpp.llama_synchronize(self.handle)  # A GPU works on after the call has returned.
             speed = len(tokens) / (time.monotonic() - started)
             self.reading_speed = (speed + 3 * (self.reading_speed or speed)) / 4
-
-
-def shared_length(first: Sequence[int], second: Sequence[int]) -> int:
-    differing = (at for at, (left, right) in enumerate(zip(first, second, strict=False)) if left != right)
-    return next(differing, min(len(first), len(second)))
 
 
 def _pointer(data: bytes | bytearray) -> Any:

@@ -1,4 +1,7 @@
-"""Turn SmolLM2's safetensors into a quantised GGUF, without PyTorch. Runs in a child process."""
+"""Turn the safetensors of a model that is laid out like Llama into a quantised GGUF, without PyTorch.
+
+It runs in a child process.
+"""
 
 import ctypes
 import json
@@ -15,6 +18,7 @@ from numpy.typing import NDArray
 
 from stillroom.core.errors import StillroomError
 from stillroom.llm import backend
+from stillroom.llm.catalogue import Recipe
 from stillroom.workers.cpu import usable_cores
 
 
@@ -22,15 +26,15 @@ class Converter:
     def __init__(self, cancelled: threading.Event) -> None:
         """Neither step can pause: cancelling kills the process."""
 
-    def to_gguf(self, folder: Path, target: Path, name: str) -> None:
+    def to_gguf(self, folder: Path, target: Path, name: str, recipe: Recipe) -> None:
         config = _read_json(folder / "config.json")
-        writer = gguf.GGUFWriter(target, "llama")
+        writer = gguf.GGUFWriter(target, recipe.architecture)
         writer.add_name(name)
         _add_shape(writer, config)
-        _add_tokenizer(writer, folder, config)
+        _add_tokenizer(writer, folder, config, recipe)
         names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
         heads = {"q_proj": config["num_attention_heads"], "k_proj": config["num_key_value_heads"]}
-        for original, bits in _read_tensors(folder / "model.safetensors").items():
+        for original, bits in (each for file in recipe.weights for each in _read_tensors(folder / file).items()):
             renamed = names.get_name(original, try_suffixes=(".weight",))
             assert renamed, original
             if count := heads.get(original.split(".")[-2]):
@@ -89,17 +93,23 @@ def _add_shape(writer: gguf.GGUFWriter, config: dict[str, Any]) -> None:
     writer.add_vocab_size(config["vocab_size"])
 
 
-def _add_tokenizer(writer: gguf.GGUFWriter, folder: Path, config: dict[str, Any]) -> None:
+def _add_tokenizer(writer: gguf.GGUFWriter, folder: Path, config: dict[str, Any], recipe: Recipe) -> None:
     tokenizer = _read_json(folder / "tokenizer.json")
-    vocabulary = tokenizer["model"]["vocab"]
-    special = {token["content"] for token in tokenizer["added_tokens"]}
-    tokens = sorted(vocabulary, key=vocabulary.get)
+    added = {token["content"]: token for token in tokenizer["added_tokens"]}
+    ids = tokenizer["model"]["vocab"] | {text: token["id"] for text, token in added.items()}
+    kinds = {text: gguf.TokenType.CONTROL if t["special"] else gguf.TokenType.USER_DEFINED for text, t in added.items()}
+    tokens = sorted(ids, key=ids.get)
     writer.add_tokenizer_model("gpt2")
-    writer.add_tokenizer_pre("smollm")
+    writer.add_tokenizer_pre(recipe.pre_tokenizer)
     writer.add_token_list(tokens)
-    writer.add_token_types([gguf.TokenType.CONTROL if token in special else gguf.TokenType.NORMAL for token in tokens])
-    writer.add_token_merges(tokenizer["model"]["merges"])
+    writer.add_token_types([kinds.get(token, gguf.TokenType.NORMAL) for token in tokens])
+    writer.add_token_merges(
+        [pair if isinstance(pair, str) else " ".join(pair) for pair in tokenizer["model"]["merges"]]
+    )
     writer.add_bos_token_id(config["bos_token_id"])
     writer.add_eos_token_id(config["eos_token_id"])
     writer.add_add_bos_token(False)
-    writer.add_chat_template(_read_json(folder / "tokenizer_config.json")["chat_template"])
+    if recipe.template_file:
+        writer.add_chat_template((folder / recipe.template_file).read_text(encoding="utf-8"))
+    else:
+        writer.add_chat_template(_read_json(folder / "tokenizer_config.json")["chat_template"])

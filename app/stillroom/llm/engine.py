@@ -13,15 +13,17 @@ import numpy as np
 
 from stillroom.core.errors import InvalidInput, StillroomError
 from stillroom.llm import grammar
-from stillroom.llm.checkpoints import Checkpoints, Mark
-from stillroom.llm.context import TIMED_TOKENS, Context, shared_length
-from stillroom.llm.model import Choice, Ending, Loaded, Message, Piece, Sampling
-from stillroom.llm.sampling import sampler
+from stillroom.llm.checkpoints import Checkpoints
+from stillroom.llm.context import TIMED_TOKENS, Context
+from stillroom.llm.model import Choice, Ending, Loaded, Message, Piece, Randomness, Sampling
+from stillroom.llm.sampling import is_looping, likeliest_by_text, sampler
 from stillroom.llm.thoughts import ThoughtSplitter, open_thought
 from stillroom.llm.weights import Weights
 from stillroom.storage.cache import Cache
 
-MOST_THOUGHT_TOKENS = 1024
+THOUGHT_TOKENS, THOUGHT_SECONDS = 1024, 30
+"""A thought is ended once it has taken both, or half of the room that the prompt has left."""
+_REPLY_MIN_P = 0.1
 _MOST_CONSTRAINED_TOKENS = 800
 
 
@@ -34,8 +36,11 @@ class Engine:
         context_tokens: int,
         cache: Cache | None,
         gpu: bool,
+        thinking: Randomness | None = None,
     ) -> None:
         self._weights = Weights(path, gpu=gpu)
+        self._encoding, self._vocabulary = self._weights.encoding(), self._weights.vocabulary
+        self._thinking = thinking or self._weights.advised_for_thinking()
         self._context = Context(self._weights, context_tokens, cancelled)
         self._checkpoints = Checkpoints(self._context, cache, self._weights.identity)
         self._projector = projector
@@ -45,8 +50,8 @@ class Engine:
             self._context.append(range(TIMED_TOKENS))
         return Loaded(self._context.size, self._context.reading_speed, self._weights.on_gpu)
 
-    def prepare(self, messages: Sequence[Message]) -> None:
-        prompt, marks = self._tokens(messages)
+    def prepare(self, messages: Sequence[Message], think: bool) -> None:
+        prompt, marks = self._encoding.prompt(messages, think=think)
         self._checkpoints.read(prompt[: max(mark.tokens for mark in marks)], marks, outputs=0)
 
     def set_aside(self, aside: bool) -> None:
@@ -57,83 +62,94 @@ class Engine:
 
     def count(self, messages: Sequence[Message]) -> int:
         if images := _images(messages):
-            return int(self._vision.count(self._weights.template.render(messages), images))
-        return len(self._tokens(messages)[0])
+            return int(self._vision.count(self._encoding.template.render(messages), images))
+        return len(self._encoding.prompt(messages)[0])
 
     def reply(self, messages: Sequence[Message], sampling: Sampling) -> Iterator[Piece]:
-        weights, context = self._weights, self._context
+        vocabulary, context = self._vocabulary, self._context
         reused, length = self._read(messages, think=sampling.think)
-        splitter = ThoughtSplitter(open_thought(weights.template.render(messages, think=sampling.think)))
+        splitter = ThoughtSplitter(open_thought(self._encoding.template.render(messages, think=sampling.think)))
         decoder = codecs.getincrementaldecoder("utf-8")("replace")
-        room, written, thought, started = context.size - length, 0, 0, time.monotonic()
-        with sampler(weights, context, sampling) as sample:
-            while (cut_off := written >= min(room, thought + sampling.max_tokens)) is False:
-                if splitter.closing and thought >= min(MOST_THOUGHT_TOKENS, room // 2):
-                    tokens = weights.tokenize(f"\n{splitter.closing}\n\n", start=False)
-                elif weights.ends_turn((tokens := [sample()])[0]):
+        room, written, thought, started, looped = context.size - length, list[int](), 0, time.monotonic(), False
+
+        def has_thought_enough() -> bool:
+            is_long = thought >= THOUGHT_TOKENS and time.monotonic() - started > THOUGHT_SECONDS
+            return is_long or thought >= room // 2 or is_looping(written)
+
+        with (
+            sampler(context, Randomness(sampling.temperature, min_p=_REPLY_MIN_P)) as next_of_reply,
+            # At temperature 0 the same question is to get the same answer, and so the same thought.
+            sampler(context, self._thinking, seed=None if sampling.temperature else 0) as next_of_thought,
+        ):
+            while not (cut_off := looped or len(written) >= min(room, thought + sampling.max_tokens)):
+                if splitter.closing and has_thought_enough():
+                    tokens = vocabulary.continuation(f"\n{splitter.closing}\n\n")
+                elif vocabulary.ends_turn((tokens := [(next_of_thought if splitter.closing else next_of_reply)()])[0]):
                     break
-                written += len(tokens)
-                thought = written if splitter.closing else thought
-                yield from splitter.feed(decoder.decode(b"".join(map(weights.piece, tokens))))
+                written += tokens
+                thought = len(written) if splitter.closing else thought
+                looped = is_looping(written[thought:])
+                yield from splitter.feed(decoder.decode(b"".join(map(vocabulary.piece, tokens))))
                 context.append(tokens)
         yield from splitter.flush()
-        yield Ending(cut_off, reused, length - reused, written, written / max(time.monotonic() - started, 1e-6))
+        speed = len(written) / max(time.monotonic() - started, 1e-6)
+        yield Ending(cut_off, reused, length - reused, len(written), speed, looped)
 
     def choose(self, messages: Sequence[Message], choice: Choice) -> list[str]:
-        text = self._constrained(messages, grammar.for_choice(choice)).strip()
+        text = self._constrained(messages, grammar.for_choice(choice), to_the_end=False).strip()
         return [] if text == choice.nothing else text.split(grammar.SEPARATOR)
 
     def fill(self, messages: Sequence[Message], schema: dict[str, Any]) -> str:
-        return self._constrained(messages, grammar.for_schema(schema))
+        return self._constrained(messages, grammar.for_schema(schema), to_the_end=True)
 
     def likelihood(self, messages: Sequence[Message], text: str) -> float:
-        wanted = self._weights.tokenize(text, start=False)
-        self._read(messages, after=wanted[:-1], outputs=len(wanted))
-        rows = (self._context.logits(place) for place in range(-len(wanted), 0))
-        return math.exp(sum(row[token] - np.logaddexp.reduce(row) for row, token in zip(rows, wanted, strict=True)))
+        target = self._encoding.target(messages, text)
+        self._require_room(len(target.tokens))
+        self._checkpoints.read(target.tokens, self._encoding.prompt(messages)[1], len(target.steps))
+        total = 0.0
+        for number, tokens in enumerate(target.steps):
+            row = self._context.logits(number - len(target.steps))
+            total += np.logaddexp.reduce(row[tokens]) - np.logaddexp.reduce(
+                row[target.given] if target.given and not number else row
+            )
+        return math.exp(total)
 
-    def _constrained(self, messages: Sequence[Message], source: str) -> str:
-        """What the grammar dictates is read in a batch with whatever comes before it, and costs no step."""
-        guide = grammar.Guide(self._grammar_tokenizer, source)
+    def _constrained(self, messages: Sequence[Message], source: str, *, to_the_end: bool) -> str:
+        """What the grammar dictates is read in a batch with whatever comes before it, and costs no step.
+
+        Without `to_the_end`, it stops as soon as the grammar would let it.
+        """
+        guide, piece = grammar.Guide(self._grammar_tokenizer, source), self._vocabulary.piece
         written = guide.forced()
         limit = min(self._context.size - self._read(messages, after=written)[1], _MOST_CONSTRAINED_TOKENS)
-        with sampler(self._weights, self._context, Sampling(limit)) as sample:
-            while not guide.finished:
-                if len(written) >= limit:
-                    raise InvalidInput(f"The call grew longer than {limit:,} tokens. Keep it shorter.")
-                guide.mask(self._context.logits())
-                guide.take(tokens := [sample()])
-                written += (tokens := tokens + guide.forced())
-                if not guide.finished:
-                    self._context.append(tokens)
-        return b"".join(map(self._weights.piece, written)).decode(errors="replace")
+        tokens: list[int] = []
+        while not (guide.finished or (guide.may_end and not to_the_end)):
+            if len(written) >= limit:
+                raise InvalidInput(f"The call grew longer than {limit:,} tokens. Keep it shorter.")
+            self._context.append(tokens)
+            guide.mask(logits := self._context.logits())
+            guide.take(tokens := [likeliest_by_text(logits, piece)])
+            written += (tokens := tokens + guide.forced())
+        return b"".join(map(piece, written)).decode(errors="replace")
 
-    def _read(
-        self, messages: Sequence[Message], *, after: Sequence[int] = (), outputs: int = 1, think: bool = False
-    ) -> tuple[int, int]:
+    def _read(self, messages: Sequence[Message], *, after: Sequence[int] = (), think: bool = False) -> tuple[int, int]:
         """Return how many tokens were there already, and how many there are now."""
-        prompt, marks = self._tokens(messages, think)
-        length = self.count(messages) if (images := _images(messages)) else len(prompt) + len(after)
+        prompt, marks = self._encoding.prompt(messages, think=think)
+        self._require_room(
+            length := self.count(messages) if (images := _images(messages)) else len(prompt) + len(after)
+        )
+        if images:
+            self._vision.read(self._context, self._encoding.template.render(messages, think=think), images)
+            return 0, length
+        return self._checkpoints.read([*prompt, *after], marks), length
+
+    def _require_room(self, length: int) -> None:
         if length >= self._context.size:
             raise InvalidInput(f"The prompt has {length:,} tokens; the model takes {self._context.size:,}.")
-        if images:
-            self._vision.read(self._context, self._weights.template.render(messages, think=think), images)
-            return 0, length
-        return self._checkpoints.read([*prompt, *after], marks, outputs), length
-
-    def _tokens(self, messages: Sequence[Message], think: bool = False) -> tuple[list[int], list[Mark]]:
-        template, tokenize = self._weights.template, self._weights.tokenize
-        prompt, marks = tokenize(template.render(messages, think=think)), []
-        for number, message in enumerate(messages):
-            for place, on_disk in ((message.fixed, True), (message.settled, False)):
-                if place is not None:  # Its last token might merge with whatever follows.
-                    start = tokenize(template.render_up_to(messages, number, place, think=think))[:-1]
-                    marks.append(Mark(shared_length(start, prompt), on_disk))
-        return prompt, marks
 
     @functools.cached_property
     def _grammar_tokenizer(self) -> Any:
-        return grammar.tokenizer_for(self._weights)
+        return grammar.tokenizer_for(self._vocabulary)
 
     @functools.cached_property
     def _vision(self) -> Any:

@@ -13,20 +13,20 @@ from numpy.typing import NDArray
 
 from stillroom.core.errors import InvalidInput
 from stillroom.llm.model import Choice
-from stillroom.llm.weights import Weights
+from stillroom.llm.vocabulary import Vocabulary
 
 SEPARATOR = ", "
 
 
-def tokenizer_for(weights: Weights) -> LLTokenizer:
-    return lltokenizer_from_vocab(weights.vocabulary)
+def tokenizer_for(vocabulary: Vocabulary) -> LLTokenizer:
+    return lltokenizer_from_vocab(vocabulary.handle)
 
 
 def for_choice(choice: Choice) -> str:
-    """The rest of a line."""
+    """The rest of a line. Its line feed may come in one token with any white space after it."""
     more = f' ("{SEPARATOR}" OPTION){{0,{choice.most - 1}}}' if choice.most > 1 else ""
     return LLMatcher.grammar_from_lark(
-        f'start: LINE\nLINE: " " ({json.dumps(choice.nothing)} | OPTION{more}) "\\n"\n'
+        f'start: LINE\nLINE: " " ({json.dumps(choice.nothing)} | OPTION{more}) "\\n" /\\s*/\n'
         f"OPTION: {' | '.join(map(json.dumps, choice.options))}"
     )
 
@@ -47,6 +47,10 @@ class Guide:
     @property
     def finished(self) -> bool:
         return self._matcher.is_stopped()
+
+    @property
+    def may_end(self) -> bool:
+        return self._matcher.is_accepting()
 
     def forced(self) -> list[int]:
         """Take and return the tokens that must come next."""

@@ -25,17 +25,19 @@ def install(hub: Hub, listing: Listing, target: Path, stop: threading.Event) -> 
 
 def _convert(hub: Hub, listing: Listing, recipe: Recipe, target: Path, stop: threading.Event) -> Iterator[Progress]:
     folder = target.with_suffix(".source")
-    for name in _SMALL_FILES:
-        yield from hub.download(HubFile(recipe.repository, name, recipe.revision), folder / name, listing.name, stop)
-    weights = HubFile(recipe.repository, "model.safetensors", recipe.revision, recipe.sha256)
-    yield from hub.download(weights, folder / weights.name, listing.name, stop)
+    hashes = dict.fromkeys(filter(None, (*_SMALL_FILES, recipe.template_file))) | dict(recipe.weights)
+    for name, sha256 in hashes.items():
+        file = HubFile(recipe.repository, name, recipe.revision, sha256)
+        yield from hub.download(file, folder / name, listing.name, stop)
 
     full, quantised = folder / "full.gguf", folder / "quantised.gguf"
     try:
-        require_space(folder, (folder / weights.name).stat().st_size + int(listing.size_gb * 1e9))
+        require_space(
+            folder, sum((folder / name).stat().st_size for name in recipe.weights) + int(listing.size_gb * 1e9)
+        )
         with closing(Worker("The converter", "stillroom.llm.convert:Converter")) as converter:
             yield Progress(f"Converting {listing.name}")
-            converter.call("to_gguf", folder, full, listing.name, stop=stop)
+            converter.call("to_gguf", folder, full, listing.name, recipe, stop=stop)
             yield Progress(f"Compressing {listing.name}, which takes a minute or two")
             converter.call("quantise", full, quantised, recipe.quantisation, stop=stop)
         quantised.replace(target)

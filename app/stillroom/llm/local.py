@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from stillroom.core.errors import Cancelled, StillroomError
-from stillroom.llm.model import Choice, Loaded, Message, Piece, Sampling
+from stillroom.llm.model import Choice, Loaded, Message, Piece, Randomness, Sampling
 from stillroom.llm.options import ModelOptions
 from stillroom.storage.cache import Cache
 from stillroom.workers.worker import Worker, WorkerDied
@@ -28,6 +28,7 @@ class LocalModel:
         uses_tools: bool = False,
         projector: Path | None = None,
         cache: Cache | None = None,
+        thinking: Randomness | None = None,
     ) -> None:
         self.id = id
         self.path = path
@@ -35,7 +36,9 @@ class LocalModel:
         self.uses_tools = uses_tools
         self.sees = projector is not None
         devices = (True, False) if options.gpu else (False,)
-        self._workers = [Worker("The model", SERVICE, path, projector, options.context, cache, gpu) for gpu in devices]
+        self._workers = [
+            Worker("The model", SERVICE, path, projector, options.context, cache, gpu, thinking) for gpu in devices
+        ]
         """The first is in use. The one for the CPU takes over if that cannot load the model."""
         self._idle: threading.Timer | None = None
         self._timing = threading.Lock()
@@ -54,8 +57,8 @@ class LocalModel:
         loaded: Loaded = self._call("load", stop)
         return loaded
 
-    def prepare(self, messages: Sequence[Message], stop: threading.Event) -> None:
-        self._call("prepare", stop, messages)
+    def prepare(self, messages: Sequence[Message], stop: threading.Event, *, think: bool = False) -> None:
+        self._call("prepare", stop, messages, think)
 
     def count(self, messages: Sequence[Message], stop: threading.Event) -> int:
         return int(self._call("count", stop, messages))

@@ -18,9 +18,25 @@ class Message:
 
 
 @dataclass(frozen=True)
+class Randomness:
+    """How a token is drawn. At temperature 0 it is the likeliest."""
+
+    temperature: float = 0.0
+    top_p: float = 1.0
+    top_k: int = 0
+    """0 is no limit."""
+    min_p: float = 0.0
+
+
+THINKING = Randomness(0.6, 0.95)
+"""For the thoughts of a model whose makers' advice is not known. With the likeliest token, they go round in circles."""
+
+
+@dataclass(frozen=True)
 class Sampling:
     max_tokens: int
     temperature: float = 0.0
+    """Of the reply. A thought has the model's own settings."""
     think: bool = False
 
 
@@ -41,6 +57,8 @@ class Ending:
     tokens_read: int = 0
     tokens_written: int = 0
     tokens_per_second: float = 0.0
+    looped: bool = False
+    """It was cut off because it kept repeating itself."""
 
 
 @dataclass(frozen=True)
@@ -67,7 +85,7 @@ Piece = str | Thought | Ending
 class ChatModel(Protocol):
     """Each method raises `Cancelled` within a second of `stop` being set.
 
-    A last message from the assistant is continued, not answered.
+    A last message from the assistant is continued, not answered. Only `reply` ever thinks.
     """
 
     @property
@@ -88,8 +106,8 @@ class ChatModel(Protocol):
 
     def load(self, stop: threading.Event) -> Loaded: ...
 
-    def prepare(self, messages: Sequence[Message], stop: threading.Event) -> None:
-        """Have the fixed part of this prompt ready."""
+    def prepare(self, messages: Sequence[Message], stop: threading.Event, *, think: bool = False) -> None:
+        """Have the fixed part of this prompt ready. Some templates begin otherwise if the model is to think."""
 
     def count(self, messages: Sequence[Message], stop: threading.Event) -> int:
         """The tokens that these messages take as a prompt."""

@@ -23,11 +23,14 @@ from stillroom.llm.model import ChatModel
 from stillroom.llm.options import ModelOptions
 from stillroom.llm.remote import RemoteModel
 from stillroom.llm.shelf import ModelInfo, Shelf, check_magic
+from stillroom.llm.speed import Speedometer
 from stillroom.llm.trial import ToolTrial, try_out
+from stillroom.network.addresses import is_loopback
 from stillroom.network.hub import Hub, HubFile, Unavailable
 from stillroom.network.model_server import ModelServer
 from stillroom.storage.cache import Cache
 from stillroom.storage.settings import Settings
+from stillroom.workers.cpu import Foreground
 
 _CHOSEN, _CHOSEN_REMOTE, _OPTIONS = "chat_model", "remote_chat_model", "model_options"
 
@@ -51,7 +54,10 @@ class Models:
         cache: Cache,
         picks_tools: ToolTrial,
         server: ModelServer,
+        foreground: Foreground,
     ) -> None:
+        self._foreground = foreground
+        self._speedometer = Speedometer(folders.models)
         self.server = server
         self._shelf = Shelf(folders, settings, catalogue)
         self._settings = settings
@@ -63,10 +69,20 @@ class Models:
         self._picks_tools = picks_tools
         self._running: tuple[object, LocalModel] | None = None
         """With everything that it was started from."""
+        self._served: tuple[object, RemoteModel] | None = None
+        """It is kept, since it learns which fields its server takes."""
         self._switching = threading.Lock()
 
     def all(self, principal: Principal) -> list[ModelInfo]:
-        return self._shelf.all() + self._remote()
+        """With the wait that is expected for each, once `measure_speed` has run on this computer."""
+        return self._shelf.all(self._speedometer.known(gpu=self.options(principal).gpu)) + self._remote()
+
+    def measure_speed(self, principal: Principal) -> None:
+        """It takes a few seconds, once a month."""
+        if not self._speedometer.known(gpu=(gpu := self.options(principal).gpu)):
+            with self._foreground.hold():  # Indexing would slow the test.
+                self._speedometer.measure(gpu=gpu)
+            self._changes.publish(Topic.MODELS)
 
     def find(self, principal: Principal, reference: str) -> ModelInfo:
         """By id, or by the path of a GGUF file."""
@@ -105,7 +121,7 @@ class Models:
             raise NotFound(f"{model.name} is not installed. Get it with: stillroom model pull {model.id}")
         if model.host:
             self.server.network.require_open()
-        if model.path and (model.untried or model not in self.all(principal)):
+        if model.path and (model.untried or model not in self._shelf.all()):
             model = self.add(principal, model.path, stop)
         self._settings.set(_CHOSEN_REMOTE, model.id if model.host else None)
         if not model.host:
@@ -138,7 +154,7 @@ class Models:
                     yield from self._hub.download(file, projector, f"the projector of {model.name}", stop)
             yield from install(self._hub, listing, target, stop)
         except Unavailable as error:
-            alternative = self._next_obtainable(principal, model, stop)
+            alternative = self._next_obtainable(model, stop)
             raise ModelUnavailable(f"{model.name} cannot be downloaded. {error}", alternative) from error
         self._changes.publish(Topic.MODELS)
 
@@ -177,6 +193,7 @@ class Models:
             if self._running is None or self._running[0] != (model, options.context, options.gpu):
                 self.close()
                 abilities: dict[str, Any] = {"uses_tools": model.uses_tools, "projector": model.projector}
+                abilities["thinking"] = listing.thinking if (listing := self._shelf.catalogue.get(model.id)) else None
                 opened = LocalModel(model.id, model.path, options, cache=self._cache, **abilities)
                 self._running = (model, options.context, options.gpu), opened
             self._running[1].options = options
@@ -199,10 +216,11 @@ class Models:
     def _remote(self) -> list[ModelInfo]:
         if (offer := self.server.offer()) is None:
             return []
+        where = "on this computer" if is_loopback(offer.host) else "remote"
         return [
             ModelInfo(
                 REMOTE + name,
-                f"{PurePath(name).name if name.endswith('.gguf') else name} (remote)",
+                f"{PurePath(name).name if name.endswith('.gguf') else name} ({where})",
                 None,
                 0,
                 ("tools",),
@@ -217,11 +235,13 @@ class Models:
         context = (offer and offer.models.get(name)) or self.options(principal).context
         with self._switching:
             self.close()
-        return RemoteModel(endpoint, name, context)
+            if self._served is None or self._served[0] != (endpoint, name, context):
+                self._served = (endpoint, name, context), RemoteModel(endpoint, name, context)
+            return self._served[1]
 
-    def _next_obtainable(self, principal: Principal, missed: ModelInfo, stop: threading.Event) -> ModelInfo | None:
+    def _next_obtainable(self, missed: ModelInfo, stop: threading.Event) -> ModelInfo | None:
         catalogue = self._shelf.catalogue
-        for model in self.all(principal)[list(catalogue).index(missed.id) + 1 : len(catalogue)]:
+        for model in self._shelf.all()[list(catalogue).index(missed.id) + 1 : len(catalogue)]:
             listing = catalogue[model.id]
             if model.path or listing.recipe or self._hub.has(HubFile(listing.repository, listing.file), stop):
                 return model

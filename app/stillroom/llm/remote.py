@@ -12,13 +12,13 @@ from typing import Any
 from stillroom.core.errors import InvalidInput
 from stillroom.core.remote import REMOTE
 from stillroom.core.text import printable
-from stillroom.llm.model import Choice, Ending, Loaded, Message, Piece, Sampling, Thought
+from stillroom.llm.dialect import Dialect
+from stillroom.llm.model import THINKING, Choice, Ending, Loaded, Message, Piece, Sampling, Thought
 from stillroom.llm.thoughts import ThoughtSplitter
 from stillroom.network.api import at, list_at, text_at
 from stillroom.network.gate import NetworkError
 from stillroom.network.services.openai import Endpoint, Refused
 
-_PATH = "/chat/completions"
 _READING_SPEED = 1000.0
 """Taken for granted, so that the model gets the whole token budget."""
 _THOUGHT_TOKENS, _CALL_TOKENS, _LEAST_TOKENS = 2048, 2048, 64
@@ -35,16 +35,18 @@ class RemoteModel:
     def __init__(self, endpoint: Endpoint, name: str, context: int) -> None:
         self.id = REMOTE + name
         self.host = endpoint.host
-        self._endpoint = endpoint
+        self._dialect = Dialect(endpoint)
         self._name = name
         self._context = context
-        self._takes_extras = self._takes_schemas = True
+        self._takes_schemas = True
         """Until the server has refused them."""
+        self._thinks = False
+        """Until it has been seen to."""
 
     def load(self, stop: threading.Event) -> Loaded:
         return Loaded(self._context, _READING_SPEED)
 
-    def prepare(self, messages: Sequence[Message], stop: threading.Event) -> None:
+    def prepare(self, messages: Sequence[Message], stop: threading.Event, *, think: bool = False) -> None:
         """The server keeps its own cache of prompts, and nothing is sent before there is a question."""
 
     def count(self, messages: Sequence[Message], stop: threading.Event) -> int:
@@ -54,26 +56,15 @@ class RemoteModel:
     def reply(
         self, messages: Sequence[Message], sampling: Sampling, stop: threading.Event
     ) -> Generator[Piece, None, None]:
-        splitter, finish, usage, pieces, first = ThoughtSplitter(), "", None, 0, 0.0
-        with closing(self._complete(messages, sampling, stop)) as events:
-            for event in events:
-                choice, usage = _first(event), at(event, "usage") or usage
-                finish = text_at(choice, "finish_reason") or finish
-                thought = text_at(choice, "delta", "reasoning_content") or text_at(choice, "delta", "reasoning")
-                text = text_at(choice, "delta", "content")
-                if thought or text:
-                    pieces, first = pieces + 1, first or time.monotonic()
-                if thought:
-                    yield Thought(printable(thought))
-                if text:
-                    yield from splitter.feed(printable(text))
-        yield from splitter.flush()
-        if not finish:
-            raise NetworkError(f"The model server at {self.host} broke off its reply.")
-        reused = _number(usage, "prompt_tokens_details", "cached_tokens")
-        written = _number(usage, "completion_tokens") or pieces
-        speed = written / max(time.monotonic() - first, 1e-3) if first else 0.0
-        yield Ending(finish == "length", reused, max(0, _number(usage, "prompt_tokens") - reused), written, speed)
+        """A server has one temperature for thought and reply. So a model that is seen to think is asked again."""
+        with closing(self._pieces(messages, sampling, stop)) as pieces:
+            first = next(pieces)
+            if self._thinks or not (sampling.think and isinstance(first, Thought)):
+                yield first
+                yield from pieces
+                return
+        self._thinks = True
+        yield from self._pieces(messages, sampling, stop)
 
     def choose(self, messages: Sequence[Message], choice: Choice, stop: threading.Event) -> list[str]:
         """The assistant's messages are examples, each a list with commas."""
@@ -115,38 +106,57 @@ class RemoteModel:
         } or {"".join(text_at(choice, "delta", "content") for choice in choices): 1.0}
         return sum(odd for token, odd in odds.items() if token.strip() and text.strip().startswith(token.strip()))
 
+    def _pieces(
+        self, messages: Sequence[Message], sampling: Sampling, stop: threading.Event
+    ) -> Generator[Piece, None, None]:
+        splitter, finish, usage, pieces, first = ThoughtSplitter(), "", None, 0, 0.0
+        with closing(self._complete(messages, sampling, stop)) as events:
+            for event in events:
+                choice, usage = _first(event), at(event, "usage") or usage
+                finish = text_at(choice, "finish_reason") or finish
+                thought, text = _thought_of(choice), text_at(choice, "delta", "content")
+                if thought or text:
+                    pieces, first = pieces + 1, first or time.monotonic()
+                if thought:
+                    yield Thought(printable(thought))
+                if text:
+                    yield from splitter.feed(printable(text))
+        yield from splitter.flush()
+        if not finish:
+            raise NetworkError(f"The model server at {self.host} broke off its reply.")
+        reused = _number(usage, "prompt_tokens_details", "cached_tokens")
+        written = _number(usage, "completion_tokens") or pieces
+        speed = written / max(time.monotonic() - first, 1e-3) if first else 0.0
+        yield Ending(finish == "length", reused, max(0, _number(usage, "prompt_tokens") - reused), written, speed)
+
     def _complete(
         self, messages: Sequence[Message], sampling: Sampling, stop: threading.Event, **more: Any
     ) -> Generator[Any, None, None]:
         room = max(self._context - self.count(messages, stop), _LEAST_TOKENS)
         sent = [{"role": message.role, "content": message.content} for message in messages]
+        with_thought = min(room, sampling.max_tokens + _THOUGHT_TOKENS)
         body = {"model": self._name, "messages": sent, "temperature": sampling.temperature, **more}
-        body |= {"stream": True, "max_tokens": min(room, sampling.max_tokens + sampling.think * _THOUGHT_TOKENS)}
-        if self._takes_extras:
-            extras = {
-                "chat_template_kwargs": {"enable_thinking": sampling.think},
-                "stream_options": {"include_usage": True},
-            }
-            try:
-                yield from self._endpoint.stream(_PATH, body | extras, stop)
-                return
-            except Refused as error:
-                if not error.is_about_the_request:
-                    raise
-        yield from self._endpoint.stream(_PATH, body, stop)
-        self._takes_extras = False
+        body |= {"stream": True, "stream_options": {"include_usage": True}}
+        body |= {"chat_template_kwargs": {"enable_thinking": sampling.think}, "max_tokens": with_thought}
+        if not sampling.think:  # Ollama heeds only this, and refuses other efforts for a model that cannot think.
+            body |= {"reasoning_effort": "none", "max_tokens": min(room, sampling.max_tokens)}
+        elif self._thinks:
+            body |= {"temperature": max(sampling.temperature, THINKING.temperature), "top_p": THINKING.top_p}
+        return self._dialect.stream(body, with_thought, stop)
 
     def _json_from(self, events: Iterator[Any], schema: dict[str, Any]) -> str:
         import jsonschema
 
-        text, call, finish = "", "", ""
+        text, thought, call, finish = "", "", "", ""
         for choice in map(_first, events):
             text, finish = text + text_at(choice, "delta", "content"), text_at(choice, "finish_reason") or finish
+            thought += _thought_of(choice)
             calls = (each for each in list_at(choice, "delta", "tool_calls") if not at(each, "index"))
             call += "".join(text_at(each, "function", "arguments") for each in calls)
         if finish == "length":
             raise InvalidInput(f"The call grew longer than {_CALL_TOKENS:,} tokens. Keep it shorter.")
         written = call or "".join(piece for piece in ThoughtSplitter().feed(text) if isinstance(piece, str))
+        written = written.strip() or thought  # LM Studio takes all that a reasoning model writes for a thought.
         try:
             jsonschema.validate(json.loads(written), schema)
         except (ValueError, RecursionError, jsonschema.ValidationError):
@@ -158,6 +168,10 @@ class RemoteModel:
 
 def _first(event: Any) -> Any:
     return next(iter(list_at(event, "choices")), None)
+
+
+def _thought_of(choice: Any) -> str:
+    return text_at(choice, "delta", "reasoning_content") or text_at(choice, "delta", "reasoning")
 
 
 def _number(data: Any, *path: str) -> int:

@@ -1,13 +1,15 @@
 """The chat models that a library knows of: the catalogue's, and the user's own files."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from stillroom.core.errors import InvalidInput, NotFound
 from stillroom.core.paths import Folders
 from stillroom.llm.catalogue import Listing, machine_memory, recommend
+from stillroom.llm.speed import Speed, wait_in_words
 from stillroom.llm.trial import Abilities, is_projector
+from stillroom.network.addresses import is_loopback
 from stillroom.storage.settings import Settings
 
 _OWN_FILES, _TRIALS = "model_files", "model_trials"
@@ -23,12 +25,27 @@ class ModelInfo:
     badges: tuple[str, ...] = ()
     licence: str | None = None
     suits_memory: bool = True
-    recommended: bool = False
+    recommended: bool = field(default=False, compare=False)
     projector: Path | None = None
     untried: bool = False
     """A user's own file, whose badges are not known yet."""
     host: str | None = None
     """Of the model server, if it is a remote model."""
+    seconds: float | None = field(default=None, compare=False)
+    """How long a usual answer is expected to take on this computer."""
+    seconds_with_thinking: float | None = field(default=None, compare=False)
+
+    @property
+    def place(self) -> str | None:
+        """Where its server is."""
+        return "this computer" if self.host and is_loopback(self.host) else self.host
+
+    @property
+    def wait(self) -> str | None:
+        if self.seconds is None:
+            return None
+        thinking = f", {wait_in_words(self.seconds_with_thinking)} with thinking" if self.seconds_with_thinking else ""
+        return f"about {wait_in_words(self.seconds)} an answer{thinking}"
 
     @property
     def ready(self) -> bool:
@@ -49,16 +66,16 @@ class Shelf:
         """Where a download goes, and its projector."""
         return self._folders.models / f"{id}.gguf", self._folders.models / f"mmproj-{id}.gguf"
 
-    def all(self) -> list[ModelInfo]:
+    def all(self, speed: Speed | None = None) -> list[ModelInfo]:
         """The catalogue, the most capable first, and then the user's own files."""
         memory, files = machine_memory(), self._files()
-        best = recommend(list(self.catalogue.values()), memory)
+        best = recommend(list(self.catalogue.values()), memory, speed)
         listed = [
             ModelInfo(
                 listing.id,
                 listing.name,
                 files.pop(listing.id, None) or files.pop(Path(listing.file).stem.lower(), None),
-                int(listing.size_gb * 1e9),
+                listing.download_bytes,
                 listing.badges,
                 listing.licence,
                 listing.suits(memory),
@@ -67,7 +84,8 @@ class Shelf:
             )
             for listing in self.catalogue.values()
         ]
-        return listed + [self._own(id, path) for id, path in files.items()]
+        models = listed + [self._own(id, path) for id, path in files.items()]
+        return [self._with_wait(model, speed) for model in models] if speed else models
 
     def find(self, reference: str) -> ModelInfo:
         """By id, or by the path of a GGUF file."""
@@ -100,6 +118,12 @@ class Shelf:
         own = self._settings.get(_OWN_FILES, {})
         self._settings.set(_OWN_FILES, {id: each for id, each in own.items() if each != str(path)})
         return str(path) in own.values()
+
+    def _with_wait(self, model: ModelInfo, speed: Speed) -> ModelInfo:
+        listing = self.catalogue.get(model.id)
+        gigabytes = (listing.working_gb or listing.size_gb) if listing else model.size / 1e9
+        thinking = round(speed.seconds_for(gigabytes, thinking=True), 1) if "reasoning" in model.badges else None
+        return replace(model, seconds=round(speed.seconds_for(gigabytes), 1), seconds_with_thinking=thinking)
 
     def _files(self) -> dict[str, Path]:
         folders = [folder for folder in (self._folders.checkout_models, self._folders.models) if folder]

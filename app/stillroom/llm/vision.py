@@ -59,7 +59,7 @@ class Vision:
             assert chunks
             held.callback(mtmd.mtmd_input_chunks_free, chunks)
             data = prompt.encode(errors="replace")
-            text = mtmd.mtmd_input_text(data, len(data), not prompt.startswith(self._weights.bos_text), True)
+            text = mtmd.mtmd_input_text(data, len(data), not prompt.startswith(self._weights.vocabulary.bos_text), True)
             array = (mtmd.mtmd_bitmap_p_ctypes * len(bitmaps))(*bitmaps)
             if mtmd.mtmd_tokenize(self._handle, chunks, ctypes.pointer(text), array, len(bitmaps)):
                 raise StillroomError("The model could not take the image.")

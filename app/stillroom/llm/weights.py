@@ -1,21 +1,21 @@
 """A GGUF file opened by llama.cpp, with its vocabulary and chat template. Used in a child process."""
 
 import ctypes
+import functools
 import os
 import threading
+from contextlib import suppress
 from pathlib import Path
 
 import llama_cpp
 
 from stillroom.core.errors import StillroomError
 from stillroom.llm import backend
+from stillroom.llm.encoding import Encoding
+from stillroom.llm.model import THINKING, Randomness
 from stillroom.llm.template import ChatTemplate
-from stillroom.llm.thoughts import MARKERS
+from stillroom.llm.vocabulary import Vocabulary
 
-_SPECIAL = (
-    llama_cpp.LLAMA_TOKEN_ATTR_CONTROL | llama_cpp.LLAMA_TOKEN_ATTR_USER_DEFINED | llama_cpp.LLAMA_TOKEN_ATTR_UNKNOWN
-)
-_LONGEST_PIECE = 1024
 _ALL_LAYERS = 999
 
 
@@ -35,48 +35,43 @@ class Weights:
                 "or of a kind that this version does not know."
             )
         self.handle = handle
-        vocabulary = llama_cpp.llama_model_get_vocab(handle)
-        source = llama_cpp.llama_model_chat_template(handle, None)
-        if not (vocabulary and source):
-            raise StillroomError(f"{path.name} has no chat template. Choose an instruct or chat model.")
-        self.vocabulary = vocabulary
-        self.size = llama_cpp.llama_vocab_n_tokens(vocabulary)
+        self._path = path
+        self._tokens = llama_cpp.llama_model_get_vocab(handle)
+        assert self._tokens
+        self.size = llama_cpp.llama_vocab_n_tokens(self._tokens)
         self.can_forget = not (llama_cpp.llama_model_is_recurrent(handle) or llama_cpp.llama_model_is_hybrid(handle))
+        self.window = 0 if vocabulary_only else llama_cpp.llama_model_n_swa(handle)
+        """How many tokens back its sliding-window layers look. 0 if it has none."""
         self.identity = f"{llama_cpp.__version__} {self.on_gpu} {path} {path.stat().st_size} {path.stat().st_mtime_ns}"
-        self._bos = llama_cpp.llama_vocab_bos(vocabulary)
-        self.bos_text = self._name(self._bos)
-        attributes = ((token, llama_cpp.llama_vocab_get_attr(vocabulary, token)) for token in range(self.size))
-        special = {token: self._name(token) for token, attribute in attributes if attribute & _SPECIAL}
-        markers = (*MARKERS, *MARKERS.values())
-        self._markers = {t: name.encode() for t, name in special.items() if any(m.startswith(name) for m in markers)}
-        eos = self._name(llama_cpp.llama_vocab_eos(vocabulary))
-        self.template = ChatTemplate(
-            source.decode(errors="replace"), bos=self.bos_text, eos=eos, special_tokens=special.values()
+
+    @functools.cached_property
+    def vocabulary(self) -> Vocabulary:
+        assert self._tokens
+        return Vocabulary(self._tokens)
+
+    def encoding(self, template: str | None = None) -> Encoding:
+        """By its own chat template, unless another is given."""
+        own, vocabulary = llama_cpp.llama_model_chat_template(self.handle, None), self.vocabulary
+        if not (source := template or (own and own.decode(errors="replace"))):
+            raise StillroomError(f"{self._path.name} has no chat template. Choose an instruct or chat model.")
+        tokens = {"bos": vocabulary.bos_text, "eos": vocabulary.eos_text}
+        return Encoding(ChatTemplate(source, special_tokens=vocabulary.special.values(), **tokens), vocabulary)
+
+    def advised_for_thinking(self) -> Randomness:
+        """What its makers have put in the file, and otherwise what most reasoning models' makers advise."""
+        return Randomness(
+            self._number("temp") or THINKING.temperature,
+            self._number("top_p") or THINKING.top_p,
+            int(self._number("top_k")),
+            self._number("min_p"),
         )
 
-    def tokenize(self, text: str, *, start: bool = True) -> list[int]:
-        """`start` says whether this is the start of a prompt."""
-        data = text.encode(errors="replace")
-        buffer = (llama_cpp.llama_token * (len(data) + 8))()
-        count = llama_cpp.llama_tokenize(self.vocabulary, data, len(data), buffer, len(buffer), False, True)
-        tokens: list[int] = buffer[:count]
-        if start and llama_cpp.llama_vocab_get_add_bos(self.vocabulary) and tokens[:1] != [self._bos]:
-            tokens.insert(0, self._bos)
-        return tokens
-
-    def piece(self, token: int) -> bytes:
-        """The token's bytes, which may be part of a character. Control tokens have none, except around a thought."""
-        if token in self._markers:
-            return self._markers[token]
-        buffer = ctypes.create_string_buffer(_LONGEST_PIECE)
-        length = llama_cpp.llama_token_to_piece(self.vocabulary, token, buffer, len(buffer), 0, False)
-        return buffer.raw[: max(length, 0)]
-
-    def ends_turn(self, token: int) -> bool:
-        return bool(llama_cpp.llama_vocab_is_eog(self.vocabulary, token))
-
-    def _name(self, token: int) -> str:
-        return llama_cpp.llama_vocab_get_text(self.vocabulary, token).decode(errors="replace") if token >= 0 else ""
+    def _number(self, setting: str) -> float:
+        value = ctypes.create_string_buffer(32)
+        llama_cpp.llama_model_meta_val_str(self.handle, f"general.sampling.{setting}".encode(), value, len(value))
+        with suppress(ValueError):
+            return max(0.0, float(value.value))
+        return 0.0
 
 
 class Inspector:
@@ -87,7 +82,7 @@ class Inspector:
 
     def reasons(self, path: Path) -> bool:
         """Raises if the file is no chat model."""
-        return Weights(path, vocabulary_only=True).template.reasons
+        return Weights(path, vocabulary_only=True).encoding().template.reasons
 
     def build(self) -> str:
         backend.start()

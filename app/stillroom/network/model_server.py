@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from typing import Any
 from urllib.parse import urlsplit
@@ -21,7 +22,9 @@ from stillroom.storage.settings import Settings
 
 _SERVER, _KEY, _KEY_FOR = "model_server", "model-server-key", "model_server_key_for"
 _MOST_MODELS, _LONGEST_NAME, _LONGEST_KEY = 500, 300, 2000
-_LISTING_SECONDS = 20
+_LISTING_SECONDS, _NEARBY_SECONDS = 20, 3
+NONE_NEARBY = "Neither Ollama nor LM Studio offers a model on its usual port. Start its server, or give its address."
+USUAL_ADDRESSES = {"Ollama": "http://127.0.0.1:11434/v1", "LM Studio": "http://127.0.0.1:1234/v1"}
 
 
 @dataclass(frozen=True)
@@ -36,9 +39,12 @@ class Offer:
 
     @property
     def description(self) -> str:
-        told = f"When one of its models is used, questions and passages go to {self.host}."
-        is_exposed = urlsplit(self.url).scheme != "https" and not is_loopback(self.host)
-        return told + " They cross the network unencrypted, as the address is not https." * is_exposed
+        told = "When one of its models is used, questions and passages go to"
+        if is_loopback(self.host):
+            return f"{told} a program on this computer, which may pass them on."
+        if urlsplit(self.url).scheme != "https":
+            return f"{told} {self.host}. They cross the network unencrypted, as the address is not https."
+        return f"{told} {self.host}."
 
 
 class ModelServer:
@@ -76,18 +82,26 @@ class ModelServer:
         if len(key) > _LONGEST_KEY or not (key.isascii() and key.isprintable()):
             raise InvalidInput("That cannot be a key: it is too long, or has a line break or a stray character.")
         endpoint = Endpoint(self.network, url, key or self._key_for(url))
-        listed = list_at(endpoint.call("/models", None, stop or threading.Event(), _LISTING_SECONDS), "data")
-        named = {text_at(each, "id"): _context(each) for each in listed[:_MOST_MODELS]}
-        models = {
-            name: size for name, size in named.items() if 0 < len(name) <= _LONGEST_NAME and name == one_line(name)
-        }
-        if not models:
+        if not (models := _models_at(endpoint, stop or threading.Event(), _LISTING_SECONDS)):
             raise NetworkError(f"{url} lists no model. Load one there, and connect again.")
         self._settings.set(_SERVER, asdict(offer := Offer(url, models)))
         self._keep_key(url, endpoint.key)
         self._log.note(principal, "setting", model_server=offer.host)
         self._changes.publish(Topic.MODELS)
         return offer
+
+    def look_nearby(self, principal: Principal, stop: threading.Event | None = None) -> dict[str, Offer]:
+        """Ask the usual ports of this computer for their models, by the program that is usually there.
+
+        Only the user's own click leads here. No key is sent, and nothing is connected.
+        """
+        self._rules.require_admin(principal)
+        found = {}
+        for program, url in USUAL_ADDRESSES.items():
+            with suppress(NetworkError):
+                if models := _models_at(Endpoint(self.network, url), stop or threading.Event(), _NEARBY_SECONDS):
+                    found[program] = Offer(url, models)
+        return found
 
     def disconnect(self, principal: Principal) -> None:
         self._rules.require_admin(principal)
@@ -104,6 +118,12 @@ class ModelServer:
         own = self._preferences()
         own.secrets.set(_KEY, key)
         own.set(_KEY_FOR, url)
+
+
+def _models_at(endpoint: Endpoint, stop: threading.Event, seconds: float) -> dict[str, int | None]:
+    listed = list_at(endpoint.call("/models", None, stop, seconds), "data")
+    named = {text_at(each, "id"): _context(each) for each in listed[:_MOST_MODELS]}
+    return {name: size for name, size in named.items() if 0 < len(name) <= _LONGEST_NAME and name == one_line(name)}
 
 
 def _base(url: str) -> str:

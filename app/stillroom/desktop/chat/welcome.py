@@ -31,6 +31,7 @@ class Welcome(QWidget):
         self._backend = backend
         self._downloads = downloads
         self._recommended: ModelInfo | None = None
+        self._has_measured = False
         self._subtitle = label(role="muted")
         self._model_facts = label(role="muted")
         self._download = button("Download", self._download_recommended, "primary")
@@ -82,6 +83,9 @@ class Welcome(QWidget):
     def show_models(self, models: list[ModelInfo], current: ModelInfo | None) -> None:
         self._recommended = next(model for model in models if model.recommended)
         self._model_facts.setText(f"{self._recommended.name}  ·  {model_facts(self._recommended)}")
+        if current is None and not self._has_measured:
+            self._has_measured = True
+            self._backend.measure_speed()
         self._model_step.setVisible(current is None)
         self._has_model = current is not None
         self._follow_download()

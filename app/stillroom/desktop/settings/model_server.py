@@ -1,17 +1,19 @@
 """Connect a model server, or give one's own key for it."""
 
+from functools import partial
+
 from PySide6.QtWidgets import QFrame
 
 from stillroom.core.faults import describe
 from stillroom.core.principal import Role
-from stillroom.core.text import counted
+from stillroom.core.text import counted, shorten
 from stillroom.desktop.backend import Backend
-from stillroom.desktop.controls import button, card_layout, field, frame, label, row, show_text, styled
+from stillroom.desktop.controls import button, card_layout, clear, column, field, frame, label, row, show_text, styled
 from stillroom.desktop.passwords import secret_field, taken
-from stillroom.network.model_server import Offer
+from stillroom.network.model_server import NONE_NEARBY, Offer
 
 _ABOUT = (
-    "Use larger models on llama-server, vLLM, Ollama or LM Studio. They are marked as remote, "
+    "Use larger models on llama-server, vLLM, Ollama or LM Studio. Even on this computer, they "
     "are not used in Vault Mode, and read your vault only if you approve."
 )
 
@@ -28,8 +30,18 @@ class ModelServerCard(QFrame):
         self._connecting, self._leaving = button("Connect", self._connect), button("Disconnect", self._disconnect)
         self._form = frame(form := row(self.address, self.key, self._connecting, self._leaving))
         form.setStretch(0, 2)
+        self._looking = button("Look for Ollama or LM Studio on this computer", self._look, "cited")
+        self._nearby = column()
         styled(self, "card").setLayout(
-            card_layout("Model server", label(_ABOUT, "muted"), self.status, self._form, self.problem)
+            card_layout(
+                "Model server",
+                label(_ABOUT, "muted"),
+                self.status,
+                self._form,
+                row(self._looking, None),
+                self._nearby,
+                self.problem,
+            )
         )
         self.address.setReadOnly(not self._is_admin)
         self.address.returnPressed.connect(self._connect)
@@ -52,7 +64,27 @@ class ModelServerCard(QFrame):
             self.status, f"It offers {counted(len(offer.models), 'model')}. {offer.description}" if offer else none
         )
         self._leaving.setVisible(bool(offer) and self._is_admin)
+        self._looking.setVisible(self._is_admin)
         self._form.setVisible(bool(offer) or self._is_admin)
+
+    def _look(self) -> None:
+        self._backend.tasks.run(
+            lambda: self._server.look_nearby(self._backend.user), self._show_nearby, self._end, slow=True
+        )
+
+    def _show_nearby(self, found: dict[str, Offer]) -> None:
+        clear(self._nearby)
+        show_text(self.problem, None if found else NONE_NEARBY)
+        for program, offer in found.items():
+            about = label(f"{program}, on this computer: {shorten(', '.join(offer.models), 200)}")
+            line = row(about, button(f"Connect to {program}", partial(self._connect_to, offer.url)))
+            line.setStretch(0, 1)
+            self._nearby.addWidget(frame(line))
+
+    def _connect_to(self, url: str) -> None:
+        clear(self._nearby)
+        self.address.setText(url)
+        self._connect()
 
     def _connect(self) -> None:
         user, url, key = self._backend.user, self.address.text(), taken(self.key)

@@ -13,11 +13,12 @@ from stillroom.llm.shelf import ModelInfo
 
 def model_facts(model: ModelInfo) -> str:
     if model.host:
-        return f"Runs on {model.host}, which gets your questions and the passages found"
+        return f"Runs in a server on {model.place}, which gets your questions and the passages found"
     fit = "Fits this computer's memory" if model.suits_memory else "Best with more memory"
-    fit = "Recommended for this computer's memory" if model.recommended else fit
+    fit = "Recommended for this computer" if model.recommended else fit
     badges = ", ".join(map(str.capitalize, model.badges))
-    return "  ·  ".join(filter(None, (badges, size_in_words(model.size), model.licence, fit)))
+    facts = "  ·  ".join(filter(None, (badges, size_in_words(model.size), model.licence, fit)))
+    return f"{facts}\nHere, {model.wait}" if model.wait else facts
 
 
 class ModelsCard(QFrame):
@@ -37,6 +38,7 @@ class ModelsCard(QFrame):
         downloads.changed.connect(self._follow_download)
         self._follow_download()
         self._reload()
+        backend.measure_speed()
 
     def _follow_download(self) -> None:
         self._listing.setEnabled(not self._downloads.progress)
