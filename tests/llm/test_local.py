@@ -13,6 +13,7 @@ import psutil
 import pytest
 
 from stillroom.core.errors import Cancelled, InvalidInput, StillroomError
+from stillroom.core.paths import Folders
 from stillroom.llm import checkpoints, engine, local
 from stillroom.llm.local import LocalModel
 from stillroom.llm.model import Choice, Message, Randomness, Sampling, Thought
@@ -119,6 +120,17 @@ def test_a_thought_is_drawn_at_random_and_its_start_is_warmed_up(small_model):
     assert thoughts[0] != thoughts[1] == thoughts[2]
     running.forget()
     assert list(running.reply(briefed("Tell another."), Sampling(1, think=True)))[-1].tokens_reused > 80
+
+
+def test_a_figure_survives_the_thought_of_a_real_reasoning_model():
+    if not (path := Folders.from_environment().models / "smollm3-3b.gguf").exists():
+        pytest.skip("smollm3-3b is not installed")
+    figure = "EUR 1,284,906,771.35"
+    asked = Message("user", f"The ledger says: the closing balance is {figure}.\n\nWhat is the closing balance?")
+    running = engine.Engine(threading.Event(), path, None, 512, None, False)
+    *pieces, _ = running.reply([Message("system", "Think briefly in <think> tags."), asked], Sampling(40, think=True))
+    assert figure in "".join(piece.text for piece in pieces if isinstance(piece, Thought))
+    assert figure in "".join(piece for piece in pieces if isinstance(piece, str))
 
 
 def test_the_likelihood_of_several_tokens_is_told_in_one_step(model):

@@ -27,7 +27,7 @@ def pull(workspace, owner):
     return lambda id=ID, stop=None: list(workspace.models.pull(owner, id, stop))
 
 
-SLOW, LAPTOP, WITH_A_GPU = Speed(20, 8), Speed(130, 28), Speed(5000, 200)
+SLOW, LAPTOP, WITH_A_GPU = Speed(20, 8), Speed(80, 20), Speed(5000, 200)
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ from stillroom.agent.events import AgentEvent, Working
 from stillroom.agent.planning import Planner, arguments_prompt, mark_sources
 from stillroom.agent.prompt import describe_result
 from stillroom.agent.turn import Draft, Request
+from stillroom.builtin.reading import QUERY_TABLE
 from stillroom.builtin.web import WEB_SEARCH
 from stillroom.core.errors import InvalidInput
 from stillroom.extract.formats import SHEETS, format_named
@@ -40,7 +41,7 @@ class Rounds:
     def plan(self, source_names: Sequence[str]) -> list[str]:
         caller, question = self._request.caller, mark_sources(self._request.question, source_names)
         # The model cannot know that a few passages are only a part of a table.
-        if any(format_named(best.document) in SHEETS for best in self._draft.passages[:1]):
+        if in_a_sheet := any(format_named(best.document) in SHEETS for best in self._draft.passages[:1]):
             question += " (in a spreadsheet)"
         offered, covered = self._offered(), max((each.relevance for each in self._draft.passages), default=0.0)
         earlier = " ".join(f"{each.question} {each.answer}" for each in self._request.history[-1:])
@@ -53,8 +54,9 @@ class Rounds:
             earlier=earlier,
             covered=covered,
         )
-        # Nor can it know that a public company's affairs are in the library.
-        if (planned := plan(question))[:1] == [WEB_SEARCH] and covered >= _CLOSE:
+        # Nor can it know that a passage has the answer, to what sounds like a question for the web or a sheet.
+        elsewhere = {WEB_SEARCH} if in_a_sheet else {WEB_SEARCH, QUERY_TABLE}
+        if elsewhere.intersection((planned := plan(question))[:1]) and covered >= _CLOSE:
             return plan(f"{question} (the user's documents cover this)")
         return planned
 

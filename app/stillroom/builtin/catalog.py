@@ -117,7 +117,9 @@ def catalog_tools(scope: Scope) -> list[Tool]:
             reads,
             search_metadata_index,
         ),
-        Tool("list_metadata_schema", "List the metadata keys", parameters(), reads, list_metadata_schema),
+        Tool(
+            "list_metadata_schema", "Name the fields that a filter can use", parameters(), reads, list_metadata_schema
+        ),
         Tool(
             "fetch_catalog_document",
             "Fetch the full text of one named file",

@@ -27,6 +27,7 @@ from stillroom.tools.arguments import parameters, text
 from stillroom.tools.tool import Caller, Effect, Output, Step, Tool
 from stillroom.workers.worker import Worker
 
+QUERY_TABLE = "query_table"
 LONG_SECONDS = 30
 """A reading that takes longer goes on in the background, where there is one."""
 _PASSAGES = 4
@@ -157,7 +158,7 @@ def reading_tools(
             narrowed=with_named_source,
         ),
         Tool(
-            "query_table",
+            QUERY_TABLE,
             "Count, sum, filter or rank the rows of a spreadsheet, CSV file or list of records",
             parameters({"document": DOCUMENT, "question": text("The user's question, word for word") | asked}),
             reads,

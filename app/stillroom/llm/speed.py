@@ -13,7 +13,7 @@ from stillroom.storage.files import write_private
 from stillroom.workers.cpu import usable_cores
 from stillroom.workers.worker import Worker
 
-_TOKENS_READ, _TOKENS_WRITTEN, _TOKENS_THOUGHT = 330, 40, 300
+_TOKENS_READ, _TOKENS_WRITTEN, _TOKENS_THOUGHT = 190, 35, 300
 """Of a usual question. `tests/benchmarks/waits.py` compares what follows from them with real answers."""
 _KEPT_SECONDS = 30 * 24 * 3600
 
