@@ -120,11 +120,13 @@ def test_rescue_gives_a_user_only_what_they_may_read(library, workspace, owner, 
         rescue(folders, credentials_of("ann"), tmp_path / "more")
 
 
-def test_the_windows_error_offers_the_rescue(closed, open_window, tmp_path, monkeypatch):
-    closed("users")
+@pytest.mark.parametrize("table", ["users", "contacts"])
+def test_the_windows_error_offers_the_rescue(closed, open_window, tmp_path, monkeypatch, table):
+    """Without its users, the library does not open. The contacts are first read on the Privacy page."""
+    closed(table)
     monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(tmp_path / "out"))
     person = open_window(wait=False)
-    person.wait_to_see("cannot be opened")
+    person.click("Privacy") if table == "contacts" else person.wait_to_see("cannot be opened")
     person.click("Rescue what is intact")
     person.wait_to_see("Saved 6 files and 1 chat")
 

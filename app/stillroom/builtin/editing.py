@@ -1,6 +1,7 @@
 """Tools that add to the library, and delete from it."""
 
 import re
+from dataclasses import replace
 from pathlib import PurePath
 from typing import Any
 
@@ -11,6 +12,7 @@ from stillroom.core.principal import Role
 from stillroom.core.text import checked_name, counted, shorten
 from stillroom.knowledge.intake import Intake
 from stillroom.knowledge.records import Source
+from stillroom.knowledge.trash.records import KEPT_DAYS
 from stillroom.tools.arguments import parameters, text
 from stillroom.tools.tool import Caller, Effect, Output, Step, Tool
 
@@ -43,9 +45,10 @@ def editing_tools(scope: Scope, intake: Intake) -> list[Tool]:
 
         def run() -> Output:
             id = intake.add_text(caller.principal, source.id, name, content, old)
-            return _queued(
-                f"Replaced {name} in {source.name}." if old else f"Added {name} to {source.name}.", source, id
-            )
+            if old is None:
+                return _queued(f"Added {name} to {source.name}.", source, id)
+            kept = f"The earlier {name} stays in the trash for {KEPT_DAYS} days."
+            return replace(_queued(f"Replaced {name} in {source.name}.", source, id), notices=(kept,))
 
         shared = sources.others_can_read(caller.principal, source)
         action = f"replace {name} in {source.name}" if old else f"add {name} to {source.name}"

@@ -6,13 +6,16 @@ from pathlib import Path
 from typing import TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtWidgets import QFileDialog
 
 from stillroom.core.changes import Topic
+from stillroom.core.faults import describe
 from stillroom.core.principal import Principal
 from stillroom.desktop.notices import Notices
 from stillroom.desktop.tasks import Tasks
 from stillroom.knowledge.indexing import Backlog
 from stillroom.knowledge.records import Document
+from stillroom.storage.database import Damaged
 from stillroom.workspace import Workspace
 
 T = TypeVar("T")
@@ -49,7 +52,7 @@ class Backend(QObject):
         self.user = user
         self.tasks = tasks
         self.notices = Notices()
-        tasks.failed.connect(self.notices.error)
+        tasks.failed.connect(self.report)
         signals = {
             Topic.LIBRARY: self.library_changed,
             Topic.CHATS: self.chats_changed,
@@ -72,6 +75,10 @@ class Backend(QObject):
         self.library_changed.connect(self.read_backlog)
         self.privacy_changed.connect(self.models_changed)  # Vault Mode sets a remote model aside.
         self._waiting = self._finished = 0
+
+    def report(self, error: BaseException) -> None:
+        choices = {"Rescue what is intact…": self._rescue} if isinstance(error, Damaged) else None
+        self.notices.post("error", describe(error), choices, caution=True)
 
     def read_backlog(self) -> None:
         self.tasks.run(lambda: self.workspace.indexing.backlog(self.user), self._on_backlog)
@@ -96,6 +103,16 @@ class Backend(QObject):
 
     def recall(self, name: str, default: T, then: Callable[[T], object]) -> None:
         self.tasks.run(lambda: self.workspace.preferences(self.user).get(name, default), then)
+
+    def _rescue(self) -> None:
+        def work(stop: threading.Event) -> str:
+            from stillroom.rescue.rescue import rescue_unlocked
+
+            data = self.workspace.data
+            return rescue_unlocked(data.path, data.user, data.keys, data.store, Path(name), stop).description
+
+        if name := QFileDialog.getExistingDirectory(self.notices, "Rescue into a folder"):
+            self.wait_for("Rescuing", work, lambda done: self.notices.post("rescue", done))
 
     def _on_backlog(self, backlog: Backlog) -> None:
         self._finished = self._finished + max(0, self._waiting - backlog.documents) if backlog.documents else 0

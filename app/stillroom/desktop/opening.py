@@ -89,9 +89,9 @@ class OpeningPage(QWidget):
         if name := QFileDialog.getOpenFileName(self, "Restore a backup")[0]:
             self.ask_for_passphrase(Path(name))
 
-    def ask_for_passphrase(self, backup: Path, error: Exception | None = None) -> None:
-        """Also for a sign-in, once the library that is here has turned out to need one."""
-        self._needs_admin = isinstance(error, Locked | AccessDenied) or (error is not None and self._needs_admin)
+    def ask_for_passphrase(self, backup: Path, error: Exception | None = None, *, signs_in: bool = False) -> None:
+        """Also for a sign-in, if the library that is here is known to need one, or turns out to."""
+        self._needs_admin = signs_in or isinstance(error, Locked | AccessDenied) or bool(error and self._needs_admin)
         self._backup, about = backup, f"{_ABOUT_RESTORING} {_ONLY_AN_ADMIN}" if self._needs_admin else _ABOUT_RESTORING
         self.name.setText(self.name.text() or self._tried.user)
         signing_in = (self.name, self.password) if self._needs_admin else ()

@@ -11,7 +11,6 @@ from typing import TypeVar
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from stillroom.core.errors import Cancelled
-from stillroom.core.faults import describe
 
 T = TypeVar("T")
 OnError = Callable[[Exception], object]
@@ -19,7 +18,7 @@ _SECONDS_AT_A_TIME = 0.005
 
 
 class Tasks(QObject):
-    failed = Signal(str)
+    failed = Signal(Exception)
     """An error that the task had no handler for."""
     _posted = Signal(object)
 
@@ -115,4 +114,4 @@ class Tasks(QObject):
             callback()
 
     def _report(self, error: Exception) -> None:
-        self.failed.emit(describe(error))
+        self.failed.emit(error)

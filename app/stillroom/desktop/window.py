@@ -178,8 +178,9 @@ class Window(QMainWindow):
             self.opening.show_about("")
 
     def _ask_for_passphrase(self, backup: Path) -> None:
+        signs_in = bool(self.session and self.session.workspace.data.way_in)
         self._end_session()
-        self.opening.ask_for_passphrase(backup)
+        self.opening.ask_for_passphrase(backup, signs_in=signs_in)
 
     def _restore(self, backup: Path, passphrase: str, given: Credentials) -> None:
         def work(stop: threading.Event) -> Iterator[Progress]:

@@ -11,7 +11,7 @@ from stillroom.llm.model import Randomness
 from stillroom.llm.speed import Speed
 
 _RESERVED = 0.9  # A machine sold with 16 GB reports somewhat less.
-_PATIENCE_SECONDS = 15
+_PATIENCE_SECONDS = 20
 """For an answer without thinking, which can be switched off."""
 
 

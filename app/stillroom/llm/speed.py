@@ -2,6 +2,7 @@
 
 import json
 import platform
+import tempfile
 import threading
 import time
 from contextlib import closing, suppress
@@ -51,9 +52,12 @@ class Speedometer:
             if self._has_failed or self.known(gpu=gpu):
                 return
             try:
-                with closing(Worker("The speed test", "stillroom.llm.speed_test:SpeedTest")) as test:
-                    self._file.parent.mkdir(parents=True, exist_ok=True)
-                    speed = test.call("run", self._file.parent, gpu)
+                self._file.parent.mkdir(parents=True, exist_ok=True)
+                with (
+                    tempfile.TemporaryDirectory(dir=self._file.parent) as scratch,
+                    closing(Worker("The speed test", "stillroom.llm.speed_test:SpeedTest")) as test,
+                ):
+                    speed = test.call("run", Path(scratch, "empty"), gpu)
                 write_private(self._file, json.dumps({_computer(gpu): asdict(speed) | {"measured": time.time()}}))
             except (StillroomError, OSError):
                 self._has_failed = True

@@ -4,7 +4,6 @@ It runs in a child process.
 """
 
 import math
-import tempfile
 import threading
 import time
 from collections.abc import Callable
@@ -27,10 +26,10 @@ class SpeedTest:
     def __init__(self, cancelled: threading.Event) -> None:
         self._cancelled = cancelled
 
-    def run(self, folder: Path, gpu: bool) -> Speed:
-        with tempfile.TemporaryDirectory(dir=folder) as scratch:
-            _write_model(path := Path(scratch, "empty"))
-            gigabytes, weights = path.stat().st_size / 1e9, Weights(path, gpu=gpu)
+    def run(self, path: Path, gpu: bool) -> Speed:
+        """The layers are written to `path`."""
+        _write_model(path)
+        gigabytes, weights = path.stat().st_size / 1e9, Weights(path, gpu=gpu)
         context = Context(weights, _TOKENS, self._cancelled)
 
         def best_seconds(work: Callable[[], object]) -> float:

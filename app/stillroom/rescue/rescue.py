@@ -21,6 +21,7 @@ from stillroom.storage.layout import LIBRARY, personal_name
 from stillroom.storage.old_copies import damaged_stores
 from stillroom.storage.room import take_ballast
 from stillroom.storage.salvage import Salvage
+from stillroom.storage.slots import Keys
 from stillroom.storage.unlocking import Credentials, Unlocking
 
 REPORT = "Not rescued.txt"
@@ -48,25 +49,28 @@ class Rescued:
 def rescue(folders: Folders, credentials: Credentials, folder: Path, stop: threading.Event | None = None) -> Rescued:
     """Nothing in `folder` is overwritten."""
     require_library(home := folders.home)
-    if folder.resolve().is_relative_to(home.resolve()):
-        raise InvalidInput("Choose a folder outside of the data folder.")
     try:
-        return _unlock_and_rescue(folders, credentials, folder, stop or threading.Event())
+        with locked(home):
+            keys = (unlocking := Unlocking(folders, credentials)).keys()
+        store = unlocking.accounts[credentials.name].slots.store
+        return rescue_unlocked(home, credentials.name, keys, store, folder, stop or threading.Event())
     finally:
         take_ballast(home)  # On a full disk, unlocking has dropped it.
 
 
-def _unlock_and_rescue(folders: Folders, credentials: Credentials, folder: Path, stop: threading.Event) -> Rescued:
-    with locked(home := folders.home):
-        keys = (unlocking := Unlocking(folders, credentials)).keys()
-    store = unlocking.accounts[credentials.name].slots.store
+def rescue_unlocked(
+    home: Path, user: str, keys: Keys, store: str | None, folder: Path, stop: threading.Event
+) -> Rescued:
+    """For a user who has signed in. `store` names their personal store, if they have one."""
+    if folder.resolve().is_relative_to(home.resolve()):
+        raise InvalidInput("Choose a folder outside of the data folder.")
     copies = [home, *(copy.path for copy in reversed(damaged_stores(home, store)))] if store else []
     with ExitStack() as opened, explaining_writes(folder):
         library = opened.enter_context(closing(Salvage(home / LIBRARY, keys.library)))
         personal = [
             opened.enter_context(closing(Salvage(c / personal_name(str(store)), keys.personal))) for c in copies
         ]
-        rights = Rights(library, credentials.name)
+        rights = Rights(library, user)
         rescued = _Rescue(folder, library, personal, rights, stop).run()
     if rights.principal:
         with suppress(StillroomError), locked(home), closing(open_library(home, keys.library)) as database:

@@ -82,7 +82,8 @@ class Database:
         if write:
             drop_ballast_if_full(self.path.parent)
             # Zeroing what is deleted takes as much room in the log. Without room, `scrub` cuts it off the file instead.
-            self.run(f"PRAGMA secure_delete = {'ON' if self._has_room() else 'FAST'}")
+            is_zeroed = self._has_room() or not self.value("PRAGMA auto_vacuum")
+            self.run(f"PRAGMA secure_delete = {'ON' if is_zeroed else 'FAST'}")
         self.run("BEGIN IMMEDIATE" if write else "BEGIN")
         try:
             yield
@@ -144,7 +145,8 @@ class Database:
         self.connection.set_busy_timeout(_BUSY_MILLISECONDS)
 
     def _has_room(self) -> bool:
-        return has_room(self.path.parent, 0, reserve_share=2)
+        """For the log to grow as large as the file."""
+        return has_room(self.path.parent, self.path.stat().st_size if self.path.exists() else 0)
 
     def _connect(self) -> apsw.Connection:
         connection = apsw.Connection(str(self.path))

@@ -18,7 +18,7 @@ def model_facts(model: ModelInfo) -> str:
     fit = "Recommended for this computer" if model.recommended else fit
     badges = ", ".join(map(str.capitalize, model.badges))
     facts = "  ·  ".join(filter(None, (badges, size_in_words(model.size), model.licence, fit)))
-    return f"{facts}\nHere, {model.wait}" if model.wait else facts
+    return f"{facts}\nExpect {model.wait}" if model.wait else facts
 
 
 class ModelsCard(QFrame):

@@ -38,7 +38,7 @@ def in_words(entries: list[Trashed]) -> str:
     """What the user is told when these have just gone to the trash."""
     first, kept = entries[0], f"in the trash for {KEPT_DAYS} days"
     if len(entries) > 1:
-        return f"{len(entries):,} documents were replaced or their files have gone, {first.name} too. They are {kept}."
+        return f"{first.name} and {len(entries) - 1:,} more were replaced, or their files have gone. They are {kept}."
     if first.cause is Cause.REPLACED:
         return f"{first.name} was replaced. The earlier one is {kept}."
     return f"The file of {first.name} has gone. The document is {kept}."
