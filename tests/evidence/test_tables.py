@@ -9,6 +9,7 @@ import pytest
 
 from stillroom.core.errors import InvalidInput
 from stillroom.evidence.tables.service import TableService
+from stillroom.evidence.tables.totals import Verdict
 from stillroom.evidence.tables.writing import write_sql
 from stillroom.extract.job import Job
 from tests.support.reading import saved
@@ -75,7 +76,7 @@ def test_the_named_sheet_is_used_without_its_own_totals_and_a_code_stays_text():
         for row in (("Order", "Amount"), *rows):
             sheet.append(row)
     shape, query = loaded("a.xlsx", saved(book), "What do the costs come to?")
-    assert (shape.name, shape.totals_left_out, shape.others) == ("Costs", 1, ["Sales"])
+    assert (shape.name, shape.totals, shape.others) == ("Costs", [("Total 3", Verdict.TOTAL)], ["Sales"])
     assert query("SELECT min(order_), sum(amount) FROM data") == (("007", "3"),)
 
 

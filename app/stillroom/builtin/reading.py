@@ -13,7 +13,8 @@ from stillroom.core.text import as_markdown, counted, shorten, time_in_words
 from stillroom.encoders.base import Embedder
 from stillroom.evidence.checking.checker import Checker
 from stillroom.evidence.finder import Finder
-from stillroom.evidence.tables.service import TIME_LIMIT_SECONDS, Shape
+from stillroom.evidence.tables.account import about_the_query
+from stillroom.evidence.tables.service import TIME_LIMIT_SECONDS
 from stillroom.evidence.tables.writing import is_sql, write_sql
 from stillroom.evidence.whole.each_document import Survey, as_table, as_text, sum_up
 from stillroom.evidence.whole.summary import TASKS, Reading
@@ -111,7 +112,7 @@ def reading_tools(
                 if single
                 else f"The result has {'more than ' * cut}{counted(len(table.rows), 'row')}"
             )
-            summary = f"{shorten(found, 200)}. {_about_table(document, shape, sql)}"
+            summary = f"{shorten(found, 200)}. {about_the_query(document.name, shape, sql)}"
             fence, rest = "`" * max(3, sql.count("`") + 1), f"\n\nThe export has all {len(table.rows):,} rows."
             shown = f"{as_markdown(summary)}\n\n{fence}sql\n{sql}\n{fence}\n\n{table.as_markdown()}"
             written = CitedText(shown + rest * (len(table.rows) > ROWS_SHOWN))
@@ -184,18 +185,3 @@ def _for_later(caller: Caller, what: str, seconds: float) -> Output | None:
 def _whole(summary: str, result: dict[str, Any], written: CitedText, *documents: str, **more: Any) -> Output:
     passages = tuple(citation.passage for citation in written.citations)
     return Output(summary, result, passages, conclusive=True, documents=documents, written=written, **more)
-
-
-def _about_table(document: Document, shape: Shape, sql: str) -> str:
-    place = f"“{shape.name}” in {document.name}" if shape.name and shape.others else document.name
-    facts = [
-        f"The query ran over all {counted(shape.rows, shape.kind)} of {place}.",
-        shape.totals_left_out and f"Its own totals, in {counted(shape.totals_left_out, 'row')}, were left out.",
-        *(
-            f"{counted(c.unread, 'cell')} of {c.name} held no number."
-            for c in shape.columns
-            if c.unread and c.name in sql
-        ),
-        shape.others and f"Other tables, which were not used: {shorten(', '.join(shape.others), 200)}.",
-    ]
-    return " ".join(str(fact) for fact in facts if fact)

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from enum import Enum, auto
 
+from stillroom.core.amounts import Mark
 from stillroom.core.text import one_line, printable, shorten
 from stillroom.extract.errors import TooLarge
 from stillroom.extract.job import Job
@@ -71,6 +72,10 @@ class Extraction:
     place: Place = Place()
     depth: int = 0
     """How many parts deep the reader is."""
+    keeps_values: bool = False
+    """Whether a spreadsheet's cells are to come with what they store, which takes longer."""
+    likely_mark: Mark | None = None
+    """The decimal mark that the kind of file suggests."""
     _outline: list[tuple[float, str]] = field(default_factory=list)
     _parts: Counter[str] = field(default_factory=Counter)
     _length: int = 0

@@ -3,9 +3,12 @@
 from collections.abc import Iterable
 
 from stillroom.extract.blocks import Extraction
+from stillroom.extract.cells import tidied
 from stillroom.extract.errors import TooLarge
 from stillroom.extract.limits import MAX_CHARACTERS
-from stillroom.extract.tables import Cells, filled, holds_amounts
+from stillroom.extract.tables import Cells, filled, holds_amounts, is_amount
+
+_ROWS_COMPARED = 50
 
 
 class Grid:
@@ -18,7 +21,7 @@ class Grid:
         self._characters = 0
 
     def add(self, cells: Iterable[str]) -> None:
-        row = [cell.strip() for cell in cells]
+        row = [tidied(cell, str.strip) for cell in cells]
         while row and not row[-1]:
             row.pop()
         self._characters += len(row) + sum(map(len, row))
@@ -30,7 +33,7 @@ class Grid:
         amounts = holds_amounts(row)
         if filled(row) > 1:
             # Words alone after a gap, below rows of figures, are the headers of another table.
-            if self._after_gap and not amounts and 2 * self._with_amounts >= self._after_gap:
+            if self._after_gap and not amounts and 2 * self._with_amounts >= self._after_gap and self._may_head(row):
                 titles = self._rows[self._after_gap :]
                 del self._rows[self._after_gap :]
                 self.finish()
@@ -38,6 +41,15 @@ class Grid:
             self._after_gap = None
         self._rows.append(row)
         self._with_amounts += amounts
+
+    def _may_head(self, row: Cells) -> bool:
+        """Not if it is a row whose figures are still missing: it leaves their cells empty, or repeats a value above."""
+        above = [each for each in self._rows[-_ROWS_COMPARED:] if holds_amounts(each)]
+        figures = {at for each in above for at, cell in enumerate(each) if is_amount(cell)}
+        repeats = any(mine and mine == theirs for each in above for mine, theirs in zip(row, each, strict=False))
+        return not repeats and any(
+            cell for at, cell in enumerate(row) if at in figures or at >= max(map(len, self._rows[-_ROWS_COMPARED:]))
+        )
 
     def finish(self) -> None:
         rows, self._rows, self._with_amounts = self._rows, [], 0

@@ -3,19 +3,21 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import TypeVar
 
 import apsw
 
+from stillroom.core.amounts import Amount, Mark, currency_of
 from stillroom.core.text import loosely
+from stillroom.evidence.tables.totals import Verdict, find_totals
+from stillroom.evidence.tables.values import Values, is_blank, mark_shown_by, values_of
 
-_AROUND = re.compile(r"[€$£¥%\s'’]|^[A-Z]{3}(?![A-Za-z-])|(?<![A-Za-z])[A-Z]{3}$")
-_POINT = re.compile(r"(?:[1-9]\d{0,2}(?:,\d{3})+|[1-9]\d*|0)?(?:\.\d+)?(?<=\d)")
-_COMMA = re.compile(r"(?:[1-9]\d{0,2}(?:\.\d{3})+|[1-9]\d*|0)(?:,\d+)?")
-_BLANKS = {"", "-", "–", "—", "n/a", "na", "#n/a", "null"}
-_MOSTLY = 0.9
 _EXAMPLES, _LONGEST_EXAMPLE = 8, 60
+_SAMPLE = 1000
+_LARGEST_INTEGER = 1 << 63
 
+T = TypeVar("T")
 Value = str | int | float | None
 
 
@@ -27,35 +29,95 @@ class Column:
     examples: tuple[str, ...] = ()
     """Those of its values that the question names; all, if it has few."""
     unread: int = 0
-    """How many cells of a column of numbers are no number."""
+    """How many cells of a column of numbers or dates are something else."""
+    unread_texts: tuple[str, ...] = ()
+    """The first few of them."""
+    doubt: str = ""
+    """Why it can be read in two ways, so that nothing may be worked out from it."""
+    units_in: str = ""
+    """The column that has each row's currency or unit, if they differ."""
+
+
+_Filled = tuple[Column, Sequence[Value]]
+
+
+@dataclass(frozen=True)
+class Typed:
+    columns: list[Column]
+    rows: list[tuple[Value, ...]]
+    totals: list[tuple[str, Verdict]]
+    """Each row that is or may be one, in words."""
 
 
 def typed(
-    titles: Sequence[str], rows: Sequence[Sequence[str]], question: str
-) -> tuple[list[Column], list[tuple[Value, ...]]]:
-    columns, values = list[Column](), list[list[Value]]()
+    titles: Sequence[str], rows: Sequence[Sequence[str]], question: str, by_separator: Mark | None = None
+) -> Typed:
+    """Without the table's own totals. `by_separator` is the decimal mark that the kind of file suggests."""
+    cells = [[row[at] for row in rows] for at in range(len(titles))]
+    marks = {mark for column in cells if (mark := mark_shown_by(column[:_SAMPLE]))}
+    values = [values_of(column, next(iter(marks)) if len(marks) == 1 else None, by_separator) for column in cells]
+    totals = find_totals(rows, {at: each.amounts for at, each in enumerate(values) if each.amounts})
+    left_out = {row for row, verdict in totals.items() if verdict is not Verdict.PERHAPS} | _units_row(rows, values)
+
+    def kept(column: Sequence[T]) -> list[T]:
+        return [each for number, each in enumerate(column) if number not in left_out]
+
+    names: list[str] = []
     for at, title in enumerate(titles):
-        name, cells = _name(title, at, [column.name for column in columns]), [row[at] for row in rows]
-        filled = [cell for cell in cells if cell.lower() not in _BLANKS]
-        # A point is taken for the decimal sign unless more of the cells can be read with a comma.
-        numbers = max(([_number(cell, comma=comma) for cell in cells] for comma in (False, True)), key=_count)
-        if filled and _count(numbers) >= _MOSTLY * len(filled):
-            columns.append(Column(name, "number", unread=len(filled) - _count(numbers)))
-            values.append(numbers)
+        names.append(_name(title, at, names))
+    cells, columns, units = list(map(kept, cells)), list[_Filled](), list[_Filled]()
+    for at, (name, texts, found) in enumerate(zip(names, cells, values, strict=True)):
+        if amounts := kept(found.amounts):
+            units_in = _currency_beside(at, cells, names)
+            if len({amount.unit for amount in amounts if amount} - {""}) > 1:
+                units_in = _name(f"{name} unit", at, [*names, *(column.name for column, _ in units)])
+                units.append(_of_texts(units_in, [amount.unit if amount else "" for amount in amounts], question))
+            numbers = list(map(_number, amounts))
+            columns.append(_of_values(Column(name, "number", doubt=found.doubt, units_in=units_in), texts, numbers))
+        elif found.dates:
+            columns.append(_of_values(Column(name, "date"), texts, kept(found.dates)))
         else:
-            dated = filled and all(re.match(r"\d{4}-\d\d-\d\d", cell) for cell in filled)
-            examples = () if dated else _examples(filled, question)
-            columns.append(Column(name, "date" if dated else "text", examples))
-            values.append([cell or None for cell in cells])
-    return columns, list(zip(*values, strict=True))
+            columns.append(_of_texts(name, texts, question, found.doubt))
+    columns += units
+    told = [(" ".join(filter(None, rows[row])), verdict) for row, verdict in totals.items()]
+    return Typed([column for column, _ in columns], list(zip(*(data for _, data in columns), strict=True)), told)
+
+
+def _of_texts(name: str, texts: Sequence[str], question: str, doubt: str = "") -> _Filled:
+    return Column(name, "text", _examples(texts, question), doubt=doubt), [str(text) or None for text in texts]
+
+
+def _of_values(column: Column, texts: Sequence[str], values: Sequence[Value]) -> _Filled:
+    unread = [str(text) for text, value in zip(texts, values, strict=True) if value is None and not is_blank(text)]
+    return replace(column, unread=len(unread), unread_texts=tuple(dict.fromkeys(unread))[:_EXAMPLES]), values
+
+
+def _units_row(rows: Sequence[Sequence[str]], values: Sequence[Values]) -> set[int]:
+    """The first row, if it has only words, and only above amounts."""
+    filled = [found for cell, found in zip(rows[0], values, strict=True) if cell] if rows else []
+    return {0} if len(values) > 1 and filled and all(each.amounts and not each.amounts[0] for each in filled) else set()
+
+
+def _currency_beside(at: int, cells: Sequence[Sequence[str]], names: Sequence[str]) -> str:
+    """The name of a neighbouring column that holds several currencies, and nothing else."""
+    for beside in (each for each in (at + 1, at - 1) if 0 <= each < len(cells)):
+        texts = {cell.upper() for cell in cells[beside]} - {""}
+        if len(texts) > 1 and all(map(currency_of, texts)):
+            return names[beside]
+    return ""
+
+
+def _number(amount: Amount | None) -> Value:
+    if amount is None:
+        return None
+    is_whole = amount.value == amount.value.to_integral_value() and abs(amount.value) < _LARGEST_INTEGER
+    return int(amount.value) if is_whole else float(amount.value)
 
 
 def _examples(cells: Sequence[str], question: str) -> tuple[str, ...]:
-    values, asked = (
-        [cell for cell, _ in Counter(cells).most_common() if len(cell) <= _LONGEST_EXAMPLE],
-        loosely(question),
-    )
-    if len(set(cells)) <= _EXAMPLES:
+    counts, asked = Counter(str(cell) for cell in cells if not is_blank(cell)), loosely(question)
+    values = [cell for cell, _ in counts.most_common() if len(cell) <= _LONGEST_EXAMPLE]
+    if len(counts) <= _EXAMPLES:
         return tuple(values)
     named = (
         each
@@ -69,17 +131,3 @@ def _name(title: str, at: int, taken: Sequence[str]) -> str:
     name = re.sub(r"[\W_]+", "_", loosely(title)).strip("_")[:40] or f"column_{at + 1}"
     name = f"n_{name}" if name[0].isdigit() else name + "_" * (name.upper() in apsw.keywords)
     return f"{name}_{at + 1}" if name in taken else name
-
-
-def _number(cell: str, *, comma: bool) -> Value:
-    """One with a leading zero is a code."""
-    text = _AROUND.sub("", cell)
-    digits = text.strip("()").lstrip("+-−")
-    if not (_COMMA if comma else _POINT).fullmatch(digits) or len(digits) > 22:
-        return None
-    plain = digits.replace(".", "").replace(",", ".") if comma else digits.replace(",", "")
-    return (float(plain) if "." in plain or len(plain) > 18 else int(plain)) * (-1 if text[0] in "(-−" else 1)
-
-
-def _count(numbers: list[Value]) -> int:
-    return sum(number is not None for number in numbers)

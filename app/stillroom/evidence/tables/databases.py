@@ -41,7 +41,7 @@ def sql_for(
     stop: threading.Event,
 ) -> str:
     """`as_text` makes a column one that can be compared with text."""
-    columns, _ = typed(sample.columns, sample.rows, question)
+    columns = typed(sample.columns, sample.rows, question).columns[: len(sample.columns)]
     chosen = (
         f"{quoted(real) if column.kind == 'number' else as_text(quoted(real))} AS {column.name}"
         for real, column in zip(sample.columns, columns, strict=True)

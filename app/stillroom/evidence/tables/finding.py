@@ -7,12 +7,12 @@ from dataclasses import dataclass, field
 
 from stillroom.core.text import one_line
 from stillroom.extract.blocks import Block, Extraction, Kind
+from stillroom.extract.cells import tidied
 from stillroom.extract.lines import Box
 from stillroom.extract.tables import count_header_rows
 
 _FIELD = re.compile(r"^(?:[-•*] )?([^:\n]{1,40}): +(.+)$", re.MULTILINE)
 _ITEM = re.compile(r"^(?:[-•*]|\d+[.)]) +(.+)$", re.MULTILINE)
-_TOTAL = re.compile(r"(?:(?:grand|sub)[- ]?)?totals?:?|sum", re.IGNORECASE)
 
 
 @dataclass
@@ -21,7 +21,6 @@ class Found:
     columns: list[str]
     rows: list[list[str]]
     kind: str = "row"
-    totals_left_out: int = 0
 
 
 @dataclass
@@ -29,22 +28,22 @@ class TableFinder(Extraction):
     """Keeps the cells that an extraction joins into lines."""
 
     tables: list[Found] = field(default_factory=list)
+    keeps_values: bool = True
 
     def table(self, rows: Iterable[Iterable[str]], box: Box | None = None, header_rows: int | None = None) -> None:
-        if not (cells := [row for row in ([one_line(cell) for cell in row] for row in rows) if any(row)]):
+        if not (cells := [row for row in ([tidied(cell, one_line) for cell in row] for row in rows) if any(row)]):
             return
         width, count = max(map(len, cells)), header_rows or count_header_rows(cells)
         cells = [row + [""] * (width - len(row)) for row in cells]
         super().table(cells[:1], box, header_rows)
         name = self.blocks[-1].headings[-1] if self.blocks[-1].headings else ""
-        columns = [" ".join(filter(None, parts)) for parts in zip(*cells[:count], strict=True)]
-        body = [row for row in cells[count:] if not _TOTAL.fullmatch(next(filter(None, row)))]
+        columns = [" ".join(dict.fromkeys(filter(None, parts))) for parts in zip(*cells[:count], strict=True)]
+        body = [row for row in cells[count:] if row not in cells[:count]]
         last = self.tables[-1] if self.tables else None
         # A table that goes on over a page's end repeats its headers, or has none.
         if not (last and last.name == name and len(last.columns) == width and columns in ([], last.columns)):
             self.tables.append(last := Found(name, columns or [""] * width, []))
         last.rows += body
-        last.totals_left_out += len(cells) - count - len(body)
 
 
 def records(blocks: Sequence[Block]) -> Found:

@@ -1,5 +1,6 @@
 """The services that run a query in a child process: on one table of a document, or on a SQLite file."""
 
+import re
 import threading
 import time
 from collections.abc import Iterator, Mapping, Sequence
@@ -16,13 +17,15 @@ from stillroom.core.table import Table
 from stillroom.core.text import printable
 from stillroom.evidence.tables.columns import Column, typed
 from stillroom.evidence.tables.finding import TableFinder, records
+from stillroom.evidence.tables.totals import Verdict
 from stillroom.extract.job import Job
 from stillroom.extract.reading import extract
 from stillroom.knowledge.terms import stems
 
 TIME_LIMIT_SECONDS = 10.0
 MOST_ROWS = 10_000
-_MOST_COLUMNS = 500
+_MOST_COLUMNS, _MOST_UNITS = 500, 40
+_ADDING = "sum|avg|total"
 _MEMORY_BYTES, _CELL_BYTES = 1 << 30, 100_000
 _ALLOWED = {apsw.SQLITE_SELECT, apsw.SQLITE_FUNCTION, apsw.SQLITE_RECURSIVE}
 
@@ -34,7 +37,7 @@ class Shape:
     rows: int
     kind: str
     """What a row is."""
-    totals_left_out: int
+    totals: list[tuple[str, Verdict]]
     others: list[str]
     """The names of the document's other tables."""
 
@@ -73,6 +76,7 @@ class TableService(_Querying):
 
     def __init__(self, cancelled: threading.Event) -> None:
         super().__init__(cancelled, apsw.Connection(":memory:"))
+        self._columns: list[Column] = []
 
     def load(self, name: str, data: bytes, job: Job, question: str) -> Iterator[Shape | None]:
         """The table whose name or columns fit the question best, or else the largest. Its shape comes last."""
@@ -88,13 +92,57 @@ class TableService(_Querying):
         chosen = tables[fits.index(max(fits))]
         if not chosen.rows or len(chosen.columns) > _MOST_COLUMNS:
             raise InvalidInput(f"{name} has no table of up to {_MOST_COLUMNS} columns.")
-        columns, rows = typed(chosen.columns, chosen.rows, question)
+        found = typed(chosen.columns, chosen.rows, question, finder.likely_mark)
+        self._columns = columns = found.columns
         kinds = (f'"{each.name}" {"NUMERIC" if each.kind == "number" else "TEXT COLLATE NOCASE"}' for each in columns)
         with self._database as database:
             database.execute(f"CREATE TABLE data ({', '.join(kinds)})")
-            database.executemany(f"INSERT INTO data VALUES ({', '.join('?' * len(columns))})", rows)
+            database.executemany(f"INSERT INTO data VALUES ({', '.join('?' * len(columns))})", found.rows)
         others = [table.name or "one without a name" for table in tables if table is not chosen]
-        yield Shape(chosen.name, columns, len(rows), chosen.kind, chosen.totals_left_out, others)
+        yield Shape(chosen.name, columns, len(found.rows), chosen.kind, found.totals, others)
+
+    def query(self, sql: str, seconds: float, values: Mapping[str, Any] | None = None) -> tuple[Table, bool]:
+        """It refuses what would be silently wrong, and keeps amounts in different currencies or units apart."""
+        result, calculated = super().query(sql, seconds, values), _calculated_with(sql, self._columns)
+        for column in self._columns:
+            if column.doubt and column in (*calculated, *_compared(sql, self._columns)):
+                raise InvalidInput(f"Nothing can be worked out from {column.name}: {column.doubt}.")
+            if column.kind != "number" and re.search(
+                rf'(?i)\b(?:{_ADDING})\s*\(\s*(?:distinct\s+)?"?{column.name}"?\s*[-+*/)]', sql
+            ):
+                such_as = f", such as “{column.examples[0]}”" if column.examples else ""
+                raise InvalidInput(f"{column.name} cannot be added up, as it holds {column.kind}s{such_as}.")
+        units_in = next((column.units_in for column in calculated if column.units_in), None)
+        return self._for_each_unit(sql, seconds, values, units_in) or result if units_in else result
+
+    def _for_each_unit(
+        self, sql: str, seconds: float, values: Mapping[str, Any] | None, units_in: str
+    ) -> tuple[Table, bool] | None:
+        """None if the query has found only one of them."""
+        database, results = self._database, {}
+        units = database.execute(f'SELECT DISTINCT "{units_in}" FROM data LIMIT {_MOST_UNITS + 1}').fetchall()
+        if len(units) > _MOST_UNITS:
+            raise InvalidInput(
+                f"Its amounts are in more than {_MOST_UNITS} different units, and cannot be added or compared."
+            )
+        for (unit,) in units:
+            database.authorizer = None
+            database.execute(
+                f'CREATE TEMP VIEW data AS SELECT * FROM main.data WHERE "{units_in}" IS {apsw.format_sql_value(unit)}'
+            )
+            try:
+                table, cut = super().query(sql, seconds / len(units), values)
+            finally:
+                database.authorizer = None
+                database.set_progress_handler(None)
+                database.execute("DROP VIEW temp.data")
+            if rows := [row for row in table.rows if any(row)]:
+                results[str(unit or "not stated")] = rows, cut
+        if len(results) < 2:
+            return None
+        start = int(units_in in table.columns)  # The query may name the unit itself.
+        with_units = tuple((unit, *row)[start:] for unit, (rows, _) in results.items() for row in rows)
+        return Table((units_in, *table.columns)[start:], with_units), any(cut for _, cut in results.values())
 
 
 class FileService(_Querying):
@@ -117,6 +165,21 @@ class FileService(_Querying):
                     str(each) for (each,) in self._database.execute("SELECT name FROM pragma_table_info(?)", (name,))
                 ]
         return found
+
+
+def _calculated_with(sql: str, columns: Sequence[Column]) -> list[Column]:
+    """Those that the query adds up, takes the least or the most of, or sorts by."""
+    parts = re.findall(rf"(?is)\b(?:{_ADDING}|min|max)\s*\((?:[^()]|\([^()]*\))*\)|\border\s+by\b.*", sql)
+    return _named_in(" ".join(parts), columns)
+
+
+def _compared(sql: str, columns: Sequence[Column]) -> list[Column]:
+    return _named_in(" ".join(re.findall(r"(?is)\bwhere\b.*", sql)), columns)
+
+
+def _named_in(sql: str, columns: Sequence[Column]) -> list[Column]:
+    words = set(re.findall(r"\w+", re.sub(r"'[^']*'", "", sql).lower()))
+    return [column for column in columns if column.name in words]
 
 
 def as_table(columns: Sequence[str], rows: Sequence[Sequence[object]]) -> tuple[Table, bool]:

@@ -1,8 +1,11 @@
 """OpenDocument text, spreadsheets and slides. The file stores each cell as it is displayed."""
 
 from collections.abc import Iterator
+from contextlib import suppress
+from datetime import datetime
 
 from stillroom.extract.blocks import Extraction, Reading
+from stillroom.extract.cells import stored
 from stillroom.extract.errors import Unreadable
 from stillroom.extract.grid import add_grid
 from stillroom.extract.office.odf_numbering import Numbering
@@ -101,7 +104,7 @@ class _Document:
             for cell in outermost(row, {"table-cell", "covered-table-cell"}):
                 end = min(column + int(cell.get("number-columns-repeated", 1)), _MOST_COLUMNS)
                 if text := self._all_text(cell).removeprefix("• "):
-                    cells += [""] * (column - len(cells)) + [text] * (end - column)
+                    cells += [""] * (column - len(cells)) + [stored(text, _value_of(cell))] * (end - column)
                 column = end
             for _ in range(min(int(row.get("number-rows-repeated", 1)), _MOST_ROWS) if cells else 1):
                 yield cells
@@ -122,3 +125,11 @@ def _text(element: Element) -> str:
             pieces.append(_SIGNS.get(child.tag) or _text(child))
         pieces.append((child.tail or "").replace("\n", " "))
     return "".join(pieces)
+
+
+def _value_of(cell: Element) -> float | datetime | None:
+    with suppress(ValueError):
+        if value := cell.get("value"):
+            return float(value)
+        return datetime.fromisoformat(cell.get("date-value", ""))
+    return None

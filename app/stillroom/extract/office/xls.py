@@ -1,6 +1,7 @@
 """Excel's format of 1997 to 2003."""
 
 import io
+from collections.abc import Iterator
 from typing import Any
 
 import olefile
@@ -9,6 +10,7 @@ from openpyxl.styles.numbers import BUILTIN_FORMATS, is_timedelta_format
 from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH, from_excel
 
 from stillroom.extract.blocks import Extraction, Reading
+from stillroom.extract.cells import MergedLabels, stored
 from stillroom.extract.grid import add_grid
 from stillroom.extract.office.number_format import display
 from stillroom.extract.office.sealed import unsealed
@@ -24,13 +26,20 @@ def read(data: bytes, extraction: Extraction) -> Reading:
     with xlrd.open_workbook(file_contents=data, formatting_info=True, logfile=io.StringIO()) as book:
         for sheet in book.sheets():
             extraction.heading(sheet.name, 1)
-            add_grid(([_shown(cell, book) for cell in row] for row in sheet.get_rows()), extraction)
+            add_grid(_rows(sheet, book), extraction)
             for (row, column), note in sheet.cell_note_map.items():
                 extraction.paragraph(f"Comment on {xlrd.cellname(row, column)}: {note.text}")
             yield
 
 
-def _shown(cell: Any, book: Any) -> str:
+def _rows(sheet: Any, book: Any) -> Iterator[list[str]]:
+    merged = MergedLabels((top, below - 1, left) for top, below, left, _ in sheet.merged_cells)
+    for number, row in enumerate(sheet.get_rows()):
+        figures = {at for at, cell in enumerate(row) if cell.ctype == xlrd.XL_CELL_NUMBER}
+        yield merged.filled(number, [_cell(cell, book) for cell in row], figures)
+
+
+def _cell(cell: Any, book: Any) -> str:
     if cell.ctype == xlrd.XL_CELL_BOOLEAN:
         return display(bool(cell.value), "General")
     if cell.ctype == xlrd.XL_CELL_ERROR:
@@ -42,5 +51,6 @@ def _shown(cell: Any, book: Any) -> str:
     if cell.ctype == xlrd.XL_CELL_DATE and 0 <= cell.value < 2_900_000:
         code = code or BUILTIN_FORMATS[14]
         epoch = MAC_EPOCH if book.datemode else WINDOWS_EPOCH
-        return display(from_excel(cell.value, epoch, is_timedelta_format(code)), code)
-    return display(cell.value, code or "General")
+        moment = from_excel(cell.value, epoch, is_timedelta_format(code))
+        return stored(display(moment, code), moment)
+    return stored(display(cell.value, code or "General"), cell.value)

@@ -8,8 +8,10 @@ from contextlib import ExitStack, closing
 from typing import Any
 
 import openpyxl
+from openpyxl.utils import range_boundaries
 
 from stillroom.extract.blocks import Extraction, Reading
+from stillroom.extract.cells import MergedLabels, stored
 from stillroom.extract.grid import Grid
 from stillroom.extract.office.drawings import add_linked_drawing, shape_text
 from stillroom.extract.office.number_format import display
@@ -17,6 +19,9 @@ from stillroom.extract.package import Package, outermost
 
 # A workbook that a program wrote, and Excel never opened, has formulas without results.
 _UNCALCULATED = re.compile(rb"</f>(<v ?/>|<v></v>)?</c>")
+_ADDS = re.compile(rb"SUM\(|SUBTOTAL\(")
+_SUM_OF_A_COLUMN = re.compile(r"=(?:SUM\(|SUBTOTAL\(\d+, ?)\$?([A-Z]+)\$?\d+:\$?\1\$?\d+\)")
+_MERGED = re.compile(rb'mergeCell ref="([A-Z]{1,3}[0-9]{1,7}:[A-Z]{1,3}[0-9]{1,7})"')
 
 
 def read(data: bytes, extraction: Extraction) -> Reading:
@@ -31,10 +36,12 @@ def read(data: bytes, extraction: Extraction) -> Reading:
                 continue
             extraction.heading(name, 1)
             if link[0] == "worksheet":
-                uncalculated = _UNCALCULATED.search(package.read(link[1]))
-                if uncalculated and formulas is None:
+                xml = package.read(link[1])
+                needs_formulas = _UNCALCULATED.search(xml) or (extraction.keeps_values and _ADDS.search(xml))
+                if needs_formulas and formulas is None:
                     formulas = stack.enter_context(closing(_open(data, results=False)))
-                yield from _read_cells(values[name], formulas[name] if formulas and uncalculated else None, extraction)
+                written = formulas[name] if formulas and needs_formulas else None
+                yield from _read_cells(values[name], written, _merged_labels(xml), extraction)
             _add_floating(package, link[1], extraction)
 
 
@@ -43,22 +50,32 @@ def _open(data: bytes, *, results: bool) -> Any:
         return openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=results, keep_links=False)
 
 
-def _read_cells(sheet: Any, with_formulas: Any, extraction: Extraction) -> Reading:
+def _read_cells(sheet: Any, with_formulas: Any, merged: MergedLabels, extraction: Extraction) -> Reading:
     for each in filter(None, (sheet, with_formulas)):
         each.reset_dimensions()  # Some programs state too small a range.
     formulas = with_formulas.iter_rows(values_only=True) if with_formulas else itertools.repeat(())
     grid = Grid(extraction)
     for count, (row, sources) in enumerate(zip(sheet.iter_rows(), formulas, strict=False), 1):
-        grid.add(_shown(cell, source) for cell, source in itertools.zip_longest(row, sources))
+        cells = [_cell(cell, source, extraction.keeps_values) for cell, source in itertools.zip_longest(row, sources)]
+        grid.add(merged.filled(count - 1, cells, {at for at, cell in enumerate(row) if cell.data_type == "n"}))
         if count % 1000 == 0:
             yield
     grid.finish()
 
 
-def _shown(cell: Any, formula: Any) -> str:
-    if cell.value is not None:
-        return display(cell.value, cell.number_format or "General")
-    return formula if isinstance(formula, str) and cell.data_type == "n" else ""
+def _merged_labels(xml: bytes) -> MergedLabels:
+    areas = (range_boundaries(each.decode()) for each in _MERGED.findall(xml))
+    return MergedLabels((top - 1, bottom - 1, left - 1) for left, top, _, bottom in areas)
+
+
+def _cell(cell: Any, formula: Any, keeps_values: bool) -> str:
+    if cell.value is None:
+        return formula if isinstance(formula, str) and cell.data_type == "n" else ""
+    shown = display(cell.value, cell.number_format or "General")
+    if not keeps_values:
+        return shown
+    sums = isinstance(formula, str) and _SUM_OF_A_COLUMN.fullmatch(formula)
+    return stored(shown, cell.value, sums_its_column=bool(sums and sums[1] == cell.column_letter))
 
 
 def _add_floating(package: Package, sheet: str, extraction: Extraction) -> None:

@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
+from stillroom.core.amounts import Mark
 from stillroom.extract.blocks import Extraction
 from stillroom.extract.encoding import decode
 from stillroom.extract.grid import add_grid
@@ -35,6 +36,8 @@ def _separated(text: str) -> tuple[str, str]:
 
 def add_delimited(text: str, separator: str, extraction: Extraction) -> None:
     csv.field_size_limit(MAX_CHARACTERS)
+    if separator == ";":  # Excel writes that where the comma is taken.
+        extraction.likely_mark = Mark.COMMA
     add_grid(_rows(text, separator), extraction)
 
 
