@@ -41,7 +41,7 @@ class Rounds:
     def plan(self, source_names: Sequence[str]) -> list[str]:
         caller, question = self._request.caller, mark_sources(self._request.question, source_names)
         # The model cannot know that a few passages are only a part of a table.
-        if in_a_sheet := any(format_named(best.document) in SHEETS for best in self._draft.passages[:1]):
+        if any(format_named(best.document) in SHEETS for best in self._draft.passages[:1]):
             question += " (in a spreadsheet)"
         offered, covered = self._offered(), max((each.relevance for each in self._draft.passages), default=0.0)
         earlier = " ".join(f"{each.question} {each.answer}" for each in self._request.history[-1:])
@@ -53,10 +53,10 @@ class Rounds:
             stop=caller.stop,
             earlier=earlier,
             covered=covered,
+            untaught=self._untaught(),
         )
-        # Nor can it know that a passage has the answer, to what sounds like a question for the web or a sheet.
-        elsewhere = {WEB_SEARCH} if in_a_sheet else {WEB_SEARCH, QUERY_TABLE}
-        if elsewhere.intersection((planned := plan(question))[:1]) and covered >= _CLOSE:
+        # Nor can it know that a public company's affairs are in the library.
+        if (planned := plan(question))[:1] == [WEB_SEARCH] and covered >= _CLOSE:
             return plan(f"{question} (the user's documents cover this)")
         return planned
 
@@ -84,6 +84,11 @@ class Rounds:
         if waiting:
             self._draft.notices.append(f"These planned steps were not carried out: {', '.join(waiting)}.")
         return [*ended, failure] if failure else ended
+
+    def _untaught(self) -> set[str]:
+        """An example about a sheet would draw a question there, although only prose bears on it."""
+        passages = self._draft.passages
+        return {QUERY_TABLE} if passages and all(format_named(p.document) not in SHEETS for p in passages) else set()
 
     def _call(self, name: str) -> Generator[AgentEvent, None, ToolResult | None]:
         """None if the very same call has been made already."""
