@@ -17,6 +17,7 @@ from stillroom.extract.lines import Box
 from stillroom.extract.tables import as_line, count_header_rows
 
 PART_SEPARATOR = " / "
+HIDDEN_SHEET, HIDDEN_ROW = " (hidden sheet)", "(hidden row)"
 _LONGEST_HEADING = 200
 _WARNINGS_LISTED = 10
 
@@ -74,6 +75,8 @@ class Extraction:
     """How many parts deep the reader is."""
     keeps_values: bool = False
     """Whether a spreadsheet's cells are to come with what they store, which takes longer."""
+    hidden_rows: Counter[str] = field(default_factory=Counter)
+    """How many each sheet has, by its heading. With `keeps_values` they are only counted, and otherwise labelled."""
     likely_mark: Mark | None = None
     """The decimal mark that the kind of file suggests."""
     _outline: list[tuple[float, str]] = field(default_factory=list)
@@ -102,6 +105,13 @@ class Extraction:
     def warn(self, sentence: str) -> None:
         """Own up to something that was not read."""
         self.warnings.append(f"{self.place.part}: {sentence}" if self.place.part else sentence)
+
+    def hidden_row(self, cells: list[str]) -> list[str]:
+        """A filter hides rows too, and Excel's sums include them. So they are kept."""
+        if not any(cells):
+            return cells
+        self.hidden_rows[self._outline[-1][1]] += 1
+        return cells if self.keeps_values else [*cells, HIDDEN_ROW]
 
     def turn_to(self, page: int, label: str | None = None) -> None:
         printed = shorten(label or "", 40)

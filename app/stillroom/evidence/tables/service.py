@@ -18,6 +18,7 @@ from stillroom.core.text import printable
 from stillroom.evidence.tables.columns import Column, typed
 from stillroom.evidence.tables.finding import TableFinder, records
 from stillroom.evidence.tables.totals import Verdict
+from stillroom.extract.blocks import HIDDEN_SHEET
 from stillroom.extract.job import Job
 from stillroom.extract.reading import extract
 from stillroom.knowledge.terms import stems
@@ -40,6 +41,8 @@ class Shape:
     totals: list[tuple[str, Verdict]]
     others: list[str]
     """The names of the document's other tables."""
+    hidden_rows: int
+    """Of its sheet."""
 
 
 class _Querying:
@@ -87,8 +90,16 @@ class TableService(_Querying):
             (len(repeated.rows) > sum(len(table.rows) for table in tables) and repeated.kind != "paragraph")
             or not tables
         )
-        asked, *titles = map(set, stems([question, *(text for t in tables for text in (t.name, " ".join(t.columns)))]))
-        fits = [(len(asked & titles[2 * n]), len(asked & titles[2 * n + 1]), len(t.rows)) for n, t in enumerate(tables)]
+        asked, *titles = map(
+            set,
+            stems(
+                [question, *(text for t in tables for text in (t.name.removesuffix(HIDDEN_SHEET), " ".join(t.columns)))]
+            ),
+        )
+        fits = [
+            (len(asked & titles[2 * n]), not t.name.endswith(HIDDEN_SHEET), len(asked & titles[2 * n + 1]), len(t.rows))
+            for n, t in enumerate(tables)
+        ]
         chosen = tables[fits.index(max(fits))]
         if not chosen.rows or len(chosen.columns) > _MOST_COLUMNS:
             raise InvalidInput(f"{name} has no table of up to {_MOST_COLUMNS} columns.")
@@ -99,7 +110,9 @@ class TableService(_Querying):
             database.execute(f"CREATE TABLE data ({', '.join(kinds)})")
             database.executemany(f"INSERT INTO data VALUES ({', '.join('?' * len(columns))})", found.rows)
         others = [table.name or "one without a name" for table in tables if table is not chosen]
-        yield Shape(chosen.name, columns, len(found.rows), chosen.kind, found.totals, others)
+        yield Shape(
+            chosen.name, columns, len(found.rows), chosen.kind, found.totals, others, finder.hidden_rows[chosen.name]
+        )
 
     def query(self, sql: str, seconds: float, values: Mapping[str, Any] | None = None) -> tuple[Table, bool]:
         """It refuses what would be silently wrong, and keeps amounts in different currencies or units apart."""

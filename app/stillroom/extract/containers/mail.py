@@ -1,5 +1,6 @@
 """EML and mbox: the headers that people read, the body, and the attachments."""
 
+import base64
 import email.parser
 import email.policy
 import email.utils
@@ -22,6 +23,10 @@ LOGO_BYTES = 15_000
 
 _SEPARATOR = re.compile(rb"^From (?:\S+ .*\d\d:\d\d.*|[- ]*\r?)\n(?=[\w-]+:)", re.MULTILINE)
 _QUOTED_FROM = re.compile(rb"^>(>*From )", re.MULTILINE)
+_PGP_MESSAGE = re.compile(
+    r"^-----BEGIN PGP MESSAGE-----$.*?(?:^-----END PGP MESSAGE-----$|\Z)", re.DOTALL | re.MULTILINE
+)
+_ENCRYPTED = "The message is encrypted, and was not read. Decrypt it in your mail program, and save it again."
 _SIGNATURES = ("pkcs7-signature", "pgp-signature")
 
 
@@ -57,13 +62,19 @@ def _read_message(message: EmailMessage, extraction: Extraction) -> Reading:
         when = email.utils.parsedate_to_datetime(fields["Date"])
     add_envelope(_header(message, "Subject"), fields, when, extraction)
     attachments = []
+    if _is_encrypted(message):
+        extraction.warn(_ENCRYPTED)
+        return
     for part in _leaves(message):
         if part.get_content_type() not in ("text/plain", "text/html") or part.get_filename():
             attachments.append(part)
         elif part.get_content_subtype() == "html":
             read_markup(decode_page(_content(part), part.get_content_charset()), extraction)
         else:
-            add_paragraphs(decode(_content(part), part.get_content_charset()), extraction)
+            text, encrypted = _PGP_MESSAGE.subn("", decode(_content(part), part.get_content_charset()))
+            add_paragraphs(text, extraction)
+            if encrypted:
+                extraction.warn(_ENCRYPTED)
     extraction.job.count_members(len(attachments))
     for part in attachments:
         yield from _read_attachment(part, extraction)
@@ -73,12 +84,26 @@ def _read_attachment(part: Any, extraction: Extraction) -> Reading:
     if part.get_content_type() == "message/rfc822" and part.is_multipart():
         with member(part.get_filename() or "Attached message", extraction):
             require_shallow(extraction)
-            yield from _read_message(part.get_payload(0), extraction)
+            yield from _read_message(_attached_message(part), extraction)
         return
     logo = part.get_content_maintype() == "image" and "Content-ID" in part and len(_content(part)) < LOGO_BYTES
     if not logo and not part.get_content_type().endswith(_SIGNATURES):
         name = part.get_filename() or f"Attachment{mimetypes.guess_extension(part.get_content_type()) or ''}"
         yield from extract_member(name, partial(_content, part), extraction)
+
+
+def _attached_message(part: Any) -> EmailMessage:
+    """The standard forbids base64 here, so the parser has taken that for a message without headers."""
+    inner: EmailMessage = part.get_payload(0)
+    if str(part.get("Content-Transfer-Encoding", "")).strip().lower() == "base64" and not inner.keys():
+        with suppress(ValueError):
+            return _parse(base64.b64decode(str(inner.get_payload())))
+    return inner
+
+
+def _is_encrypted(message: EmailMessage) -> bool:
+    is_s_mime = message.get_content_type().endswith("pkcs7-mime") and message.get_param("smime-type") != "signed-data"
+    return is_s_mime or message.get_content_type() == "multipart/encrypted"
 
 
 def _leaves(part: Any) -> Iterator[Any]:

@@ -2,19 +2,19 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 
+from stillroom.core.amounts import readings
+from stillroom.core.text import shorten
 from stillroom.extract.blocks import Extraction, Reading
+from stillroom.extract.formats import format_named
 from stillroom.extract.office.docx_numbering import Numbering
+from stillroom.extract.office.docx_runs import ASIDES, FLOATING, UNSEEN, Runs
 from stillroom.extract.office.docx_styles import Styles, setting
 from stillroom.extract.office.drawings import add_linked_drawing
 from stillroom.extract.package import Element, Package, outermost
 from stillroom.extract.reading import extract_member
 
-_SIGNS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
-# Deleted and moved-away text, formatting, ruby, and the second copy that Word keeps of a drawing for older versions.
-_UNSEEN = {"del", "moveFrom", "pPr", "rPr", "rt", "Fallback"}
-_ASIDES = {"footnoteReference": "footnote", "endnoteReference": "endnote", "commentReference": "comment"}
-_FLOATING = {"txbxContent", "chart", "relIds", *_ASIDES}
 _LONGEST_HEADING = 200
 """Contracts give whole clauses a heading's style, for its numbering."""
 _WIDEST_SPAN = 63
@@ -32,10 +32,11 @@ class _Document:
         self._links = package.links(main)
         self._extraction = extraction
         self._styles = Styles(next(self._parts("styles"), None))
+        self._runs = Runs(self._styles)
         self._numbering = Numbering(next(self._parts("numbering"), None), self._styles)
         self._asides = {
             (kind, aside.get("id")): aside
-            for kind in _ASIDES.values()
+            for kind in ASIDES.values()
             for part in self._parts(f"{kind}s")
             for aside in part.findall(kind)
         }
@@ -55,18 +56,18 @@ class _Document:
 
     def _read_body(self, body: Element) -> Reading:
         carried = ""
-        for count, element in enumerate(outermost(body, {"p", "tbl", "altChunk"}, _UNSEEN), 1):
+        for count, element in enumerate(outermost(body, {"p", "tbl", "altChunk"}, UNSEEN), 1):
             if element.tag == "altChunk" and (link := self._links.get(element.get("r_id"))):
                 content = self._package.read(link[1])
                 yield from extract_member(link[1].rpartition("/")[2], content.__bytes__, self._extraction)
             elif element.tag == "tbl":
                 self._add_table(element)
             elif _joins_the_next(element):
-                carried += _text(element)
+                carried += self._runs.text(element)
             else:
                 self._add_paragraph(element, carried)
                 carried = ""
-            for floating in outermost(element, _FLOATING, _UNSEEN):
+            for floating in outermost(element, FLOATING, UNSEEN):
                 yield from self._read_floating(floating)
             if count % 1000 == 0:
                 yield
@@ -80,43 +81,57 @@ class _Document:
             self._extraction.paragraph(text)
 
     def _add_table(self, table: Element) -> None:
-        rows = [row for row in outermost(table, {"tr"}, _UNSEEN) if row.find("trPr/del") is None]
+        rows = [row for row in outermost(table, {"tr"}, UNSEEN) if row.find("trPr/del") is None]
         marked = [row for row in rows if row.find("trPr/tblHeader") is not None]
-        self._extraction.table(map(self._cells, rows), header_rows=len(marked) if len(marked) < len(rows) else None)
+        above: dict[int, str] = {}
+        cells = [self._cells(row, above) for row in rows]
+        self._extraction.table(cells, header_rows=len(marked) if len(marked) < len(rows) else None)
 
-    def _cells(self, row: Element) -> list[str]:
+    def _cells(self, row: Element, above: dict[int, str]) -> list[str]:
+        """`above` keeps each column's last label, which also holds for the cells that are merged into it."""
         cells = [""] * min(int(setting(row, "trPr/gridBefore") or 0), _WIDEST_SPAN)
-        for cell in outermost(row, {"tc"}, _UNSEEN):
+        for cell in outermost(row, {"tc"}, UNSEEN):
             span = min(int(setting(cell, "tcPr/gridSpan") or 1), _WIDEST_SPAN)
-            cells += [self._all_text(cell), *[""] * (span - 1)]
+            text, merged = self._all_text(cell), cell.find("tcPr/vMerge")
+            if merged is not None and merged.get("val") != "restart":
+                text = text.strip() or above.get(len(cells), "")
+            above[len(cells)] = "" if readings(text) else text
+            cells += [text, *[""] * (span - 1)]
         return cells
 
     def _read_floating(self, element: Element) -> Reading:
         if element.tag == "txbxContent":
             yield from self._read_body(element)
-        elif element.tag not in _ASIDES:
+        elif element.tag == "OLEObject":
+            yield from self._read_embedded(element)
+        elif element.tag not in ASIDES:
             add_linked_drawing(element, self._package, self._links, self._extraction)
-        elif (aside := self._asides.pop((_ASIDES[element.tag], element.get("id")), None)) is not None:
+        elif (aside := self._asides.pop((ASIDES[element.tag], element.get("id")), None)) is not None:
             self._notes_seen[aside.tag] += 1
             name = f"{aside.tag.capitalize()} {self._notes_seen[aside.tag]}"
             if aside.tag == "comment":
                 name = f"Comment by {aside.get('author')}" if aside.get("author") else "Comment"
             self._extraction.paragraph(f"{name}: {self._all_text(aside).strip()}")
 
+    def _read_embedded(self, reference: Element) -> Reading:
+        if (link := self._links.get(reference.get("r_id"))) and format_named(name := link[1].rpartition("/")[2]):
+            yield from extract_member(name, partial(self._package.read, link[1]), self._extraction)
+        else:
+            self._extraction.warn(
+                f"An embedded object ({shorten(reference.get('ProgID', 'unnamed'), 40)}) was not read."
+            )
+
     def _all_text(self, element: Element) -> str:
-        paragraphs = outermost(element, {"p"}, _UNSEEN)
-        return "".join(_text(each) if _joins_the_next(each) else f"{self._numbered(each)} " for each in paragraphs)
+        paragraphs = outermost(element, {"p"}, UNSEEN)
+        return "".join(
+            self._runs.text(each) if _joins_the_next(each) else f"{self._numbered(each)} " for each in paragraphs
+        )
 
     def _numbered(self, paragraph: Element, carried: str = "") -> str:
-        label, text = self._numbering.label(paragraph), carried + _text(paragraph)
+        label, text = self._numbering.label(paragraph), carried + self._runs.text(paragraph)
         return f"{label} {text}" if label and (text.strip() or label != "•") else text
 
 
 def _joins_the_next(paragraph: Element) -> bool:
     """Its paragraph mark has been deleted, or moved away."""
     return paragraph.find("pPr/rPr/del") is not None or paragraph.find("pPr/rPr/moveFrom") is not None
-
-
-def _text(paragraph: Element) -> str:
-    leaves = outermost(paragraph, {"t", *_SIGNS}, _UNSEEN | _FLOATING)
-    return "".join(_SIGNS.get(leaf.tag) or leaf.text or "" for leaf in leaves)

@@ -16,9 +16,10 @@ class Styles:
     def __init__(self, root: Element | None) -> None:
         self._styles = {} if root is None else {style.get("styleId"): style for style in root.findall("style")}
 
-    def lineage(self, paragraph: Element) -> list[Element]:
+    def lineage(self, element: Element, path: str = "pPr/pStyle") -> list[Element]:
+        """The style that is named at `path`, and then each that it is based on."""
         lineage: list[Element] = []
-        style = self._styles.get(setting(paragraph, "pPr/pStyle"))
+        style = self._styles.get(setting(element, path))
         while style is not None and style not in lineage:
             lineage.append(style)
             style = self._styles.get(setting(style, "basedOn"))

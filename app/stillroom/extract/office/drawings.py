@@ -11,8 +11,13 @@ Links = Mapping[str, tuple[str, str]]
 def shape_text(shape: Element) -> str:
     """A line for each paragraph."""
     paragraphs = outermost(shape, {"p"}, {"Fallback"})
-    leaves = ((leaf for leaf in p.iter("t", "br") if leaf.getparent().get("type") != "slidenum") for p in paragraphs)
+    leaves = ((leaf for leaf in p.iter("t", "br") if _applies(leaf.getparent())) for p in paragraphs)
     return "\n".join("".join(leaf.text or " " * (leaf.tag == "br") for leaf in each) for each in leaves)
+
+
+def _applies(run: Element) -> bool:
+    is_struck = any(format.get("strike", "noStrike") != "noStrike" for format in run.findall("rPr"))
+    return run.get("type") != "slidenum" and not is_struck
 
 
 def add_linked_drawing(reference: Element, package: Package, links: Links, extraction: Extraction) -> None:

@@ -23,9 +23,10 @@ def read(data: bytes, extraction: Extraction) -> Reading:
 
 
 def _add_slide(package: Package, part: str, number: int, extraction: Extraction) -> None:
-    shapes, links = _shapes(package.xml(part)), package.links(part)
+    shapes, links = _shapes(slide := package.xml(part)), package.links(part)
     title = " ".join(shape_text(shape) for shape in shapes if _role(shape) in _TITLES)
-    extraction.heading(title.strip() or f"Slide {number}", 1)
+    hidden = " (hidden slide)" if slide.get("show") in ("0", "false") else ""
+    extraction.heading((title.strip() or f"Slide {number}") + hidden, 1)
     for shape in shapes:
         if shape.tag == "tbl":
             extraction.table([shape_text(cell) for cell in row.findall("tc")] for row in shape.findall("tr"))
