@@ -66,6 +66,12 @@ def test_a_last_row_that_may_be_a_total_is_counted_and_named():
     assert sheet("Item|Cost", "a|70", "b|80", "Razem|150")[0].totals == [("Razem 150", Verdict.PERHAPS)]
 
 
+def test_a_note_below_the_table_is_no_row():
+    shape, query = sheet("Due|Item|Cost", "2024-01-02|a|５０", "2024-02-02|b|7", "Exported on 3 March 2024")
+    assert query("SELECT COUNT(*), SUM(cost), MAX(due) FROM data") == (("2", "57", "2024-02-02"),)
+    assert shape.notes == ["Exported on 3 March 2024"]
+
+
 def test_subtotals_of_subtotals():
     rows = ["UK|North|5", "UK|North|6", "UK|North total|11", "UK|South|2", "UK|South total|2", "UK total||13"]
     rows += ["FR|West|4", "FR|West total|4", "FR total||4", "All||17"]

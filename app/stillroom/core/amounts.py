@@ -18,6 +18,8 @@ _SCALES = {"k": 3, "thousand": 3, "lakh": 5, "mn": 6, "mio": 6, "million": 6, "c
 _SCALES_OF_MONEY = _SCALES | {"m": 6, "b": 9}
 """Without a currency, these two are metres and bytes."""
 _MINUS = "-−–"
+_FULL_WIDTH = {code + 0xFEE0: code for code in range(0x21, 0x7F)} | {ord("￥"): ord("¥")}
+"""As East Asian keyboards type digits and signs."""
 _MOST_DIGITS = 30
 
 _CURRENCY = f"(?:{'|'.join(map(re.escape, sorted(_CURRENCIES, key=len, reverse=True)))})"
@@ -64,7 +66,7 @@ def currency_of(text: str) -> str | None:
 
 def readings(text: str) -> dict[Mark, Amount]:
     """What all of the text means under each decimal mark that it fits. "1,200" fits both, and a word neither."""
-    if not (parts := _AMOUNT.fullmatch(text.strip())) or len(parts["digits"]) > _MOST_DIGITS:
+    if not (parts := _AMOUNT.fullmatch(text.strip().translate(_FULL_WIDTH))) or len(parts["digits"]) > _MOST_DIGITS:
         return {}
     opening, rest = parts["opening"] + parts["inner"], parts["rest"]
     if opening.count("(") != rest.count(")") or opening.count("(") > 1:

@@ -1,6 +1,7 @@
 """Read a date as people type it into a table."""
 
 import re
+import unicodedata
 from contextlib import suppress
 from datetime import date
 from enum import Enum, auto
@@ -28,7 +29,9 @@ class Order(Enum):
 
 def date_readings(text: str) -> dict[Order, str]:
     """It in ISO form, with any time as it is written, under each order that it fits. "3/4/2024" fits both."""
-    if not (match := next(filter(None, (form.fullmatch(text) for form in _FORMS)), None)):
+    if not (
+        match := next(filter(None, (form.fullmatch(unicodedata.normalize("NFKC", text)) for form in _FORMS)), None)
+    ):
         return {}
     parts, found = match.groupdict(), {}
     year = int(parts["year"])

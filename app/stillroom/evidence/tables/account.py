@@ -12,6 +12,8 @@ def about_the_query(document: str, shape: Shape, sql: str) -> str:
     facts = [f"The query ran over all {counted(shape.rows, shape.kind)} of {place}."]
     if shape.hidden_rows:
         facts.append(f"The sheet's {counted(shape.hidden_rows, 'hidden row')} counted too, as in Excel's own sums.")
+    if shape.notes:
+        facts.append(f"Left out as a note below the table: {_listed(shape.notes)}.")
     rows = {verdict: [text for text, each in shape.totals if each is verdict] for verdict in Verdict}
     if totals := rows[Verdict.TOTAL]:
         facts.append(f"Its own totals, in {counted(len(totals), 'row')}, were left out: {_listed(totals)}.")

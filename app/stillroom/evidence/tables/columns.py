@@ -8,13 +8,13 @@ from typing import TypeVar
 
 import apsw
 
-from stillroom.core.amounts import Amount, Mark, currency_of
+from stillroom.core.amounts import Amount, Mark, currency_of, readings
 from stillroom.core.text import loosely
 from stillroom.evidence.tables.totals import Verdict, find_totals
 from stillroom.evidence.tables.values import Values, is_blank, mark_shown_by, values_of
 
 _EXAMPLES, _LONGEST_EXAMPLE = 8, 60
-_SAMPLE = 1000
+_SAMPLE, _CELLS_OF_A_FULL_ROW = 1000, 3
 _LARGEST_INTEGER = 1 << 63
 
 T = TypeVar("T")
@@ -47,12 +47,15 @@ class Typed:
     rows: list[tuple[Value, ...]]
     totals: list[tuple[str, Verdict]]
     """Each row that is or may be one, in words."""
+    notes: list[str]
+    """The lines below the table, which are none of its rows."""
 
 
 def typed(
     titles: Sequence[str], rows: Sequence[Sequence[str]], question: str, by_separator: Mark | None = None
 ) -> Typed:
     """Without the table's own totals. `by_separator` is the decimal mark that the kind of file suggests."""
+    rows, notes = _without_notes(rows)
     cells = [[row[at] for row in rows] for at in range(len(titles))]
     marks = {mark for column in cells if (mark := mark_shown_by(column[:_SAMPLE]))}
     values = [values_of(column, next(iter(marks)) if len(marks) == 1 else None, by_separator) for column in cells]
@@ -80,7 +83,21 @@ def typed(
             columns.append(_of_texts(name, texts, question, found.doubt))
     columns += units
     told = [(" ".join(filter(None, rows[row])), verdict) for row, verdict in totals.items()]
-    return Typed([column for column, _ in columns], list(zip(*(data for _, data in columns), strict=True)), told)
+    return Typed([column for column, _ in columns], list(zip(*(data for _, data in columns), strict=True)), told, notes)
+
+
+def _without_notes(rows: Sequence[Sequence[str]]) -> tuple[Sequence[Sequence[str]], list[str]]:
+    """A note is a last row with words in its first cell alone, below rows that all have several cells."""
+    end = len(rows)
+    while end and not any(rows[end - 1][1:]) and not readings(rows[end - 1][0]):
+        end -= 1
+    if (
+        end == len(rows)
+        or not end
+        or any(sum(map(bool, row)) < _CELLS_OF_A_FULL_ROW for row in rows[:end][-_EXAMPLES:])
+    ):
+        return rows, []
+    return rows[:end], [row[0] for row in rows[end:]]
 
 
 def _of_texts(name: str, texts: Sequence[str], question: str, doubt: str = "") -> _Filled:

@@ -14,7 +14,7 @@ import apsw.ext
 
 from stillroom.core.errors import InvalidInput
 from stillroom.core.table import Table
-from stillroom.core.text import printable
+from stillroom.core.text import printable, shorten
 from stillroom.evidence.tables.columns import Column, typed
 from stillroom.evidence.tables.finding import TableFinder, records
 from stillroom.evidence.tables.totals import Verdict
@@ -43,6 +43,7 @@ class Shape:
     """The names of the document's other tables."""
     hidden_rows: int
     """Of its sheet."""
+    notes: list[str]
 
 
 class _Querying:
@@ -110,13 +111,16 @@ class TableService(_Querying):
             database.execute(f"CREATE TABLE data ({', '.join(kinds)})")
             database.executemany(f"INSERT INTO data VALUES ({', '.join('?' * len(columns))})", found.rows)
         others = [table.name or "one without a name" for table in tables if table is not chosen]
-        yield Shape(
-            chosen.name, columns, len(found.rows), chosen.kind, found.totals, others, finder.hidden_rows[chosen.name]
-        )
+        hidden = finder.hidden_rows[chosen.name]
+        yield Shape(chosen.name, columns, len(found.rows), chosen.kind, found.totals, others, hidden, found.notes)
 
     def query(self, sql: str, seconds: float, values: Mapping[str, Any] | None = None) -> tuple[Table, bool]:
         """It refuses what would be silently wrong, and keeps amounts in different currencies or units apart."""
-        result, calculated = super().query(sql, seconds, values), _calculated_with(sql, self._columns)
+        try:
+            result, calculated = super().query(sql, seconds, values), _calculated_with(sql, self._columns)
+        except InvalidInput as error:
+            names = shorten(", ".join(column.name for column in self._columns), 300)
+            raise InvalidInput(f"{error} The columns are: {names}.") from None
         for column in self._columns:
             if column.doubt and column in (*calculated, *_compared(sql, self._columns)):
                 raise InvalidInput(f"Nothing can be worked out from {column.name}: {column.doubt}.")
