@@ -9,7 +9,7 @@ import functools
 import json
 import re
 import threading
-from collections.abc import Sequence, Set
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -63,19 +63,17 @@ class Planner:
         done: Sequence[str] = (),
         earlier: str = "",
         covered: float = 0.0,
-        untaught: Set[str] = frozenset(),
     ) -> list[str]:
         """`done` has a line for each call so far, and `among` narrows the choice without changing the prompt.
 
         `earlier` is the last exchange, from which a request may take what a tool needs. `covered` is the relevance
-        of the library's best passage. The tools in `untaught` stay on offer, but get no further examples.
+        of the library's best passage.
         """
         request = _abridged(request)
         alike = {} if done else self._alike(request, offered, stop)
         others = [] if done else self._others(request, offered, alike, covered, stop)
         shown = {tool.name for tool in (*always_listed(offered), *others)}
-        taught = [(each, score) for each, score in alike.items() if shown - untaught >= set(each.tools)]
-        nearest = dict(taught[:_NEAREST])
+        nearest = dict([(each, score) for each, score in alike.items() if shown >= set(each.tools)][:_NEAREST])
         question = f"Further tools:\n{as_menu(others)}\n\n" if others else ""
         question += "".join([f"Request: {request}\n", *(f"Done: {line}\n" for line in done), "Tools:"])
         plain = SEARCH in shown and not done and not others and not model.host and _looks_plain(nearest)

@@ -9,7 +9,6 @@ from stillroom.agent.events import AgentEvent, Working
 from stillroom.agent.planning import Planner, arguments_prompt, mark_sources
 from stillroom.agent.prompt import describe_result
 from stillroom.agent.turn import Draft, Request
-from stillroom.builtin.reading import QUERY_TABLE
 from stillroom.builtin.web import WEB_SEARCH
 from stillroom.core.errors import InvalidInput
 from stillroom.extract.formats import SHEETS, format_named
@@ -53,7 +52,6 @@ class Rounds:
             stop=caller.stop,
             earlier=earlier,
             covered=covered,
-            untaught=self._untaught(),
         )
         # Nor can it know that a public company's affairs are in the library.
         if (planned := plan(question))[:1] == [WEB_SEARCH] and covered >= _CLOSE:
@@ -84,11 +82,6 @@ class Rounds:
         if waiting:
             self._draft.notices.append(f"These planned steps were not carried out: {', '.join(waiting)}.")
         return [*ended, failure] if failure else ended
-
-    def _untaught(self) -> set[str]:
-        """An example about a sheet would draw a question there, although only prose bears on it."""
-        passages = self._draft.passages
-        return {QUERY_TABLE} if passages and all(format_named(p.document) not in SHEETS for p in passages) else set()
 
     def _call(self, name: str) -> Generator[AgentEvent, None, ToolResult | None]:
         """None if the very same call has been made already."""

@@ -67,7 +67,7 @@ def columns_by_format() -> dict[str, list[list[str]]]:
                 blank.execute(script.read_text(encoding="utf-8")).fetchall()
             for (table,) in blank.execute("SELECT name FROM sqlite_schema WHERE type = 'table'").fetchall():
                 names = blank.execute("SELECT name FROM pragma_table_info(?)", (table,))
-                columns.setdefault(table, []).append([str(name) for (name,) in names])
+                columns.setdefault(str(table), []).append([str(name) for (name,) in names])
     return columns
 
 

@@ -49,7 +49,7 @@ class _Search:
         self._count = 0
 
     def run(self) -> dict[int, Verdict]:
-        found = {}
+        found: dict[int, Verdict] = {}
         for number in range(len(self._rows)):
             own = {at: amount for at, column in self._amounts.items() if (amount := column[number])}
             if verdict := self._verdict(number, own, has_others=bool(found)):
