@@ -80,7 +80,7 @@ def shared_workers(models_folder):
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("stillroom.encoders.embedder.Worker", worker)
-        patch.setattr("stillroom.knowledge.shift.Worker", worker)
+        patch.setattr("stillroom.knowledge.ingest.index_worker.Worker", worker)
         yield started
     for each in started.values():
         Worker.close(each)

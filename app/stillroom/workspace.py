@@ -62,11 +62,12 @@ from stillroom.evidence.checking.checker import Checker
 from stillroom.evidence.finder import Finder
 from stillroom.extract.job import Job
 from stillroom.extract.ocr.languages import Languages
+from stillroom.knowledge.contents import Contents
 from stillroom.knowledge.documents import Documents
 from stillroom.knowledge.exports import Exports
-from stillroom.knowledge.indexing import Indexing
-from stillroom.knowledge.ingestion import Ingestion
-from stillroom.knowledge.intake import Intake
+from stillroom.knowledge.ingest.controls import Indexing
+from stillroom.knowledge.ingest.intake import Intake
+from stillroom.knowledge.ingest.scheduler import Ingestion
 from stillroom.knowledge.journal import Journal
 from stillroom.knowledge.pages import Pages
 from stillroom.knowledge.search.search import Search
@@ -169,6 +170,7 @@ class Workspace:
         self.web_pages = WebPages(self.sources, self.intake, network, self.log)
         self.watches = Watches(self.sources, self.ingestion, self.changes, self.folders.home)
         self.documents = Documents(self.sources, self.ingestion, self.changes)
+        self.contents = Contents(self.sources, self.documents)
         self.trash = Trash(self.sources, self.ingestion, self.changes)
         self.exports = Exports(self.sources, self.documents)
         self.pages = Pages(self.sources, self.documents, self._new_job)
@@ -192,7 +194,7 @@ class Workspace:
         self.finder = Finder(self.search, self.preferences, self.cross_encoder, self.models, self.toolbox, guard)
         self.conversations = Conversations(self.data, self.documents, self.changes)
         self.chat_exports = ChatExports(self.conversations, self.log)
-        scope = Scope(self.sources, self.documents)
+        scope = Scope(self.sources, self.documents, self.contents)
         self.skills, self.sandbox = Skills(self.data, self.log, self.changes), Sandbox()
         self._register_tools(scope, network)
 

@@ -16,8 +16,8 @@ from stillroom.core.paths import Folders
 from stillroom.encoders.catalogue import ENGLISH
 from stillroom.encoders.embedder import Embedders
 from stillroom.extract.job import Job
-from stillroom.knowledge.chunking import embedding_text
-from stillroom.knowledge.reader import Reader
+from stillroom.knowledge.ingest.chunking import embedding_text
+from stillroom.knowledge.ingest.reader_process import Reader
 from stillroom.knowledge.records import Chunking
 from stillroom.network.gate import Network
 from stillroom.network.hub import Hub
@@ -41,7 +41,7 @@ def main(python, *files):
         items = (
             item for file in map(Path, files) for item in reader.read(file.name, file.read_bytes(), Job(), Chunking())
         )
-        texts = [embedding_text(c.heading, c.text) for item in items if isinstance(item, list) for c in item][:CHUNKS]
+        texts = [embedding_text(c.heading, c.text) for item in items for c in getattr(item, "chunks", ())][:CHUNKS]
         started = time.monotonic()
         embedder.embed(texts[:1])
         loaded = time.monotonic()

@@ -11,8 +11,9 @@ import numpy as np
 
 from stillroom.core.sentences import sentence_spans
 from stillroom.encoders.closeness import as_matrix
-from stillroom.extract.blocks import Place
-from stillroom.knowledge.chunking import Chunk
+from stillroom.extract.block import Place
+from stillroom.knowledge.index.index import as_row
+from stillroom.knowledge.ingest.chunking import Chunk
 from stillroom.knowledge.terms import telling_words
 
 SENTENCES = 20_000
@@ -71,7 +72,8 @@ class LargeLibrary:
         name = f"{' '.join(telling_words(texts[0])[:3])} {start}.txt"
         id = store.insert_document(source.id, name, None, data := name.encode(), sha256(data).hexdigest(), None)
         store.database.run("INSERT INTO texts VALUES (?, ?, NULL)", id, " ".join(texts[:2]))
-        store.index.stage(id, [Chunk(text, 0, number, Place(), "", ()) for number, text in enumerate(texts, start)])
+        chunks = (Chunk(text, 0, number, Place(), "", ()) for number, text in enumerate(texts, start))
+        store.index.stage(id, list(map(as_row, chunks)))
         space = store.index.vectors.space_for(embedder.choice, embedder.profile())
         rows = [(space, vector.tobytes(), id) for id, vector in enumerate(self.vectors(start, stop), start + 1)]
         store.database.run_many("UPDATE staged_vectors SET space_id = ?, vector = ? WHERE chunk_id = ?", rows)

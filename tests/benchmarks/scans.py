@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pymupdf
 
-from stillroom.extract.blocks import Extraction
+from stillroom.extract.extraction import Extraction
 from stillroom.extract.job import Job
 from stillroom.extract.reading import extract
 from tests.support.reading import squeezed

@@ -103,7 +103,7 @@ def test_sources_are_created_and_listed(stillroom):
 
 def test_a_model_that_cannot_be_had_names_the_next(stillroom, hub):
     assert {row["id"]: row["path"] for row in stillroom("model", "list", "--json").rows}["smollm2-1.7b"] is None
-    assert "stillroom model pull smollm2-1.7b" in stillroom("model", "pull", "qwen3.5-4b", status=1).stderr
+    assert "stillroom model pull smollm3-3b" in stillroom("model", "pull", "qwen3.5-4b", status=1).stderr
 
 
 def test_doctor_says_where_the_key_is_and_the_recovery_key_opens_a_moved_library(stillroom, tmp_path):

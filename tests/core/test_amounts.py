@@ -1,12 +1,13 @@
 """Amounts and dates as people write them."""
 
+import re
 from decimal import Decimal
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from stillroom.core.amounts import Mark, readings
+from stillroom.core.amounts import IN_PROSE, Mark, number_in_prose, readings
 from stillroom.core.dates import Order, date_readings
 
 STYLES = [(Mark.POINT, group) for group in ("", ",", "'", " ")] + [(Mark.COMMA, group) for group in ("", ".", "\u202f")]
@@ -64,3 +65,16 @@ def test_a_date_that_has_one_reading(text):
 
 def test_a_date_that_has_two():
     assert date_readings("3/4/2024") == {Order.DAY_FIRST: "2024-04-03", Order.MONTH_FIRST: "2024-03-04"}
+
+
+@pytest.mark.parametrize(
+    ("text", "value"), [("1½", "1.5"), ("¾", "0.75"), ("$250³", "250"), ("12%*", "12"), ("40^3", "40")]
+)
+def test_fractions_and_footnote_marks(text, value):
+    assert readings(text)[Mark.POINT].value == Decimal(value)
+
+
+def test_numbers_in_running_text():
+    text = "Of 1,200.50, 12,34,567 and 1.234,56, on 3, 4 and 007 days: 10.000.000 or 0.5."
+    found = [number_in_prose(each) for each in re.findall(IN_PROSE, text)]
+    assert found == [Decimal(each) for each in "1200.50 1234567 1234.56 3 4 7 10000000 0.5".split()]

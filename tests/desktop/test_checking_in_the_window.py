@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog
 
 from stillroom.builtin import reading
+from tests.extract.test_outline import CONTRACT
 from tests.support.documents import LEASE, pdf
 from tests.support.scripted import WAIT_FOR_STOP, ScriptedModel
 
@@ -98,3 +99,18 @@ def test_two_documents_are_shown_side_by_side(library, person):
     text = person.view.show_page("Comparison").text
     assert text.document().find("21 days").charFormat().fontStrikeOut()
     assert "<b>Shared</b>" in text.toPlainText()
+
+
+def test_a_citation_names_its_clause_and_its_reference_is_followed(library, person):
+    library.put("supply.txt", CONTRACT)
+    person.script(ScriptedModel("Either party may end this agreement on 90 days' notice."))
+    person.ask("How much notice ends the agreement?")
+    person.click("[1]  supply.txt, section 12.1")
+    pane = person.chat.citations
+    person.wait(pane.references.menu.actions)
+    (link,) = pane.references.menu.actions()
+    assert link.text() == "section 12.3(b)"
+    link.trigger()
+    assert "section 12.3(b)" in pane.place.text()
+    person.click("Back to the citation")
+    assert "section 12.1" in pane.place.text()

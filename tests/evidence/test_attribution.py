@@ -6,6 +6,7 @@ from stillroom.core.citation import Passage
 from stillroom.evidence.attribution import Attribution
 from stillroom.evidence.excerpts import sentences_of
 from stillroom.evidence.writer import Writer
+from stillroom.extract.tables.as_text import row_in_text
 
 
 def cite(answer, question, evidence):
@@ -13,9 +14,15 @@ def cite(answer, question, evidence):
     return (written := writer.finish()).text, written.citations
 
 
+def rows_in(text):
+    lines = [line for line in text.split("\n") if " | " in line]
+    return tuple(row_in_text(line.split(" | "), text.index(line)) for line in lines)
+
+
 def shown(*texts):
     passages = [
-        Passage(f"d{n}", f"doc-{'abc'[n]}.pdf", "s", "S", 1, "", text, 0, 0.5, 0.5) for n, text in enumerate(texts)
+        Passage(f"d{n}", f"doc-{'abc'[n]}.pdf", "s", "S", 1, "", text, 0, 0.5, 0.5, rows=rows_in(text))
+        for n, text in enumerate(texts)
     ]
     return [sentence for passage in passages for sentence in sentences_of(passage)]
 

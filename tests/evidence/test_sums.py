@@ -8,7 +8,7 @@ import openpyxl
 import pytest
 
 from stillroom.core.errors import InvalidInput
-from stillroom.evidence.tables.totals import Verdict
+from stillroom.core.structure import Total
 from tests.evidence.test_tables import loaded
 from tests.support.reading import saved
 
@@ -54,7 +54,7 @@ def workbook(rows, formats=None, merged=()):
 )
 def test_the_sum_of_a_column(rows, total, totals_left_out):
     shape, query = sheet("Item|Cost", *rows.split(";"))
-    assert (query(SUM), sum(each is not Verdict.PERHAPS for _, each in shape.totals)) == (((total,),), totals_left_out)
+    assert (query(SUM), sum(each is not Total.PERHAPS for _, each in shape.totals)) == (((total,),), totals_left_out)
 
 
 def test_a_row_with_an_empty_cell_is_no_total_because_one_of_its_figures_is_a_sum():
@@ -63,7 +63,7 @@ def test_a_row_with_an_empty_cell_is_no_total_because_one_of_its_figures_is_a_su
 
 
 def test_a_last_row_that_may_be_a_total_is_counted_and_named():
-    assert sheet("Item|Cost", "a|70", "b|80", "Razem|150")[0].totals == [("Razem 150", Verdict.PERHAPS)]
+    assert sheet("Item|Cost", "a|70", "b|80", "Razem|150")[0].totals == [("Razem 150", Total.PERHAPS)]
 
 
 def test_a_note_below_the_table_is_no_row():

@@ -8,8 +8,10 @@ import openpyxl
 import pytest
 
 from stillroom.core.errors import InvalidInput
+from stillroom.core.structure import Total
+from stillroom.evidence.tables.loading import load
 from stillroom.evidence.tables.service import TableService
-from stillroom.evidence.tables.totals import Verdict
+from stillroom.evidence.tables.unstored import TableReader, as_tables
 from stillroom.evidence.tables.writing import write_sql
 from stillroom.extract.job import Job
 from tests.support.reading import saved
@@ -19,8 +21,11 @@ PEOPLE = "Name,Group,Pay\n" + "".join(f'P{n},{"AB"[n % 2]},"€1,{n:03}"\n' for 
 
 
 def loaded(name, data, question=""):
-    service = TableService(threading.Event())
-    *_, shape = service.load(name, data.encode() if isinstance(data, str) else data, Job(), question)
+    stop, content = threading.Event(), data.encode() if isinstance(data, str) else data
+    service, (*_, found) = TableService(stop), TableReader(stop).read(name, content, Job())
+    in_this_process = SimpleNamespace(call=lambda method, *given, **_: getattr(service, method)(*given))
+    table = load(in_this_process, name, as_tables(*found), question, stop)
+    shape = SimpleNamespace(**vars(table.shape), name=table.name, others=table.others, kind=table.kind)
     return shape, lambda sql, seconds=5: service.query(sql, seconds)[0].rows
 
 
@@ -76,7 +81,7 @@ def test_the_named_sheet_is_used_without_its_own_totals_and_a_code_stays_text():
         for row in (("Order", "Amount"), *rows):
             sheet.append(row)
     shape, query = loaded("a.xlsx", saved(book), "What do the costs come to?")
-    assert (shape.name, shape.totals, shape.others) == ("Costs", [("Total 3", Verdict.TOTAL)], ["Sales"])
+    assert (shape.name, shape.totals, shape.others) == ("Costs", [("Total 3", Total.SURE)], ["Sales"])
     assert query("SELECT min(order_), sum(amount) FROM data") == (("007", "3"),)
 
 

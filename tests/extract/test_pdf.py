@@ -18,7 +18,7 @@ def test_a_pdf_keeps_pages_headings_and_boxes():
     assert (extraction.about.pages, block.place.page, block.headings) == (3, 3, ("5. Term and termination",))
     assert "\n" not in block.text
     with pymupdf.open(stream=pdf()) as document:
-        assert pymupdf.Rect(block.box).contains(document[2].search_for("written notice")[0])
+        assert pymupdf.Rect(block.boxes[0]).contains(document[2].search_for("written notice")[0])
 
 
 @pytest.mark.parametrize("order", ["in order", "interleaved", "swapped"])
@@ -26,7 +26,7 @@ def test_a_column_is_read_to_its_end_however_the_file_stores_it(order):
     left, right = ([(x, 100 + 12 * n, text) for n, text in enumerate(side)] for x, side in ((50, LEFT), (310, RIGHT)))
     pieces = {"in order": left + right, "swapped": right + left}.get(order) or sorted(left + right, key=lambda p: p[1])
     title = (150, 60, "A title that is set right across the gutter of the page")
-    assert texts(read("a.pdf", placed(title, *pieces))) == [title[2], " ".join(LEFT), " ".join(RIGHT)]
+    assert texts(read("a.pdf", placed(title, *pieces))) == [title[2], " ".join([*LEFT, *RIGHT])]
 
 
 @pytest.mark.parametrize("by_column", [False, True])
@@ -35,7 +35,7 @@ def test_a_table_is_read_as_rows_with_each_cell_in_its_column(by_column):
     cells = [(72 + 120 * x, 100 + 14 * y, cell) for y, row in enumerate(rows) for x, cell in enumerate(row) if cell]
     (table,) = tables(read("a.pdf", placed(*(sorted(cells) if by_column else cells))))
     assert table.text == "Item | Debit | Credit\nRent | 450\nRefund |  | 90\nFee | 12\nTax | 8"
-    assert table.header == "Item | Debit | Credit"
+    assert table.header == [["Item", "Debit", "Credit"]]
 
 
 def test_a_currency_sign_stays_with_its_figure():
@@ -56,7 +56,7 @@ def test_a_table_that_runs_over_the_page_keeps_its_headers():
     second = placed((72, 100, "Clerk"), (300, 100, "90"), (72, 114, "Porter"), (300, 114, "40"))
     with pymupdf.open(stream=first) as document, pymupdf.open(stream=second) as more:
         document.insert_pdf(more)
-        assert [table.header for table in tables(read("a.pdf", document.tobytes()))] == ["Role | Rate"] * 2
+        assert [table.header for table in tables(read("a.pdf", document.tobytes()))] == [[["Role", "Rate"]]] * 2
 
 
 def test_a_hyphen_at_a_line_end_goes_unless_it_belongs_to_the_word():

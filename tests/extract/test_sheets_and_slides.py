@@ -62,7 +62,7 @@ def test_a_sheet_with_two_tables_a_comment_and_a_formula_that_was_never_calculat
         book.active.append(row)
     book.active["B2"].comment = Comment("Agreed in May", "Counsel")
     assert texts(read("a.xlsx", saved(book)))[1:] == [
-        *("Role | Rate\nPartner | 450\nClerk | 90", "Costs", "Item | Sum\nAll | =B2+B4"),
+        *("Role | Rate\nPartner | 450\nClerk | 90", "Costs", "Item | Sum\nAll | 540"),
         "Comment on B2: Agreed in May",
     ]
 

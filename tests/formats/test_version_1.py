@@ -10,10 +10,13 @@ import pytest
 
 from stillroom.accounts.backups import restore
 from stillroom.core.errors import AccessDenied, InvalidInput, StillroomError
+from stillroom.encoders.profile import PROBE
+from stillroom.knowledge.search.options import Mode
 from stillroom.knowledge.team import schema
 from stillroom.rescue.rescue import rescue
 from stillroom.storage.migrations import format_version
 from stillroom.storage.unlocking import Credentials
+from stillroom.tools.tool import Caller
 from stillroom.workspace import Workspace
 from tests.evidence.test_whole_reading import Clerk
 from tests.formats.contents import contents_of
@@ -46,6 +49,39 @@ def test_the_library_and_its_backup_open_whole(folders, bring):
         assert "1,275" in Library(workspace, None).search("what does the flat cost a month")[0].text
         for database in workspace.data.databases:
             assert (format_version(database), database.fault(), database.value("PRAGMA auto_vacuum")) == (2, None, 2)
+
+
+def reread(workspace, monkeypatch):
+    """Return the texts that were embedded for it."""
+    embedded, embed = [], workspace.embedder.embed
+    monkeypatch.setattr(workspace.embedder, "embed", lambda texts, *more: embedded.extend(texts) or embed(texts, *more))
+    for source in workspace.sources.all(workspace.user):
+        ids = [each.id for each in workspace.documents.in_source(workspace.user, source.id)]
+        for _, document in workspace.documents.wait(workspace.user, source.id, ids):
+            assert document.error or (document.reader, document.warning) == (2, None)
+    return [text for text in embedded if text != PROBE]
+
+
+def test_it_gains_its_structure_without_embedding_unchanged_text_again(folders, monkeypatch):
+    unpack(folders)
+    with Workspace(folders) as workspace:
+        user, name = workspace.user, next(n for n in workspace.documents.names(workspace.user).values() if ".csv" in n)
+        query = {"document": name, "question": "SELECT COUNT(*) FROM data"}
+        before = workspace.toolbox.call(Caller(user), "query_table", query).result["rows"]
+        assert workspace.contents.tables(user, name) == []
+
+        assert reread(workspace, monkeypatch) == []
+        assert len(workspace.contents.tables(user, name)) == 1
+        assert workspace.toolbox.call(Caller(user), "query_table", query).result["rows"] == before
+        assert "120 days" in workspace.contents.clause(user, "agreement.pdf", "5")
+        assert "1,275" in Library(workspace, None).search("what does the flat cost a month", Mode.VECTOR)[0].text
+        turns = [
+            turn for chat in workspace.conversations.all(user) for turn in workspace.conversations.turns(user, chat.id)
+        ]
+        on_pages = [each for turn in turns for each in turn.answer.citations if each.passage.page]
+        assert on_pages
+        assert all(workspace.pages.locate(user, each.passage, each.spans).support for each in on_pages)
+        assert all(database.fault() is None for database in workspace.data.databases)
 
 
 def test_the_unfinished_reading_goes_on_where_it_stopped(folders):
@@ -122,6 +158,8 @@ def test_a_teams_store_is_upgraded_by_its_founder_whole_or_not_at_all(addresses,
 
     workspace.team.join(user, addresses["ada"])
     assert contents_of(workspace, of_the_team=True) == EXPECTED["ada"]
+    assert not [text for text in reread(workspace, monkeypatch) if "120 days" in text]
+    assert "120 days" in workspace.contents.clause(user, "agreement.pdf", "5")
     workspace.sources.create(user, "Leases")
     library.put("renamed.md", LEASE, "Leases")
     list(workspace.publishing.publish(user, "Leases"))

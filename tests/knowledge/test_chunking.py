@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from stillroom.encoders.catalogue import ENGLISH
 from stillroom.encoders.tokens import Tokens
-from stillroom.extract.blocks import Extraction
-from stillroom.knowledge.chunking import Chunker, embedding_text
+from stillroom.extract.extraction import Extraction
+from stillroom.knowledge.ingest.chunking import Chunker, embedding_text
 from stillroom.knowledge.records import Chunking, Method
 
 LIMIT = ENGLISH.max_tokens - 2
@@ -26,7 +26,8 @@ def tokens(models_folder):
 
 
 def cut(tokens, extraction, *settings):
-    return list(Chunker(tokens.count, LIMIT, Chunking(*settings)).chunks(extraction))
+    list(extraction.finish())
+    return list(filter(None, Chunker(tokens.count, LIMIT, Chunking(*settings)).chunks(extraction)))
 
 
 @given(blocks=blocks, method=st.sampled_from(Method), sizes=st.sampled_from([(1024, 100), (512, 50), (100, 0)]))
@@ -42,6 +43,7 @@ def test_chunks_fit_keep_their_place_and_lose_nothing(tokens, blocks, method, si
         else:
             extraction.paragraph(text)
     whole, chunks = extraction.text, cut(tokens, extraction, method, *sizes)
+    assert extraction.text == whole
 
     assert "".join("".join(chunk.text[chunk.lead :] for chunk in chunks).split()) == "".join(whole.split())
     for chunk in chunks:

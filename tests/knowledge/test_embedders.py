@@ -70,7 +70,7 @@ def test_a_document_is_embedded_again_if_its_embedder_changes_part_way(library, 
     monkeypatch.setattr(
         workspace.embedder, "embed", lambda *given: store.set_embedder(source.id, other) or embed(*given)
     )
-    document = library.put("long.md", "".join(f"# Part {n}\nClause {n}.\n" for n in range(400)))
+    document = library.put("long.md", "".join(f"# Part {n}\nIt has {n} lines.\n" for n in range(400)))
     counts = [store.database.value(f"SELECT count(*) FROM vectors_{space}") for space in (1, 2)]
     assert counts == [0, document.chunks]
 

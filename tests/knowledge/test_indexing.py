@@ -5,8 +5,8 @@ import threading
 import pytest
 
 from stillroom.core.errors import InvalidInput, StillroomError
-from stillroom.knowledge.pace import Pace
-from stillroom.knowledge.queue import Load
+from stillroom.knowledge.ingest.pace import Pace
+from stillroom.knowledge.ingest.queue import Load
 from stillroom.knowledge.records import Chunking, Method, Status
 from stillroom.knowledge.search.options import Mode
 from tests.support.documents import LEASE

@@ -8,7 +8,7 @@ import pymupdf
 import pytest
 
 from stillroom.core.errors import StillroomError
-from stillroom.knowledge import shift
+from stillroom.knowledge.ingest import index_worker
 from stillroom.knowledge.records import Status
 from stillroom.workers.worker import Worker
 from stillroom.workspace import Workspace
@@ -28,9 +28,9 @@ def test_a_document_goes_through_each_stage(library, workspace, owner):
 def test_bad_files_never_stop_the_good_ones(library, monkeypatch):
     """Scenario 1."""
     monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parents[2]))
-    monkeypatch.setattr(shift, "PATIENCE_SECONDS", 3)
+    monkeypatch.setattr(index_worker, "PATIENCE_SECONDS", 3)
     unreliable = "tests.support.services:UnreliableReader"
-    monkeypatch.setattr(shift, "Worker", lambda label, _, *arguments: Worker(label, unreliable, *arguments))
+    monkeypatch.setattr(index_worker, "Worker", lambda label, _, *arguments: Worker(label, unreliable, *arguments))
     bad = {
         "cut.pdf": (pdf()[:200], "damaged"),
         "locked.pdf": (pdf(encryption=pymupdf.PDF_ENCRYPT_AES_256, user_pw="secret"), "password"),

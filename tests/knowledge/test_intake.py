@@ -6,8 +6,8 @@ import sys
 import pytest
 
 from stillroom.core.errors import Ambiguous, StillroomError
-from stillroom.knowledge import walk
-from stillroom.knowledge.intake import Admission, OnClash
+from stillroom.knowledge.ingest import volumes
+from stillroom.knowledge.ingest.intake import Admission, OnClash
 from stillroom.knowledge.records import Status
 from tests.support.library import wait_until
 
@@ -85,7 +85,7 @@ def test_replace_refuses_to_guess_between_namesakes(library):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs links, pipes and raw file names")
 def test_everything_in_a_folder_is_accounted_for(library, monkeypatch):
-    monkeypatch.setattr(walk, "MAX_FILE_BYTES", 100)
+    monkeypatch.setattr(volumes, "MAX_FILE_BYTES", 100)
     for name in ("deep/er/good.md", ".git/x.txt", "~$lock.docx", os.fsdecode(b"caf\xe9.txt")):
         library.write(name, "text")
     library.write("tool.bin", bytes(range(99)))

@@ -1,7 +1,7 @@
 """Adding a web page to a source."""
 
 from stillroom.audit.entries import AuditFilter
-from stillroom.knowledge.intake import Admission
+from stillroom.knowledge.ingest.intake import Admission
 from tests.support.documents import pdf
 
 

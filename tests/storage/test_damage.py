@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFileDialog
 
 from stillroom.access.rules import Level
 from stillroom.core.errors import AccessDenied
-from stillroom.knowledge.intake import Admission
+from stillroom.knowledge.ingest.intake import Admission
 from stillroom.rescue.rescue import rescue
 from stillroom.storage.pages import damaged_pages
 from stillroom.storage.room import free_bytes

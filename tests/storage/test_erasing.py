@@ -26,8 +26,13 @@ def test_no_word_or_vector_stays_in_any_page(library, workspace, owner, monkeypa
     def text():
         return ["".join(chance.choices("bcdfghjkmpqvwxz", k=14)) for _ in range(chance.choice([2, 10, 40]))]
 
-    texts = {f"{number}.txt": text() for number in range(24)}
-    library.add(*(library.write(name, " is here. ".join(each)) for name, each in texts.items()), source=source)
+    texts = {f"{number}.md": text() for number in range(24)}
+
+    def content(words):
+        """With a title, a table and a defined term, all of which are stored apart."""
+        return f'# {words[0]}\n\n{words[1]}|fee\n-|-\n{words[0]}|4\n\n"{words[-1]}" means {" is here. ".join(words)}'
+
+    library.add(*(library.write(name, content(each)) for name, each in texts.items()), source=source)
     database = workspace.sources.store_of(workspace.sources.find(owner, source)).database
     sql = "SELECT name, vector FROM vectors_1 v, chunks c, documents d WHERE v.rowid = c.id AND d.id = document_id"
     traces = [(name, vector[:32]) for name, vector in database.run(sql)]

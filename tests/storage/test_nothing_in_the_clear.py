@@ -1,6 +1,7 @@
 """No word of a document or a chat reaches the data folder unencrypted."""
 
 from tests.support.documents import pdf
+from tests.support.reading import zipped
 from tests.support.scripted import ScriptedModel
 
 WORDS = ("quillfeather", "marzipan", "zeppelin", "tamarind", "obsidian", "nightjar", "halberd", "persimmon")
@@ -9,6 +10,7 @@ WORDS = ("quillfeather", "marzipan", "zeppelin", "tamarind", "obsidian", "nightj
 def test_the_data_folder_holds_no_readable_word(workspace, owner, library, folders):
     workspace.sources.create(owner, "quillfeather", "marzipan")
     library.put("zeppelin.md", "# tamarind\n\nThe obsidian costs 40 pounds. " * 300, source="quillfeather")
+    library.put("cells.zip", zipped({"marzipan.csv": "obsidian,fee\ntamarind,4\n"}))
     library.put("scan.pdf", pdf([[("tamarind", "obsidian")]]))
     library.ask("What does the obsidian cost, nightjar?", model=ScriptedModel("It costs 40 pounds, halberd."))
     workspace.preferences(owner).set("draft", "persimmon")

@@ -4,7 +4,7 @@ import time
 
 from stillroom.audit.entries import AuditFilter
 from stillroom.core.principal import OWNER, Role
-from stillroom.knowledge.intake import Admission, OnClash
+from stillroom.knowledge.ingest.intake import Admission, OnClash
 from stillroom.knowledge.search.options import Mode, SearchOptions
 from stillroom.storage.unlocking import Credentials
 from stillroom.tools.tool import Caller

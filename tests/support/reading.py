@@ -8,7 +8,8 @@ import zipfile
 import pymupdf
 from PIL import Image
 
-from stillroom.extract.blocks import Extraction, Kind
+from stillroom.extract.block import Kind
+from stillroom.extract.extraction import Extraction
 from stillroom.extract.job import Job
 from stillroom.extract.reading import extract
 

@@ -6,7 +6,7 @@ import sys
 import time
 
 from stillroom.core.errors import InvalidInput
-from stillroom.knowledge.reader import Reader
+from stillroom.knowledge.ingest.reader_process import Reader
 
 
 class Toy:

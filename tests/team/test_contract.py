@@ -11,7 +11,7 @@ from stillroom.access.rules import EVERYONE, Level
 from stillroom.core.errors import InvalidInput, NotFound
 from stillroom.encoders.profile import Distance, EmbedderChoice
 from stillroom.knowledge.filters import Filters
-from stillroom.knowledge.intake import Admission, OnClash
+from stillroom.knowledge.ingest.intake import Admission, OnClash
 from stillroom.knowledge.records import Chunking, Counts, Method, Status
 from stillroom.knowledge.search.options import Mode
 from stillroom.tools.approval import Decision

@@ -14,6 +14,7 @@ from tests.support.postgres import run_sql
 from tests.support.scripted import ScriptedModel
 
 CONTENT = ("sources", "documents", "originals", "texts", "scans", "published", "chunks", "vectors", "grants")
+CONTENT += ("structure", "members", "regions")
 REFUSED = psycopg.errors.InsufficientPrivilege
 
 
@@ -21,6 +22,9 @@ REFUSED = psycopg.errors.InsufficientPrivilege
 def secret(firm):
     document = firm.admin.put("merger.md", "The merger with Globex closes in May.", source="Board")
     firm.sql("INSERT INTO scans VALUES (%s, '', 1, '{}')", document.id)
+    firm.sql("INSERT INTO regions VALUES (%s, '', 1, '[]')", document.id)
+    firm.sql("INSERT INTO structure VALUES (%s, false, 'sections', 0, 0, 1, '[]')", document.id)
+    firm.sql("INSERT INTO members VALUES (%s, false, 0, '', '', 'EML', NULL, NULL, NULL, '[]')", document.id)
     firm.invite("eve")
     firm.share("Board", "eve", Level.READ)
     firm.share("Board", "eve", Level.NONE)

@@ -8,9 +8,9 @@ import pytest
 from stillroom.access.rules import EVERYONE, Level
 from stillroom.core.errors import InvalidInput, StillroomError
 from stillroom.encoders.profile import EmbedderChoice
+from stillroom.knowledge.ingest.index_worker import Shift
 from stillroom.knowledge.records import Status
 from stillroom.knowledge.search.options import Mode
-from stillroom.knowledge.shift import Shift
 from stillroom.tools.approval import Decision
 from stillroom.tools.tool import Caller
 from tests.support.documents import LEASE, pdf

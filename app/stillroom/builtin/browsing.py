@@ -4,7 +4,6 @@ from typing import Any
 
 from stillroom.builtin.scope import SOURCE, Scope
 from stillroom.core.text import bullets, counted
-from stillroom.knowledge.chunking import HEADING_SEPARATOR
 from stillroom.knowledge.records import Counts, Document, Status
 from stillroom.tools.arguments import parameters
 from stillroom.tools.tool import Caller, Effect, Output, Step, Tool
@@ -34,8 +33,9 @@ def browsing_tools(scope: Scope) -> list[Tool]:
             facts = {"id": document.id, "name": document.name, "type": document.kind, "status": document.status}
             if not headings:
                 return facts
-            paths = (path for path, _ in scope.documents.sections(caller.principal, document.id) if path)
-            titles = dict.fromkeys(title for path in paths for title in path.split(HEADING_SEPARATOR))
+            titles = dict.fromkeys(
+                each.name for each in scope.contents.outline(caller.principal, document.id) if each.title
+            )
             return facts | {"headings": list(titles)[:_HEADINGS]}
 
         def run() -> Output:

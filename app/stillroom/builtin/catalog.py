@@ -43,18 +43,37 @@ def catalog_tools(scope: Scope) -> list[Tool]:
     def catalog(caller: Caller) -> list[dict[str, str]]:
         sources = {source.id: source for source in scope.sources(caller)}
         documents = scope.documents.distinct(caller.principal, list(sources))
-        return [{"id": document.id} | describe(sources[document.source_id], document) for document in documents]
+        members = {
+            id: found
+            for source in sources
+            for id, found in scope.contents.members(
+                caller.principal, source, [each.id for each in documents if each.source_id == source]
+            ).items()
+        }
+        return [
+            {"id": document.id} | describe(sources[document.source_id], document, member)
+            for document in documents
+            for member in (None, *members.get(document.id, ()))
+        ]
 
     def search_metadata_index(caller: Caller, arguments: dict[str, Any]) -> Step:
         fits, shown = condition(arguments["query"]), shorten(arguments["query"], 80)
 
         def run() -> Output:
             found = list(filter(fits, catalog(caller)))
+            whole = {row["id"] for row in found if "part" not in row}
+            found = [row for row in found if "part" not in row or row["id"] not in whole]
+            inner = sum("part" in row for row in found)
             rows = found[:_DOCUMENTS]
             rest = f"; these are the first {len(rows)}" if len(found) > len(rows) else ""
-            lines = (", ".join(row[key] for key in ("name", "author", "date", "source") if key in row) for row in rows)
-            summary = f"Found {counted(len(found), 'document')} for “{shown}”{rest}."
-            result, listed = {"total": len(found), "documents": rows}, tuple(row["id"] for row in rows)
+            lines = (
+                ", ".join(row[key] for key in ("name", "part", "author", "date", "source") if key in row)
+                for row in rows
+            )
+            counts = [counted(len(found) - inner, "document")] if len(found) > inner or not inner else []
+            counts += [f"{inner:,} of the messages and files within others"] if inner else []
+            summary = f"Found {' and '.join(counts)} for “{shown}”{rest}."
+            result, listed = {"total": len(found), "documents": rows}, tuple(dict.fromkeys(row["id"] for row in rows))
             return Output(summary, result, listing=bullets(lines), conclusive=True, documents=listed)
 
         return Step(f"look for documents with “{shown}”", run)

@@ -10,7 +10,7 @@ from stillroom.builtin.scope import DOCUMENT, SOURCE, Scope
 from stillroom.core.errors import InvalidInput, NotFound
 from stillroom.core.principal import Role
 from stillroom.core.text import checked_name, counted, shorten
-from stillroom.knowledge.intake import Intake
+from stillroom.knowledge.ingest.intake import Intake
 from stillroom.knowledge.records import Source
 from stillroom.knowledge.trash.records import KEPT_DAYS
 from stillroom.tools.arguments import parameters, text

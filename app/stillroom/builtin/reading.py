@@ -14,15 +14,16 @@ from stillroom.encoders.base import Embedder
 from stillroom.evidence.checking.checker import Checker
 from stillroom.evidence.finder import Finder
 from stillroom.evidence.tables.account import about_the_query
+from stillroom.evidence.tables.loading import Tables, load
 from stillroom.evidence.tables.service import TIME_LIMIT_SECONDS
+from stillroom.evidence.tables.unstored import read_tables
 from stillroom.evidence.tables.writing import is_sql, write_sql
 from stillroom.evidence.whole.each_document import Survey, as_table, as_text, sum_up
 from stillroom.evidence.whole.summary import TASKS, Reading
 from stillroom.evidence.whole.work import Work
 from stillroom.extract.job import Job
-from stillroom.extract.limits import PATIENCE_SECONDS
 from stillroom.knowledge.filters import Filters
-from stillroom.knowledge.records import Document
+from stillroom.knowledge.records import READER, Document
 from stillroom.knowledge.search.options import SearchOptions
 from stillroom.tools.arguments import parameters, text
 from stillroom.tools.tool import Caller, Effect, Output, Step, Tool
@@ -85,19 +86,25 @@ def reading_tools(
 
         return Step(f"ask each document “{shorten(request, 80)}”", run)
 
+    def tables_of(caller: Caller, document: Document) -> Tables:
+        documents, contents, given = scope.documents, scope.contents, (caller.principal, document.id)
+        if document.due_for_reread:
+            contents.hurry(caller.principal, {document.id: document.source_id})
+        if document.reader < READER:
+            job = new_job()
+            job.password, job.scans, job.thorough = documents.password(*given), documents.scans(*given), False
+            return read_tables(document.name, documents.original(*given), job, caller.stop)
+        rows = partial(contents.rows_as_stored, *given)
+        return Tables(contents.tables(*given), rows, partial(documents.text, *given), partial(contents.outline, *given))
+
     def query_table(caller: Caller, arguments: dict[str, Any]) -> Step:
-        document, user = _readable(scope.document(caller, arguments["document"], or_the_only=True)), caller.principal
+        document = _readable(scope.document(caller, arguments["document"], or_the_only=True))
         question = arguments["question"]
 
         def run() -> Output:
-            job = new_job()
-            job.password, job.scans = (
-                scope.documents.password(user, document.id),
-                scope.documents.scans(user, document.id),
-            )
-            with closing(Worker("The table's reader", "stillroom.evidence.tables.service:TableService")) as service:
-                given = (document.name, scope.documents.original(user, document.id), job, question)
-                *_, shape = service.stream("load", *given, stop=caller.stop, patience=PATIENCE_SECONDS)
+            with closing(Worker("The table's query", "stillroom.evidence.tables.service:TableService")) as service:
+                loaded = load(service, document.name, tables_of(caller, document), question, caller.stop)
+                shape = loaded.shape
                 sql = (
                     question
                     if is_sql(question)
@@ -112,7 +119,7 @@ def reading_tools(
                 if single
                 else f"The result has {'more than ' * cut}{counted(len(table.rows), 'row')}"
             )
-            summary = f"{shorten(found, 200)}. {about_the_query(document.name, shape, sql)}"
+            summary = f"{shorten(found, 200)}. {about_the_query(document.name, loaded, sql)}"
             fence, rest = "`" * max(3, sql.count("`") + 1), f"\n\nThe export has all {len(table.rows):,} rows."
             shown = f"{as_markdown(summary)}\n\n{fence}sql\n{sql}\n{fence}\n\n{table.as_markdown()}"
             written = CitedText(shown + rest * (len(table.rows) > ROWS_SHOWN))
@@ -124,7 +131,7 @@ def reading_tools(
                 "rows": table.rows,
             }
             return _whole(
-                summary, result, written, document.id, read_in_full=(document.id,) * (not shape.others), table=table
+                summary, result, written, document.id, read_in_full=(document.id,) * (not loaded.others), table=table
             )
 
         return Step(f"query the table in {document.name}", run)

@@ -26,6 +26,7 @@ def research_tools(scope: Scope, finder: Finder) -> list[Tool]:
         def run() -> Output:
             options = changed(finder.options_for(caller), {"top_k": arguments.get("topK")})
             found = finder.find(caller, query, ids, options)
+            scope.contents.hurry(caller.principal, {each.document_id: each.source_id for each in found.passages[:1]})
             rows = [place_of(each) | {"score": round(each.score, 3), "text": each.text} for each in found.passages]
             summary = " ".join([f"Found {counted(len(rows), 'passage')} for “{shorten(query, 80)}”.", *found.notices])
             return Output(summary, {"passages": rows}, tuple(found.passages), notices=tuple(found.notices))

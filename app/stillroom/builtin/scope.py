@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from stillroom.core.errors import AccessDenied, Ambiguous, NotFound
 from stillroom.core.text import shorten
+from stillroom.knowledge.contents import Contents
 from stillroom.knowledge.documents import Documents
 from stillroom.knowledge.records import Document, Source
 from stillroom.knowledge.sources import Sources
@@ -23,6 +24,7 @@ _HINTED = 12
 class Scope:
     all_sources: Sources
     documents: Documents
+    contents: Contents
 
     def sources(self, caller: Caller) -> list[Source]:
         ticked = caller.sources()

@@ -1,13 +1,13 @@
 """Tools that use an outside search service."""
 
 from collections.abc import Callable
-from contextlib import closing
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from stillroom.builtin.web import MAX_TEXT, as_output, has_address
 from stillroom.core.text import counted, shorten
+from stillroom.knowledge.language import language_of
 from stillroom.network.addresses import host_of
 from stillroom.network.gate import Network, NetworkError
 from stillroom.network.services import azure, brave, serper, tavily, wikipedia
@@ -16,7 +16,6 @@ from stillroom.network.switches import Switches
 from stillroom.tools.arguments import parameters, text, whole
 from stillroom.tools.credentials import ServiceCredentials
 from stillroom.tools.tool import Caller, Effect, Output, Step, Tool
-from stillroom.workers.worker import Worker
 
 _RESULTS, _ARTICLES = 5, 3
 _COUNT = {"count": whole("How many results", 1, 20)}
@@ -29,7 +28,7 @@ def service_tools(network: Network, switches: Switches, credentials: ServiceCred
 
     def search_wikipedia(caller: Caller, arguments: dict[str, Any]) -> Step:
         query, asker = arguments["query"], Asker(network, "wikipedia", caller.stop)
-        language = arguments.get("language") or _language_of(query, caller)
+        language = arguments.get("language") or language_of(query) or "en"
         search = partial(wikipedia.search, asker, language, query, _ARTICLES)
         return searching("Wikipedia", wikipedia.URL.format(language=language), query, search)
 
@@ -112,8 +111,3 @@ def service_tools(network: Network, switches: Switches, credentials: ServiceCred
 
 def _query(longest: int, optional: dict[str, Any]) -> dict[str, Any]:
     return parameters({"query": text("A few search words") | {"maxLength": longest}}, optional)
-
-
-def _language_of(query: str, caller: Caller) -> str:
-    with closing(Worker("The language guesser", "stillroom.extract.query_language:LanguageGuesser")) as guesser:
-        return str(guesser.call("guess", query, stop=caller.stop))

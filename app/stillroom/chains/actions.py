@@ -1,8 +1,6 @@
 """The kinds of action: Stillroom's own, and those of installed packages."""
 
 import functools
-import json
-import re
 from importlib.metadata import entry_points
 from typing import Any, cast
 
@@ -14,6 +12,7 @@ from stillroom.builtin.web_requests import CRAWL_SITE, HTTP_REQUEST, METHODS
 from stillroom.chains.definition import LOOP, PARALLEL
 from stillroom.chains.kinds import Doing, Field, Form, Kind, Settings
 from stillroom.chains.model_tool import LANGUAGE_MODEL, MAX_TOKENS
+from stillroom.core.amounts import Mark, readings
 from stillroom.core.errors import InvalidInput
 from stillroom.core.text import shorten
 from stillroom.evidence.tables.service import MOST_ROWS
@@ -23,9 +22,9 @@ from stillroom.tools.tool import Tool
 EXTENSIONS = "stillroom.actions"
 """The entry points whose values are a `Tool` each. Its parameters become the action's settings."""
 MAX_ROUNDS = 50
+_LARGEST_EXACT = 10**15
 _ENGINES = {"duckduckgo": "web_search", "wikipedia": "wikipedia", "azure": "azure_web_search"}
 _ENGINES |= {name: f"{name}_search" for name in ("tavily", "brave", "serper")}
-_NUMBER = re.compile(r"-?(0|[1-9]\d{0,14})(\.\d+)?")
 
 
 def _model(doing: Doing) -> Any:
@@ -33,8 +32,15 @@ def _model(doing: Doing) -> Any:
     return result.get("value", result.get("text"))
 
 
+def _typed(cell: str) -> str | int | float:
+    """A query writes a number plainly. What is written otherwise was text, such as a code."""
+    amount = readings(cell).get(Mark.POINT)
+    is_number = amount and f"{amount.value:f}" == cell and abs(amount.value) < _LARGEST_EXACT
+    return (float(cell) if "." in cell else int(cell)) if is_number else cell
+
+
 def _records(result: dict[str, Any]) -> dict[str, Any]:
-    rows = [[json.loads(cell) if _NUMBER.fullmatch(cell) else cell for cell in row] for row in result["rows"]]
+    rows = [list(map(_typed, row)) for row in result["rows"]]
     records = [dict(zip(result["columns"], row, strict=True)) for row in rows]
     return {"sql": result["sql"], "columns": list(result["columns"]), "rows": rows, "records": records}
 

@@ -16,7 +16,9 @@ def as_record(question: str, chat: str | None, answer: "Answer") -> dict[str, An
         "chat": chat,
         "outcome": answer.outcome,
         "notice": answer.notice,
-        "citations": [{"number": c.number, "quote": c.quote, **hit(c.passage)} for c in answer.citations],
+        "citations": [
+            {"number": c.number, "quote": c.quote, "clause": c.clause, **hit(c.passage)} for c in answer.citations
+        ],
         "tools": [
             {
                 "name": c.tool_name,
@@ -50,6 +52,8 @@ def hit(passage: Passage) -> dict[str, Any]:
         "page": passage.page,
         "page_label": passage.page_label,
         "part": passage.part,
+        "part_author": passage.part_author,
+        "part_date": passage.part_date,
         "heading": passage.heading,
         "text": passage.text,
         "score": round(passage.score, 4),

@@ -30,6 +30,8 @@ def _build(kind: Any, value: Any) -> Any:
         return None
     if origin is types.UnionType:
         return _build(inner[0], value)
+    if origin is tuple and inner[-1] is not Ellipsis:
+        return tuple(map(_build, inner, value))
     if origin is tuple:
         return tuple(_build(inner[0], item) for item in value)
     if isinstance(kind, type) and dataclasses.is_dataclass(kind):

@@ -20,7 +20,7 @@ from stillroom.core.principal import Principal
 from stillroom.core.text import counted
 
 if TYPE_CHECKING:
-    from stillroom.knowledge.intake import Receipt
+    from stillroom.knowledge.ingest.intake import Receipt
     from stillroom.knowledge.records import Document
     from stillroom.workspace import Workspace
 
@@ -38,7 +38,7 @@ def add(
     as_json: Json = False,
 ) -> None:
     """Add documents, and wait until they are indexed."""
-    from stillroom.knowledge.intake import Admission, OnClash
+    from stillroom.knowledge.ingest.intake import Admission, OnClash
     from stillroom.knowledge.web_pages import is_web_address
 
     with signed_in() as (workspace, user), telling_of_the_trash(workspace):

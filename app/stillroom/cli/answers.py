@@ -66,7 +66,7 @@ def print_answer(answer: "Answer") -> None:
     if answer.text:
         say(answer.flagged_text)
     for citation in answer.citations:
-        place = ", ".join(filter(None, (citation.passage.place, shorten(citation.passage.heading, 80))))
+        place = ", ".join(filter(None, (citation.place, shorten(citation.passage.heading, 80))))
         say(f"\n[{citation.number}] {place}\n    “{shorten(citation.quote, 300)}”")
     for mark in answer.marks:
         if mark.word and mark.reason:

@@ -92,11 +92,7 @@ def ask(
             if as_json:
                 emit(as_record(text, chat_id, answer))
             elif batch:
-                say(
-                    one_line(
-                        " ".join([answer.flagged_text, *(f"[{c.number}] {c.passage.place}" for c in answer.citations)])
-                    )
-                )
+                say(one_line(" ".join([answer.flagged_text, *(f"[{c.number}] {c.place}" for c in answer.citations)])))
             else:
                 print_answer(answer)
             if answer.notice:

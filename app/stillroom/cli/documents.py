@@ -14,12 +14,38 @@ from stillroom.core.errors import InvalidInput
 Reference = Annotated[str, typer.Argument(help="Its file name or id.")]
 
 
-def show(document: Reference, as_json: Json = False) -> None:
-    """Print all the text that was extracted from a document."""
+def show(
+    document: Reference,
+    outline: Annotated[bool, typer.Option("--outline", help="Only its headings and numbered clauses.")] = False,
+    clause: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Only this clause, such as 12.3(b), or this term's definition.")
+    ] = None,
+    tables: Annotated[bool, typer.Option("--tables", help="Only its tables. As JSON, with each cell's value.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Print all the text that was extracted from a document, or a part of its structure."""
     with signed_in() as (workspace, user):
-        found = workspace.documents.find(user, document)
-        text = workspace.documents.text(user, found.id)
-        report(as_json, asdict(found) | {"text": text}, text)
+        found, contents = workspace.documents.find(user, document), workspace.contents
+        if outline:
+            for section in contents.outline(user, found.id):
+                report(as_json, asdict(section), "  " * (section.level - 1) + section.name)
+        elif tables:
+            for table in contents.tables(user, found.id):
+                cells = contents.cells(user, found.id, table)
+                lines = [
+                    table.caption,
+                    table.units,
+                    *(" | ".join(cell.text for cell in row) for row in cells),
+                    *table.notes,
+                ]
+                rows = [
+                    [asdict(cell) | {"value": None if cell.value is None else str(cell.value)} for cell in row]
+                    for row in cells
+                ]
+                report(as_json, asdict(table) | {"rows": rows}, "\n".join(filter(None, lines)) + "\n")
+        else:
+            text = contents.clause(user, found.id, clause) if clause else workspace.documents.text(user, found.id)
+            report(as_json, asdict(found) | {"text": text}, text)
 
 
 def original(document: Reference, file: Annotated[Path, typer.Argument(help="Must not exist yet.")]) -> None:

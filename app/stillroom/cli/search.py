@@ -41,6 +41,7 @@ def search(
     kinds: Annotated[
         list[str] | None, typer.Option("--type", metavar="TYPE", help="Such as pdf. May be repeated.")
     ] = None,
+    author: Annotated[str, typer.Option(metavar="TEXT", help="Only what has this in its author or sender.")] = "",
     since: Day = None,
     until: Day = None,
     every: Annotated[bool, typer.Option("--all", help="Every full-text match, whatever the mode.")] = False,
@@ -58,7 +59,8 @@ def search(
         raise typer.BadParameter("--export takes the hits of one query, not of a batch.")
     if export:
         require_free(export, force=force)
-    filters = Filters(name, tuple(kinds or ()), since.date() if since else None, until.date() if until else None)
+    days = since.date() if since else None, until.date() if until else None
+    filters = Filters(name, tuple(kinds or ()), *days, author=author)
     with signed_in() as (workspace, user):
         amount = {"preset": preset, "top_k": top_k or (0 if preset else None), "min_score": min_score}
         method = {"mode": mode, "fusion": fusion, "reranker": reranker, "expansion": expansion}

@@ -1,6 +1,8 @@
 """Read an amount as people write it: with a sign or brackets, grouped digits, a currency, a scale or a unit."""
 
+import functools
 import re
+import unicodedata
 from dataclasses import dataclass
 from decimal import Decimal
 from enum import StrEnum
@@ -15,6 +17,7 @@ _CODES = (
 )
 _CURRENCIES = _SIGNS | {each: each for each in (*_SHARED_SIGNS, *_CODES.split())}
 _SCALES = {"k": 3, "thousand": 3, "lakh": 5, "mn": 6, "mio": 6, "million": 6, "crore": 7, "bn": 9, "billion": 9}
+_SCALES |= {"hundred": 2, "trillion": 12}
 _SCALES_OF_MONEY = _SCALES | {"m": 6, "b": 9}
 """Without a currency, these two are metres and bytes."""
 _MINUS = "-−–"
@@ -22,12 +25,22 @@ _FULL_WIDTH = {code + 0xFEE0: code for code in range(0x21, 0x7F)} | {ord("￥"):
 """As East Asian keyboards type digits and signs."""
 _MOST_DIGITS = 30
 
+IN_PROSE = (
+    r"[1-9][0-9]?(?:,[0-9]{2}){1,5},[0-9]{3}(?![0-9])(?:\.[0-9]{1,9})?"
+    r"|[1-9][0-9]{0,2}(?:\.[0-9]{3}){1,6},[0-9]{1,2}(?![0-9])|[1-9][0-9]{0,2}(?:\.[0-9]{3}){2,6}(?![0-9])"
+    r"|[1-9][0-9]{0,2}(?:[,'’\u00a0\u202f][0-9]{3}(?![0-9])){1,5}(?:\.[0-9]{1,9})?|[0-9]{1,20}(?:\.[0-9]{1,9})?"
+)
+"""The digits of a number in running text, where a space or a stray comma may part two numbers."""
+
+_DIGIT, _WHOLE = re.compile(r"\d"), re.compile(r"[1-9][0-9]{0,17}")
 _CURRENCY = f"(?:{'|'.join(map(re.escape, sorted(_CURRENCIES, key=len, reverse=True)))})"
 _AMOUNT = re.compile(
     rf"(?P<opening>[(+{re.escape(_MINUS)}\s]*)(?:(?P<before>{_CURRENCY})\.?(?<=\S))?(?P<inner>[(+{re.escape(_MINUS)}\s]*)"
     r"(?P<digits>[0-9](?:[0-9.,'’\s]*[0-9])?|[.,][0-9]+)(?:[eE](?P<exponent>[+-]?[0-9]{1,2}))?"
     rf"(?P<no_cents>[.,][{re.escape(_MINUS)}])?(?P<rest>[^0-9]*)"
 )
+_FRACTION = re.compile(r"(?<=[0-9]) ?[¼-¾⅐-⅞]|^[¼-¾⅐-⅞]")
+_FOOTNOTE_MARK = re.compile(r"(?<!\b10)(?<=[0-9%)])(?: ?[⁰¹²³⁴-⁹]{1,2}|\^[0-9]{1,2}| ?[*†‡]+)$")
 _UNIT = re.compile(r"[^\W\d_][^\s\d]{0,11}|[%‰°][CF]?|")
 
 
@@ -60,13 +73,39 @@ class Amount:
     """What its last written digit is worth."""
 
 
+def power_of(scale: str) -> int:
+    """Of ten, for a word such as "million" after a sum of money. It is 0 for any other."""
+    return _SCALES_OF_MONEY.get(scale.lower(), 0)
+
+
 def currency_of(text: str) -> str | None:
     return _CURRENCIES.get(text.removesuffix("."))
 
 
+def is_figure(text: str) -> bool:
+    """Whether it is a bare number, a percentage or a sum of money. "30 days" may well be a label."""
+    return bool(_DIGIT.search(text)) and _is_figure(text)
+
+
+@functools.lru_cache(maxsize=1 << 12)
+def _is_figure(text: str) -> bool:
+    return any(each.unit in ("", "%") or each.unit in _CURRENCIES for each in readings(text).values())
+
+
+def number_in_prose(digits: str) -> Decimal:
+    """The value of what `IN_PROSE` has matched. In doubt, a comma groups and a point has decimals after it."""
+    found = readings(re.sub("^0+(?=[0-9])", "", digits))
+    return (found.get(Mark.POINT) or found[Mark.COMMA]).value
+
+
 def readings(text: str) -> dict[Mark, Amount]:
     """What all of the text means under each decimal mark that it fits. "1,200" fits both, and a word neither."""
-    if not (parts := _AMOUNT.fullmatch(text.strip().translate(_FULL_WIDTH))) or len(parts["digits"]) > _MOST_DIGITS:
+    if _WHOLE.fullmatch(text):  # Most cells of a large sheet.
+        return dict.fromkeys(Mark, Amount(Decimal(text)))
+    text = _FOOTNOTE_MARK.sub("", text.strip().translate(_FULL_WIDTH))
+    if fraction := _FRACTION.search(text):
+        return _with_fraction(text, fraction)
+    if not (parts := _AMOUNT.fullmatch(text)) or len(parts["digits"]) > _MOST_DIGITS:
         return {}
     opening, rest = parts["opening"] + parts["inner"], parts["rest"]
     if opening.count("(") != rest.count(")") or opening.count("(") > 1:
@@ -82,6 +121,12 @@ def readings(text: str) -> dict[Mark, Amount]:
             digits, place = re.sub("[^0-9]", "", whole) + decimals, power - len(decimals)
             found[mark] = Amount(Decimal(f"{'-' if is_negative else ''}{digits}e{place}"), unit, Decimal(f"1e{place}"))
     return found
+
+
+def _with_fraction(text: str, fraction: re.Match[str]) -> dict[Mark, Amount]:
+    decimals = f"{unicodedata.numeric(fraction[0][-1]):.6f}".strip("0")
+    amount = readings(text[: fraction.start()] + decimals + text[fraction.end() :]).get(Mark.POINT)
+    return dict.fromkeys(Mark, amount) if amount else {}
 
 
 def _scale_and_unit(words: str, currency_before: str | None) -> tuple[int, str] | None:

@@ -1,8 +1,10 @@
 """Passages of documents, and an answer's references to them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from urllib.parse import urlsplit
+
+from stillroom.core.structure import HEADING_SEPARATOR, RowInText
 
 
 class Verdict(StrEnum):
@@ -40,6 +42,30 @@ class Passage:
     """How far it is about the query at all, by meaning or by words, whatever else was found."""
     exact: int = 0
     """How many of the query's quoted phrases and rare codes it holds."""
+    part_author: str | None = None
+    part_date: str | None = None
+    clauses: tuple[tuple[int, str], ...] = field(default=(), compare=False)
+    """Each place in `text` from which on another clause applies, with its number. That is empty outside of any."""
+    rows: tuple[RowInText, ...] = field(default=(), compare=False)
+    """Of the table that it holds, or holds a part of. The headers come first."""
+
+    @property
+    def headings(self) -> list[str]:
+        """The outermost first."""
+        return self.heading.split(HEADING_SEPARATOR) if self.heading else []
+
+    @property
+    def nearest_heading(self) -> str:
+        return self.heading.rpartition(HEADING_SEPARATOR)[2]
+
+    @property
+    def member(self) -> str:
+        """Its part, with whose it is and of when."""
+        facts = ", ".join(filter(None, (self.part_author, self.part_date)))
+        return f"{self.part} ({facts})" if self.part and facts else self.part
+
+    def clause_at(self, place: int) -> str:
+        return next((number for start, number in reversed(self.clauses) if start <= max(place, self.lead)), "")
 
     @property
     def with_labels(self) -> str:
@@ -51,13 +77,13 @@ class Passage:
         """For a preview: without the lead, and without the heading if the passage opens its section."""
         text = self.text[self.lead :].strip()
         first, _, rest = text.partition("\n")
-        return rest.strip() if rest and first.strip() == self.heading.rpartition(" > ")[2] else text
+        return rest.strip() if rest and first.strip() == self.nearest_heading else text
 
     @property
     def place(self) -> str:
         if self.url:
             return f"Web: {self.document} ({urlsplit(self.url).hostname})"
-        return ", ".join(filter(None, (self.document, self.part, f"page {self.page_name}" if self.page else "")))
+        return ", ".join(filter(None, (self.document, self.member, f"page {self.page_name}" if self.page else "")))
 
     @property
     def page_name(self) -> str:
@@ -76,6 +102,22 @@ class Citation:
     @property
     def quote(self) -> str:
         return self.passage.text[self.spans[0][0] : self.spans[-1][1]]
+
+    @property
+    def clause(self) -> str:
+        """The number of the innermost clause that has all of the quote, such as "12.3(b)"."""
+        first, last = (self.passage.clause_at(place) for place in (self.spans[0][0], self.spans[-1][1] - 1))
+        while not (last == first or last.startswith((f"{first}(", f"{first}."))) and "(" in first:
+            first = first.rpartition("(")[0]
+        return first
+
+    @property
+    def place(self) -> str:
+        return ", ".join(filter(None, (self.passage.place, clause_in_words(self.clause))))
+
+
+def clause_in_words(number: str) -> str:
+    return f"section {number}" if number[:1].isdecimal() else number
 
 
 @dataclass(frozen=True)

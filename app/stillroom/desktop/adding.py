@@ -13,7 +13,7 @@ from stillroom.desktop.backend import Backend
 from stillroom.desktop.batch import Batch
 from stillroom.desktop.notices import listing
 from stillroom.extract.formats import FORMATS
-from stillroom.knowledge.intake import Admission, OnClash, Receipt
+from stillroom.knowledge.ingest.intake import Admission, OnClash, Receipt
 from stillroom.knowledge.records import Document, Source
 
 _QUIET_MILLISECONDS = 700

@@ -13,7 +13,7 @@ from stillroom.core.faults import describe
 from stillroom.core.principal import Principal
 from stillroom.desktop.notices import Notices
 from stillroom.desktop.tasks import Tasks
-from stillroom.knowledge.indexing import Backlog
+from stillroom.knowledge.ingest.controls import Backlog
 from stillroom.knowledge.records import Document
 from stillroom.storage.database import Damaged
 from stillroom.workspace import Workspace

@@ -10,7 +10,7 @@ from stillroom.core.text import counted, shorten
 from stillroom.desktop.backend import Backend
 from stillroom.desktop.controls import Action
 from stillroom.desktop.notices import listing
-from stillroom.knowledge.intake import Admission, Receipt
+from stillroom.knowledge.ingest.intake import Admission, Receipt
 from stillroom.knowledge.records import Document, Status
 
 _GOOD_NEWS_MILLISECONDS = 15_000

@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
+from stillroom.core.amounts import IN_PROSE, number_in_prose
 from stillroom.core.citation import Passage
 from stillroom.core.sentences import sentence_spans
 from stillroom.evidence.checking.facts import is_negated
@@ -23,7 +24,7 @@ _MOST_PER_SENTENCE = 3
 _CODE = r"```.*?(?:```|\Z)|`[^`\n]+`"
 _MARKER = re.compile(rf"({_CODE})| ?\[\^?\d{{1,3}}(?:\s*[,–-]\s*\d{{1,3}})*\](?!\()", re.DOTALL)
 _LIST_MARK = re.compile(r"^(?:\d+[.)]|[-*+>])\s")
-_FIGURE = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)?")
+_FIGURE = re.compile(IN_PROSE)
 _NUMBER_WORDS = "two three four five six seven eight nine ten eleven twelve"
 # Not "one", which is as often a pronoun.
 _SMALL_NUMBERS = {word: str(number) for number, word in enumerate(_NUMBER_WORDS.split(), start=2)}
@@ -87,13 +88,14 @@ def _unbroken(answer: str, headings: Iterable[str]) -> str:
 
 
 def _content(text: str) -> _Content:
-    text = _FIGURE.sub(lambda match: match[0].replace(",", ""), text)
+    figures = list(map(number_in_prose, _FIGURE.findall(text)))
+    text = _FIGURE.sub(lambda match: re.sub(r"[^0-9.]", "", match[0]), text)
     written = re.findall(r"\w+", text)
     plain = " ".join(_SMALL_NUMBERS.get(word.lower(), word) for word in written)
     spelled = [_SMALL_NUMBERS[word.lower()] for word in written if word.lower() in _SMALL_NUMBERS]
     capitalised = " ".join(word for position, word in enumerate(written) if (word[0] if position else word).isupper())
     words, names = map(frozenset, stems([plain, capitalised]))
-    return _Content(words, frozenset(map(Decimal, _FIGURE.findall(text) + spelled)), names & words)
+    return _Content(words, frozenset([*figures, *map(Decimal, spelled)]), names & words)
 
 
 def _support(claim: _Content, asked: _Content, evidence: dict[Sentence, _Content]) -> list[Sentence]:

@@ -6,9 +6,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from stillroom.core.structure import HEADING_SEPARATOR
 from stillroom.core.text import one_line, shorten
 from stillroom.evidence.checking.facts import Kind, facts_of
-from stillroom.knowledge.chunking import HEADING_SEPARATOR
 from stillroom.knowledge.terms import stems
 
 _NUMBERING = re.compile(r"^(?:(?:section|clause|article|§) ?)?[\d.()]+:?\s+", re.IGNORECASE)

@@ -7,15 +7,13 @@ from dataclasses import dataclass, field, replace
 
 from stillroom.core.citation import Passage
 from stillroom.core.sentences import sentence_spans
+from stillroom.core.structure import RowInText
 from stillroom.encoders.base import Embedder
-from stillroom.extract.tables import CELL_SEPARATOR
-from stillroom.knowledge.chunking import HEADING_SEPARATOR
 from stillroom.knowledge.terms import keyword_scores, stems
 
 MIN_SIMILARITY = 0.3
 MIN_SHARED_WORDS = 0.5
 _WITH_NEIGHBOURS = 2
-_HEADER_ROWS = 2
 
 
 @dataclass(frozen=True)
@@ -32,6 +30,11 @@ class Sentence:
     def text(self) -> str:
         return self.passage.text[self.start : self.end]
 
+    @property
+    def row(self) -> RowInText | None:
+        """If it is one of a table."""
+        return next((row for row in self.passage.rows if row.start == self.start), None)
+
 
 def bears_on(query: str, passages: Sequence[Passage]) -> bool:
     """Whether any passage is about the query at all. A search always has a best hit, however poor."""
@@ -45,16 +48,18 @@ def bears_on(query: str, passages: Sequence[Passage]) -> bool:
 
 def sentences_of(passage: Passage) -> list[Sentence]:
     """A row of a table counts as one. Headings, which label a passage anyway, count only if there is nothing else."""
-    sentences: list[Sentence] = []
-    for start, end in sentence_spans(passage.text):
-        line_start = passage.text.rfind("\n", 0, start) + 1
-        if sentences and sentences[-1].end > line_start and CELL_SEPARATOR in passage.text[line_start:].split("\n")[0]:
-            start = sentences.pop().start
-        sentences.append(Sentence(passage, start, end))
-    headings = passage.heading.split(HEADING_SEPARATOR)
+    rows = [(row.start, row.end) for row in passage.rows]
+    edges = [0, *(edge for row in rows for edge in row), len(passage.text)]
+    prose = [
+        (first + start, first + end)
+        for first, last in zip(edges[::2], edges[1::2], strict=True)
+        for start, end in sentence_spans(passage.text[first:last])
+    ]
     # An overlap starts in mid-sentence, perhaps after its "not". The chunk before has the whole of it.
-    own = (sentence for sentence in sentences if sentence.end > passage.lead or CELL_SEPARATOR in sentence.text)
-    return [sentence for sentence in own if sentence.text not in headings] or sentences
+    own = [
+        (start, end) for start, end in prose if end > passage.lead and passage.text[start:end] not in passage.headings
+    ]
+    return [Sentence(passage, *span) for span in sorted([*rows, *own]) or prose]
 
 
 def rank_sentences(
@@ -112,6 +117,6 @@ def as_excerpts(shown: Sequence[Sentence]) -> str:
 def _context(sentence: Sentence, *, with_neighbours: bool) -> list[Sentence]:
     siblings = sentences_of(sentence.passage)
     position = siblings.index(sentence)
-    if CELL_SEPARATOR in sentence.text:
-        return [replace(row, serves=True) for row in siblings[:position] if CELL_SEPARATOR in row.text][:_HEADER_ROWS]
+    if sentence.row:
+        return [replace(each, serves=True) for each in siblings[:position] if each.row and each.row.is_header]
     return siblings[max(0, position - 1) : position + 2] if with_neighbours else []

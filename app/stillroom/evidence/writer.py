@@ -7,7 +7,6 @@ from stillroom.core.citation import Citation, CitedText, Mark, Passage, Verdict
 from stillroom.evidence.attribution import Attribution, statement, statement_spans, strip_markers
 from stillroom.evidence.checking.claims import Check, Judge
 from stillroom.evidence.excerpts import Sentence
-from stillroom.knowledge.chunking import HEADING_SEPARATOR
 from stillroom.knowledge.terms import keyword_scores
 
 _PASSAGES_CHECKED = 4
@@ -59,7 +58,7 @@ class Writer:
         """What a model wrote from `shown`, and from `facts` that cannot be cited. Its own markers are discarded."""
         markdown, attribution, position = strip_markers(markdown).strip(), Attribution(question, shown), 0
         passages = [*dict.fromkeys(sentence.passage for sentence in shown), *facts]
-        headings = {each for passage in passages for each in passage.heading.split(HEADING_SEPARATOR)}
+        headings = {each for passage in passages for each in passage.headings}
         for start, end in statement_spans(markdown, headings):
             claim = statement(markdown[start:end])
             support, check = attribution.support(claim), None

@@ -37,6 +37,8 @@ FORMATS = (
     MSG := _format("MSG", "containers.outlook:read", "msg", binary=True),
     EML := _format("EML", "containers.mail:read", "eml mht mhtml"),
     MBOX := _format("mbox", "containers.mail:read_mailbox", "mbox mbx"),
+    WINMAIL := _format("Winmail", "containers.winmail:read", "tnef", binary=True),
+    CALENDAR := _format("Calendar", "text.calendar:read", "ics"),
     HTML := _format("HTML", "text.html:read", "html htm xhtml"),
     _format("Markdown", "text.markdown:read", "md markdown"),
     _format("RST", "text.rst:read", "rst"),

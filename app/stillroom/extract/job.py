@@ -1,5 +1,6 @@
 """What the readers of one document share, however deeply its files are nested."""
 
+from collections.abc import Container
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -7,6 +8,7 @@ from stillroom.core.text import size_in_words
 from stillroom.extract.errors import TooLarge
 from stillroom.extract.limits import MAX_EXPANDED_BYTES, MAX_MEMBERS
 from stillroom.extract.ocr.scan import Scan
+from stillroom.extract.pages.region import Region
 
 PageKey = tuple[str, int]
 """The member of the document, which is empty for the document itself, and a page of it."""
@@ -20,9 +22,20 @@ class Job:
     scratch: Path | None = None
     """A private folder, for a file that another program has to open."""
     scans: dict[PageKey, Scan] = field(default_factory=dict)
-    """Pages that have been recognised before."""
+    """Pages and pictures that have been recognised before."""
+    regions: dict[PageKey, list[Region]] = field(default_factory=dict)
+    """The tables that the layout model has found before, on each page that it has seen."""
+    thorough: bool = True
+    """If not, the slow steps that a search can do without are put off: the layout model, and OCR of pictures."""
+    known_words: Container[str] = frozenset()
+    """Of the language, in small letters. They tell a hyphen that belongs to a word from one that ends a line."""
 
     new_scans: dict[PageKey, Scan] = field(default_factory=dict)
+    new_regions: dict[PageKey, list[Region]] = field(default_factory=dict)
+    pictures_seen: set[PageKey] = field(default_factory=set)
+    has_put_off: bool = False
+    lacks_a_program: bool = False
+    """Something was left unread for want of LibreOffice."""
     used_password: bool = False
     locked: bool = False
     """A member was left unread for want of a password."""

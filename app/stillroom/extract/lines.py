@@ -1,10 +1,10 @@
 """A line of text with its place on a page, whether from a PDF's text layer or from OCR."""
 
+import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-Box = tuple[float, float, float, float]
-"""Left, top, right, bottom."""
+from stillroom.core.structure import Box
 
 
 @dataclass(slots=True, eq=False)
@@ -36,6 +36,15 @@ class Line:
 def enclose(boxes: Iterable[Box]) -> Box:
     lefts, tops, rights, bottoms = zip(*boxes, strict=True)
     return min(lefts), min(tops), max(rights), max(bottoms)
+
+
+def words_by_share(line: Line) -> list[Line]:
+    """Each word as a line of its own, placed as if all characters were equally wide. All have the line's box."""
+    step = line.width / len(line.text)
+    return [
+        replace(line, text=word[0], left=line.left + word.start() * step, right=line.left + word.end() * step)
+        for word in re.finditer(r"\S+", line.text)
+    ]
 
 
 def by_level(lines: Iterable[Line]) -> list[list[Line]]:

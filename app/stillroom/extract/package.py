@@ -10,8 +10,8 @@ from urllib.parse import unquote
 import lxml.etree
 
 from stillroom.core.text import size_in_words
-from stillroom.extract.blocks import Extraction
 from stillroom.extract.errors import Unreadable
+from stillroom.extract.extraction import Extraction
 from stillroom.extract.job import Job
 from stillroom.extract.limits import MAX_XML_BYTES
 
@@ -39,6 +39,9 @@ class Package:
 
     def __contains__(self, name: str) -> bool:
         return name.lower() in self._entries
+
+    def names(self) -> list[str]:
+        return self._archive.namelist()
 
     def read(self, name: str) -> bytes:
         if name not in self:

@@ -6,8 +6,8 @@ from contextlib import contextmanager
 
 from stillroom.core.errors import StillroomError
 from stillroom.core.text import shorten
-from stillroom.extract.blocks import Extraction, Reading
 from stillroom.extract.errors import NeedsPassword, NoText, Unreadable
+from stillroom.extract.extraction import Extraction, Reading
 from stillroom.extract.formats import UNSUPPORTED
 from stillroom.extract.limits import MAX_NESTING
 from stillroom.extract.sniffing import identify
@@ -16,6 +16,11 @@ Reader = Callable[[bytes, Extraction], Reading | None]
 
 
 def extract(name: str, data: bytes, extraction: Extraction) -> Reading:
+    yield from _read(name, data, extraction)
+    yield from extraction.finish()
+
+
+def _read(name: str, data: bytes, extraction: Extraction) -> Reading:
     if not data:
         raise NoText("It is empty.")
     if (format := identify(name, data)) is None:
@@ -53,10 +58,12 @@ def member(name: str, extraction: Extraction) -> Iterator[None]:
             extraction.warn(str(error))
 
 
-def extract_member(name: str, load: Callable[[], bytes], extraction: Extraction) -> Reading:
+def extract_member(name: str, load: Callable[[], bytes], extraction: Extraction, when: object = None) -> Reading:
+    """`when` is its date, unless it states one itself."""
     with member(name, extraction):
+        extraction.describe(when=when)
         require_shallow(extraction)
-        yield from extract(name, load(), extraction)
+        yield from _read(name, load(), extraction)
     yield
 
 

@@ -4,19 +4,24 @@ import io
 import re
 import zipfile
 
+from stillroom.core.encoding import text_of
 from stillroom.extract import formats
-from stillroom.extract.encoding import looks_like_text
 from stillroom.extract.formats import Format, format_named
 
 HEAD_BYTES = 4096
+MESSAGE_START = re.compile(rb"^From (?:\S+ .*\d\d:\d\d.*|[- ]*\r?)\n(?=[\w-]+:)", re.MULTILINE)
+"""In a mailbox."""
 
 _ZIP, _COMPOUND = b"PK\x03\x04", b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
+_WINMAIL = b"\x78\x9f\x3e\x22"
+_CALENDAR = re.compile(rb"(\xef\xbb\xbf)?BEGIN:VCALENDAR")
 _IMAGE = re.compile(
     rb"\x89PNG|\xff\xd8\xff|II[*+]\0|MM\0[*+]|GIF8[79]a|BM.{4}\0{4}|RIFF.{4}WEBP|.{4}ftyp(heic|heix|mif1)", re.DOTALL
 )
 _HTML = re.compile(rb"(\xef\xbb\xbf)?\s*(<\?xml[^>]*>\s*)?<(!doctype html|html)[\s>]", re.IGNORECASE)
 _MAIL = re.compile(rb"(Received|Return-Path|Delivered-To|MIME-Version|Message-ID): ", re.IGNORECASE)
 _MAILBOX = re.compile(rb"From \S+ .*\d\d:\d\d.*\r?\n[\w-]+: ")
+_BY_THEIR_START = (_HTML, formats.HTML), (_MAILBOX, formats.MBOX), (_MAIL, formats.EML), (_CALENDAR, formats.CALENDAR)
 _ZIPPED = {"word/": formats.DOCX, "ppt/": formats.PPTX, "xl/": formats.XLSX}
 _MEDIA_TYPES = {
     b"opendocument.text": formats.ODT,
@@ -44,15 +49,17 @@ def guess(name: str, head: bytes) -> Format | None:
         return formats.PDF
     if head.lstrip().startswith(b"{\\rtf"):
         return formats.RTF
+    if head.startswith(_WINMAIL):
+        return formats.WINMAIL
     if _IMAGE.match(head):
         return formats.IMAGE
     if head.startswith((_ZIP, _COMPOUND)):
         return named or (formats.ZIP if head.startswith(_ZIP) else formats.DOC)
-    if not head or not looks_like_text(head):
+    if not head or text_of(head) is None:
         return named
     if named and not named.binary and named is not formats.TEXT:
         return named
-    for pattern, format in ((_HTML, formats.HTML), (_MAILBOX, formats.MBOX), (_MAIL, formats.EML)):
+    for pattern, format in _BY_THEIR_START:
         if pattern.match(head):
             return format
     return _IF_PLAIN.get(named, named) if named else formats.TEXT

@@ -8,11 +8,11 @@ from urllib.parse import urljoin
 import trafilatura
 
 from stillroom.core.text import one_line, printable
-from stillroom.extract.blocks import Extraction
 from stillroom.extract.encoding import decode
 from stillroom.extract.errors import Unreadable
+from stillroom.extract.extraction import Extraction
+from stillroom.extract.job import Job
 from stillroom.extract.reading import extract
-from stillroom.extract.text.html import decode_page
 
 _MOST_LINKS = 1000
 
@@ -26,7 +26,7 @@ class PageReader:
         if data.startswith(b"%PDF-"):
             return "", _text_of("page.pdf", data, limit)
         if "html" in media_type or not media_type:
-            markup = decode_page(data, charset)
+            markup = decode(data, charset)
             title = getattr(trafilatura.extract_metadata(markup), "title", None) or ""
             text = trafilatura.extract(markup, include_comments=False) or _text_of("page.html", data, limit)
             return one_line(title), printable(text)[: limit + 1]
@@ -36,7 +36,7 @@ class PageReader:
 
     def links(self, data: bytes, media_type: str, charset: str | None) -> list[str]:
         """Those that the page does not ask robots to leave alone."""
-        if "html" not in media_type or (page := trafilatura.load_html(decode_page(data, charset))) is None:
+        if "html" not in media_type or (page := trafilatura.load_html(decode(data, charset))) is None:
             return []
         if any(re.search("nofollow|none", each, re.I) for each in page.xpath("//meta[@name='robots']/@content")):
             return []
@@ -48,8 +48,8 @@ class PageReader:
 
 
 def _text_of(name: str, data: bytes, limit: int) -> str:
-    extraction = Extraction()
+    extraction = Extraction(Job(thorough=False))
     for _ in extract(name, data, extraction):
-        if len(extraction.text) > limit:
+        if extraction.length > limit:
             break
     return extraction.text[: limit + 1]

@@ -14,7 +14,7 @@ from stillroom.core.text import one_line, shorten
 from stillroom.extract.job import PageKey
 from stillroom.extract.ocr.scan import Scan
 from stillroom.knowledge.distinct import count, distinct_entries
-from stillroom.knowledge.ingestion import Ingestion
+from stillroom.knowledge.ingest.scheduler import Ingestion
 from stillroom.knowledge.journal import DELETED
 from stillroom.knowledge.records import TEAM_MARK, Counts, Document, Status
 from stillroom.knowledge.sources import Sources
@@ -60,7 +60,7 @@ class Documents:
 
     def text(self, principal: Principal, reference: str) -> str:
         """All that was extracted."""
-        store, document = self._open(principal, reference)
+        store, document = self.open(principal, reference)
         if (text := store.text(document.id)) is None:
             reason = f"could not be read. {document.error}" if document.error else "has not been read yet."
             raise StillroomError(f"{document.name} {reason}")
@@ -68,7 +68,7 @@ class Documents:
 
     def original(self, principal: Principal, reference: str) -> bytes:
         """The file as it was added."""
-        store, document = self._open(principal, reference)
+        store, document = self.open(principal, reference)
         return store.original(document.id)
 
     def password(self, principal: Principal, reference: str) -> str | None:
@@ -89,12 +89,12 @@ class Documents:
 
     def passages_between(self, principal: Principal, reference: str, start: int, end: int) -> tuple[Passage, ...]:
         """The chunks that hold this range of its text."""
-        store, document = self._open(principal, reference)
+        store, document = self.open(principal, reference)
         return tuple(store.index.passages_between(document.id, start, end))
 
     def sections(self, principal: Principal, reference: str) -> list[tuple[str, str]]:
         """Each heading path with the text under it, in order. Text before the first heading has an empty path."""
-        store, document = self._open(principal, reference)
+        store, document = self.open(principal, reference)
         groups = itertools.groupby(store.index.headed_texts(document.id), lambda chunk: chunk[0])
         return [(heading, "\n\n".join(text for _, text in chunks)) for heading, chunks in groups]
 
@@ -165,7 +165,8 @@ class Documents:
             if not settled and stop.wait(_TEAM_POLL_SECONDS if found.in_team else _POLL_SECONDS):
                 raise Cancelled
 
-    def _open(self, principal: Principal, reference: str) -> tuple[Store, Document]:
+    def open(self, principal: Principal, reference: str) -> tuple[Store, Document]:
+        """With its store, for reading what it says. A team's server logs that."""
         store, document = self._locate(principal, reference)
         store.note_use("document read", [document.source_id], document.id)
         return store, document

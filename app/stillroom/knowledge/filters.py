@@ -9,6 +9,8 @@ from stillroom.extract.formats import FORMATS
 
 @dataclass(frozen=True)
 class Filters:
+    """A message of a mailbox, an attachment or a file in an archive goes by its own name, type, date and author too."""
+
     name: str = ""
     """A part of the file name, in any letter case."""
     kinds: tuple[str, ...] = ()
@@ -18,6 +20,8 @@ class Filters:
     """Both days count. A document goes by its own date, or if it has none, by the day it was added."""
     document: str = ""
     """The id of the only one."""
+    author: str = ""
+    """A part of the author's or the sender's name, in any letter case."""
 
     def __post_init__(self) -> None:
         names = [format.name for format in FORMATS]

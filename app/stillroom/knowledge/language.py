@@ -1,29 +1,29 @@
-"""Tell English prose from prose in other languages."""
+"""Tell which language a text is in."""
 
 import functools
 from collections.abc import Sequence
+from typing import Any
 
-from stillroom.knowledge.terms import stop_words, words
-
-_LEAST_LETTERS = 80
-_LEAST_SHARE_OF_LETTERS = 0.7
-"""Tables and code have fewer, and no language to speak of."""
+_LANGUAGES = "ar cs da de el en es fa fi fr he hi hu id it ja ko nl no pl pt ro ru sv th tr uk vi zh".split()
+_SURE = 0.85
 _MUCH = 0.3
-_COMMON_WORDS = 0.25
+
+
+def language_of(text: str) -> str | None:
+    """Its two-letter code. None in doubt, as for a name or a table of figures."""
+    language = str(_identifier().classify(text)[0])
+    return language if language in _LANGUAGES else None
 
 
 def is_much_not_english(texts: Sequence[str]) -> bool:
-    languages = list(filter(None, map(_language, texts)))
+    languages = list(filter(None, map(language_of, texts)))
     return sum(language != "en" for language in languages) > _MUCH * len(languages)
 
 
-@functools.lru_cache(200)
-def _language(text: str) -> str | None:
-    import chardet
+@functools.cache
+def _identifier() -> Any:
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
-    if sum(map(str.isalpha, text)) < max(_LEAST_LETTERS, _LEAST_SHARE_OF_LETTERS * len(text)):
-        return None
-    written = words(text)
-    if sum(word in stop_words() for word in written) >= _COMMON_WORDS * len(written):
-        return "en"  # In a short text with many figures, chardet often misses that.
-    return chardet.detect(text.encode("utf-8-sig"))["language"]
+    identifier = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True, min_confidence=_SURE)
+    identifier.set_languages(_LANGUAGES)
+    return identifier

@@ -8,9 +8,9 @@ from enum import Enum, auto
 
 from stillroom.core.citation import Passage
 from stillroom.core.principal import Principal
+from stillroom.core.structure import Box
 from stillroom.extract import formats
 from stillroom.extract.job import Job
-from stillroom.extract.lines import Box
 from stillroom.extract.pages.drawn import Drawn, Highlights
 from stillroom.knowledge.documents import Documents
 from stillroom.knowledge.records import Document

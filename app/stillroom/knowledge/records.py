@@ -12,6 +12,8 @@ from stillroom.core.principal import Principal
 from stillroom.encoders.profile import EmbedderChoice
 
 CHUNK_SIZES = range(100, 8001)
+READER = 2
+"""The version of what the readers store. Version 1 kept no structure."""
 TEAM_MARK = "t"
 """It starts each id in a team's store, so that such an id is known for one even while the server is away."""
 
@@ -123,10 +125,13 @@ class Document:
     """It, or a file in it, waits for a password."""
     rebuilding: bool
     """New chunks are on their way, while the old ones serve."""
+    reader: int = READER
+    due_for_reread: bool = False
+    """It can be searched, and is yet to be read closely: for its structure, its tables' layout or its pictures."""
 
     @property
     def settled(self) -> bool:
-        return self.status.settled and not self.rebuilding
+        return self.status.settled and not self.rebuilding and not self.due_for_reread
 
 
 def new_id() -> str:

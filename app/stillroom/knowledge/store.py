@@ -14,10 +14,12 @@ from stillroom.core.text import fold
 from stillroom.encoders.profile import EmbedderChoice
 from stillroom.extract.job import PageKey
 from stillroom.extract.ocr.scan import Scan
+from stillroom.extract.pages.region import Region, regions_as_json, regions_from_json
 from stillroom.extract.sniffing import HEAD_BYTES, guess
 from stillroom.knowledge.index.index import Index
-from stillroom.knowledge.queue import Queue
+from stillroom.knowledge.ingest.queue import Queue
 from stillroom.knowledge.records import Chunking, Counts, Document, Source, Status
+from stillroom.knowledge.structure import Structure
 from stillroom.knowledge.trash.table import TrashTable
 from stillroom.storage.sql import Sql
 
@@ -26,7 +28,7 @@ _ALL = 1 << 62
 PART_BYTES = 1 << 20
 _COLUMNS = (
     "status, id, source_id, name, path, sha256, size, added, replaces, error, warning, pages, chunks,"
-    " kind, title, author, date, locked, rebuild"
+    " kind, title, author, date, locked, rebuild, reader, reread IS NOT NULL AND status != 'failed'"
 )
 
 
@@ -38,6 +40,10 @@ class Store(ABC):
     queue: Queue
     trash: TrashTable
     in_team = False
+
+    @property
+    def structure(self) -> Structure:
+        return Structure(self.database)
 
     @abstractmethod
     def sources(self) -> list[Source]: ...
@@ -153,6 +159,10 @@ class Store(ABC):
     def at_path(self, source_id: str, path: str) -> list[Document]:
         return self._select("source_id = ? AND path = ?", source_id, path)
 
+    def paths_under(self, source_id: str, start: str) -> list[str]:
+        sql = f"SELECT path FROM documents WHERE source_id = ? AND substr(path, 1, {len(start):d}) = ?"
+        return [path for (path,) in self.database.run(sql, source_id, start)]
+
     def called(self, reference: str, source_ids: Sequence[str]) -> list[Document]:
         """By their name, or else by at least 8 digits of their SHA-256."""
         found = self._select(
@@ -208,6 +218,17 @@ class Store(ABC):
             rows,
         )
 
+    def regions(self, id: str) -> dict[PageKey, list[Region]]:
+        rows = self.database.run("SELECT part, page, regions FROM regions WHERE document_id = ?", id)
+        return {(part, page): regions_from_json(regions) for part, page, regions in rows}
+
+    def save_regions(self, id: str, regions: Mapping[PageKey, Sequence[Region]]) -> None:
+        self.database.run_many(
+            "INSERT INTO regions (document_id, part, page, regions) SELECT id, ?, ?, ? FROM documents WHERE id = ?"
+            " ON CONFLICT DO NOTHING",
+            [(part, page, regions_as_json(found), id) for (part, page), found in regions.items()],
+        )
+
     def original(self, id: str) -> bytes:
         rows = self.database.run("SELECT data FROM originals WHERE document_id = ? ORDER BY part", id)
         return b"".join(data for (data,) in rows)
@@ -216,9 +237,14 @@ class Store(ABC):
         text: str | None = self.database.value("SELECT text FROM texts WHERE document_id = ?", id)
         return text
 
+    def text_between(self, id: str, start: int, end: int) -> str:
+        sql = f"SELECT substr(text, {start + 1:d}, {max(end - start, 0):d}) FROM texts WHERE document_id = ?"
+        return str(self.database.value(sql, id) or "")
+
     def _select(self, condition: str, *values: Any) -> list[Document]:
         rows = self.database.run(f"SELECT {_COLUMNS} FROM documents WHERE {condition}", *values)
         fields: list[Any] = [
-            (Status(status), *rest, bool(locked), bool(rebuild)) for status, *rest, locked, rebuild in rows
+            (Status(status), *rest, bool(locked), bool(rebuild), reader, bool(reread))
+            for status, *rest, locked, rebuild, reader, reread in rows
         ]
         return [Document(*each) for each in fields]

@@ -12,15 +12,20 @@ import apsw
 from stillroom.core.paths import RESOURCES
 
 _WORD = re.compile(r"[^\W_]+")
+_SIGNED = re.compile(r"\b([A-Za-z]+)(\+\+|(?<=\b[A-Za-z])#)(?![A-Za-z+#])")
+_SIGNS = {"++": "plusplus", "#": "sharp", "§": "sectionsign"}
+"""The index knows only letters and digits, so these signs become words."""
 # Hangul too, since Korean writes its particles on to the word.
 _UNSPACED = re.compile(r"[\u3005\u3041-\u3096\u30a1-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7a3\U00020000-\U0003134f]+")
 
 
-def indexed(text: str) -> str:
-    """The spelling that is stored, so a change here needs a migration that fills the keyword index again.
+def indexed(text: str, *, with_signs: bool = True) -> str:
+    """The spelling that is stored, and that is needed again in order to delete. Format 1 had it without signs.
 
     Chinese, Japanese and Korean become a word for each character: that character with the next one.
     """
+    if with_signs and ("++" in text or "#" in text or "§" in text):
+        text = _SIGNED.sub(lambda name: f"{name[1]} {name[1]}{_SIGNS[name[2]]} ", text).replace("§", f" {_SIGNS['§']} ")
     if text.isascii():
         return text
     return _UNSPACED.sub(_pairs, unicodedata.normalize("NFKC", text).casefold())

@@ -11,7 +11,7 @@ from stillroom.core.principal import Principal
 from stillroom.core.text import MAX_NAME, one_line
 from stillroom.extract import formats
 from stillroom.extract.sniffing import HEAD_BYTES, guess
-from stillroom.knowledge.intake import Admission, Intake, Receipt
+from stillroom.knowledge.ingest.intake import Admission, Intake, Receipt
 from stillroom.knowledge.naming import DEFAULT_SOURCE
 from stillroom.knowledge.sources import Sources
 from stillroom.network.addresses import host_of

@@ -1,12 +1,12 @@
 """One request to a service. No redirect is followed, as it may carry a key."""
 
 import json
-import re
 import threading
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from stillroom.core.encoding import text_of
 from stillroom.core.redaction import redacted
 from stillroom.core.text import shorten, size_in_words
 from stillroom.network.fetch import body_of, opened
@@ -71,14 +71,8 @@ def send(
 
 
 def _text_of(body: bytes, charset: str | None) -> str:
-    declared = re.match(rb"""<\?xml[^>]*encoding=["']([\w-]+)""", body)
-    try:
-        text = body.decode(charset or (declared[1].decode() if declared else "utf-8"), errors="replace")
-    except (LookupError, UnicodeError):
-        text = body.decode(errors="replace")
-    if "\0" in text[:2000] or text.startswith("%PDF-"):
-        return f"(A file of {size_in_words(len(body))}, which is not text.)"
-    return text.removeprefix("\ufeff").replace("\r\n", "\n")
+    text = None if body.startswith(b"%PDF-") else text_of(body, charset)
+    return f"(A file of {size_in_words(len(body))}, which is not text.)" if text is None else text
 
 
 def at(data: Any, *path: str) -> Any:

@@ -37,3 +37,48 @@ CREATE TABLE declined (
     sha256 TEXT NOT NULL,
     PRIMARY KEY (source_id, sha256) ON CONFLICT IGNORE
 ) STRICT;
+
+-- A document that an older reader has read, or whose slow steps were put off, is read again when nothing else waits.
+ALTER TABLE documents ADD reader INTEGER NOT NULL DEFAULT 1;  -- See knowledge.records.READER.
+ALTER TABLE documents ADD reread REAL;                        -- Null unless that is due. The highest goes first.
+UPDATE documents SET reread = 0 WHERE status IN ('embedding', 'ready');
+CREATE INDEX documents_to_reread ON documents (reread) WHERE reread IS NOT NULL;
+
+-- JSON: its clauses and its table's rows, as in knowledge.index.index. Null for a chunk of format 1.
+ALTER TABLE chunks ADD structure TEXT;
+
+-- Sections, definitions, tables and runs of their rows: see knowledge.structure.
+CREATE TABLE structure (
+    document_id TEXT NOT NULL REFERENCES documents ON DELETE CASCADE,
+    staged INTEGER NOT NULL,    -- Whether it belongs to texts.rebuilt.
+    kind TEXT NOT NULL,
+    number INTEGER NOT NULL,
+    start INTEGER NOT NULL,
+    stop INTEGER NOT NULL,
+    data TEXT NOT NULL
+) STRICT;
+CREATE INDEX structure_by_place ON structure (document_id, kind, start, stop, number, staged);
+
+-- The messages of a mailbox, attachments, and the files of an archive.
+CREATE TABLE members (
+    document_id TEXT NOT NULL REFERENCES documents ON DELETE CASCADE,
+    staged INTEGER NOT NULL,
+    number INTEGER NOT NULL,
+    part TEXT NOT NULL,         -- As in chunks.
+    folded_part TEXT NOT NULL,
+    kind TEXT NOT NULL,
+    title TEXT,
+    author TEXT,
+    date TEXT,
+    chunks TEXT NOT NULL        -- JSON: see knowledge.structure.StoredMember.
+) STRICT;
+CREATE INDEX members_by_part ON members (document_id, part);
+
+-- Where the layout model has found tables. It sees no page twice.
+CREATE TABLE regions (
+    document_id TEXT NOT NULL REFERENCES documents ON DELETE CASCADE,
+    part TEXT NOT NULL,
+    page INTEGER NOT NULL,
+    regions TEXT NOT NULL,      -- JSON: see extract.pages.region.
+    UNIQUE (document_id, part, page)
+) STRICT;

@@ -1,6 +1,5 @@
 """The tool that merges a folder's CSV files, and sums up their columns."""
 
-import re
 from collections import Counter
 from dataclasses import replace
 from decimal import Decimal
@@ -12,6 +11,7 @@ from stillroom.builtin.files.reading import FOLDER, file_tool
 from stillroom.builtin.files.writing import as_csv, writing
 from stillroom.core.errors import Cancelled, InvalidInput, NotFound, StillroomError
 from stillroom.core.text import bullets, counted, fold, one_line, printable, shorten
+from stillroom.extract.tables.values import values_of
 from stillroom.extract.text.delimited import rows_of
 from stillroom.tools.arguments import parameters, text
 from stillroom.tools.tool import Caller, Effect, Output, Step, Tool
@@ -20,7 +20,6 @@ MAX_CELLS = 5_000_000
 MAX_COLUMNS = 1000
 _ORIGIN = "source_file"
 _ROWS_SHOWN, _VALUES_SHOWN = 20, 5
-_NUMBER = re.compile(r"[+-]?\d{1,18}(\.\d{1,9})?", re.ASCII)
 
 
 def merging_tool(grants: GrantedFolders) -> Tool:
@@ -105,8 +104,10 @@ class _Merged:
 
     def _facts(self, at: int) -> dict[str, Any]:
         values = [value for row in self._rows if (value := row.get(at, "").strip())]
-        if values and all(map(_NUMBER.fullmatch, values)):
-            numbers = list(map(Decimal, values))
+        found = values_of(values, None, None)
+        amounts = list(filter(None, found.amounts))
+        if values and len(amounts) == len(values) and not found.doubt and len({each.unit for each in amounts}) == 1:
+            numbers = [each.value for each in amounts]
             figures = {"sum": sum(numbers, Decimal(0)), "min": min(numbers), "max": max(numbers)}
             return {"filled": len(values), **{name: f"{figure:f}" for name, figure in figures.items()}}
         counts = Counter(values)

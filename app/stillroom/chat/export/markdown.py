@@ -26,7 +26,7 @@ def answer_markdown(answer: Answer) -> str:
     parts = [_inert(answer.flagged_text), *(f"*{as_markdown(str(remark))}*" for remark in remarks if remark)]
     parts += [f"*Done: {as_markdown(call.summary)}*" for call in answer.tools if call.changed]
     for citation in answer.citations:
-        place = ", ".join(filter(None, (citation.passage.place, citation.passage.heading, citation.passage.url)))
+        place = ", ".join(filter(None, (citation.place, citation.passage.heading, citation.passage.url)))
         parts.append(f"[{citation.number}] {as_markdown(place)}\n> {as_markdown(citation.quote)}")
     return "\n\n".join(filter(None, parts))
 

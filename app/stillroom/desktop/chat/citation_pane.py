@@ -8,9 +8,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
-from stillroom.core.citation import Citation, Passage
+from stillroom.core.citation import Citation, Passage, clause_in_words
 from stillroom.core.text import shorten
 from stillroom.desktop.backend import Backend
+from stillroom.desktop.chat.references import References
 from stillroom.desktop.controls import column, frame, label, rule, show_text, tooltip
 from stillroom.desktop.theme import GAP
 
@@ -39,7 +40,8 @@ class CitationPane(QWidget):
         self._empty = label("Click a citation in an answer to read its passage here.", "muted")
         self._empty.setAlignment(Qt.AlignmentFlag.AlignTop)
         self._empty.setMargin(GAP)
-        self._passage = column(column(self.document, self.place, self.heading, gap=2), margin=GAP)
+        self.references = References(backend, self._follow, lambda: self._show_entry(self.list.currentRow()))
+        self._passage = column(column(self.document, self.place, self.heading, self.references, gap=2), margin=GAP)
         self._content = frame(column(self.list, rule(), self._passage, gap=4))
         self.setLayout(column(self._empty, self._content, margin=GAP))
         self.list.currentRowChanged.connect(self._show_entry)
@@ -68,7 +70,7 @@ class CitationPane(QWidget):
     def _add(self, lead: str, passage: Passage, quote: str) -> None:
         name = self.fontMetrics().elidedText(passage.document, Qt.TextElideMode.ElideMiddle, _NAME_WIDTH)
         place = replace(passage, document=name).place
-        facts = (place, _score(passage), passage.heading.rpartition(" > ")[2])
+        facts = (place, _score(passage), passage.nearest_heading)
         item = QListWidgetItem(f"{lead} {'  ·  '.join(filter(None, facts))}", self.list)
         item.setToolTip(tooltip(shorten(quote, 400)))
 
@@ -76,13 +78,20 @@ class CitationPane(QWidget):
         """Not while the tab is hidden, since drawing a page would take time from the answer."""
         if not (0 <= row < len(self._entries) and self.isVisible()):
             return
-        passage, spans = self._entries[row]
-        facts = (passage.part, passage.page and f"Page {passage.page_name}", passage.source, passage.url)
+        self._show(*self._entries[row], was_followed=False)
+
+    def _follow(self, target: Citation) -> None:
+        self._show(target.passage, target.spans, was_followed=True)
+
+    def _show(self, passage: Passage, spans: Spans, *, was_followed: bool) -> None:
+        clause = clause_in_words(Citation(0, passage, tuple(spans)).clause) if spans else ""
+        facts = (passage.member, passage.page and f"Page {passage.page_name}", clause, passage.source, passage.url)
+        self.references.show_for(passage, spans, was_followed=was_followed)
         self.document.setText(passage.document)
         self.place.setText(
             "  ·  ".join(fact for fact in (*facts, _score(passage) and f"Score {_score(passage)}") if fact)
         )
-        show_text(self.heading, passage.heading.replace(" > ", " › "))
+        show_text(self.heading, " › ".join(passage.headings))
         if self.viewer is None:
             from stillroom.desktop.viewer.viewer import Viewer
 

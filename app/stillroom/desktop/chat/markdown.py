@@ -31,9 +31,7 @@ class Rendered:
 def render(cited: CitedText) -> Rendered:
     """Only the markers of its citations become links. Each shows its quote on hovering."""
     code_blocks: list[str] = []
-    quotes = {
-        citation.number: f"{citation.passage.place}\n“{shorten(citation.quote, 400)}”" for citation in cited.citations
-    }
+    quotes = {citation.number: f"{citation.place}\n“{shorten(citation.quote, 400)}”" for citation in cited.citations}
     warnings = [mark for mark in cited.marks if mark.word]
     waiting, inside = list(warnings), False
 

@@ -182,9 +182,8 @@ class TurnView(QWidget):
         return frame(layout)
 
     def _citation_button(self, citation: Citation) -> QWidget:
-        passage = citation.passage
-        section = shorten(passage.heading.rpartition(" > ")[2], 50)
-        text = "  ·  ".join(filter(None, (f"[{citation.number}]  {passage.place}", section)))
+        section = shorten(citation.passage.nearest_heading, 50)
+        text = "  ·  ".join(filter(None, (f"[{citation.number}]  {citation.place}", section)))
         widget = button(text, lambda: self._choose(citation.number), "cited")
         widget.setToolTip(tooltip(shorten(citation.quote, 400)))
         widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from stillroom.core.citation import Passage
+from stillroom.core.structure import Section
 from stillroom.core.text import counted
 from stillroom.desktop.backend import Backend
 from stillroom.desktop.controls import button, column, frame, icon_button, label, row, show_text, styled
@@ -27,8 +28,9 @@ class DocumentPane(QWidget):
         self.password = secret_field("Password", self._retry_documents)
         self._unlock = frame(row(self.password, button("Unlock", self._retry_documents, "primary"), None))
         self.preview, self.text = TextView("First chunks"), TextView("Extracted text")
+        self.outline = TextView("Outline")
         self.tabs = styled(QTabWidget(), "compact")
-        for view in (self.preview, self.text):
+        for view in (self.preview, self.text, self.outline):
             self.tabs.addTab(view, view.accessibleName())
         self.tabs.currentChanged.connect(self._load)
         self._retry = button("Retry", self._retry_documents, icon_name="refresh-cw")
@@ -54,12 +56,15 @@ class DocumentPane(QWidget):
             self.password.clear()
             self.preview.show_text("")
             self.text.show_text("")
+            self.outline.show_text("")
         self._chosen = chosen
         only = chosen[0] if len(chosen) == 1 else None
         self._name.setText(only.name if only else f"{counted(len(chosen), 'document')} selected")
         show_text(self._facts, _facts(only) if only else None)
         show_text(self._problem, status_text(only) if only and (only.error or only.warning) else None)
-        self._unlock.setVisible(any(document.locked and document.settled for document in chosen))
+        self._unlock.setVisible(
+            any(document.locked and document.status.settled and not document.rebuilding for document in chosen)
+        )
         self._retry.setVisible(any(document.error or document.warning for document in chosen))
         for each in self._for_one:
             each.setVisible(bool(only))
@@ -70,9 +75,11 @@ class DocumentPane(QWidget):
         if len(chosen := self._chosen) != 1 or not chosen[0].chunks:
             return
         documents, user, id = self._backend.workspace.documents, self._backend.user, chosen[0].id
-        view = self.text if self.tabs.currentWidget() is self.text else self.preview
+        view = next(each for each in (self.preview, self.text, self.outline) if each is self.tabs.currentWidget())
 
         def load() -> str:
+            if view is self.outline:
+                return _outline(self._backend.workspace.contents.outline(user, id))
             return documents.text(user, id) if view is self.text else _chunks(documents.preview(user, id))
 
         # It may have been replaced or deleted meanwhile, and then it is about to leave the table too.
@@ -91,6 +98,11 @@ class DocumentPane(QWidget):
 def _facts(document: Document) -> str:
     about = (document.title, document.author, document.date, document.pages and counted(document.pages, "page"))
     return "\n".join(filter(None, ("  ·  ".join(fact for fact in (document.kind, *about) if fact), document.path)))
+
+
+def _outline(sections: list[Section]) -> str:
+    lines = ("      " * (section.level - 1) + section.name for section in sections)
+    return "\n".join(lines) or "No headings or numbered clauses were found."
 
 
 def _chunks(passages: list[Passage]) -> str:

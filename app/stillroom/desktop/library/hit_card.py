@@ -20,7 +20,7 @@ class HitCard(QFrame):
         self._toggle.setCheckable(True)
         title = row(self._toggle, label(hit.place, "heading"), label(f"{hit.score:.2f}", "muted", wrap=False), gap=2)
         title.setStretch(1, 1)
-        section = [label(hit.heading.replace(" > ", " › "), "muted")] if hit.heading else []
+        section = [label(" › ".join(hit.headings), "muted")] if hit.heading else []
         styled(self, "card").setLayout(column(title, *section, self._text, margin=GAP + 2, gap=2))
         self._show_text()
 

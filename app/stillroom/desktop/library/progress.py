@@ -3,10 +3,10 @@
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
-from stillroom.core.text import time_in_words
+from stillroom.core.text import counted, time_in_words
 from stillroom.desktop.backend import Backend
 from stillroom.desktop.controls import column, icon_button, label, progress_bar, row
-from stillroom.knowledge.indexing import Backlog
+from stillroom.knowledge.ingest.controls import Backlog
 
 _LOOK_AGAIN_MILLISECONDS = 2000
 
@@ -19,7 +19,8 @@ class ProgressLine(QWidget):
         self._bar = progress_bar("Indexing")
         self._pause = icon_button("pause", "Pause indexing", lambda: self._set_paused(True))
         self._resume = icon_button("play", "Resume indexing", lambda: self._set_paused(False))
-        line = row(self._text, self._pause, self._resume, icon_button("x", "Cancel indexing", self._cancel), gap=2)
+        self._cancelling = icon_button("x", "Cancel indexing", self._cancel)
+        line = row(self._text, self._pause, self._resume, self._cancelling, gap=2)
         line.setStretch(0, 1)
         self.setLayout(column(line, self._bar, gap=4))
         self.hide()
@@ -31,13 +32,15 @@ class ProgressLine(QWidget):
 
     def _show(self, backlog: Backlog, done: int) -> None:
         total = done + backlog.documents
-        self.setVisible(bool(backlog.documents))
+        self.setVisible(bool(backlog.documents or backlog.rereads))
+        self._bar.setVisible(bool(backlog.documents))
+        self._cancelling.setVisible(bool(backlog.documents))
         self._text.setText(_describe(backlog, done))
         self._bar.setRange(0, 2 * total)  # Each document is read, and then embedded.
         self._bar.setValue(2 * total - backlog.documents - backlog.unread)
         self._pause.setVisible(not backlog.paused)
         self._resume.setVisible(backlog.paused)
-        if backlog.documents and not backlog.paused:
+        if (backlog.documents or backlog.rereads) and not backlog.paused:
             self._quiet.start()
 
     def _set_paused(self, paused: bool) -> None:
@@ -53,8 +56,12 @@ def _describe(backlog: Backlog, done: int) -> str:
     total = done + backlog.documents
     reading = f"Reading {total - backlog.unread + 1:,} of {total:,}"
     stage = reading if backlog.unread else f"Searchable by keyword; embedding {done + 1:,} of {total:,}"
+    if not backlog.documents:
+        stage = f"All searchable; reading {counted(backlog.rereads, 'document')} more closely"
     if backlog.paused:
         return f"Paused. {stage}"
     if backlog.gives_way:
         return f"{stage}. Waiting while the model is at work"
-    return f"{stage}, {time_in_words(backlog.seconds_left)} left" if backlog.seconds_left is not None else stage
+    return (
+        f"{stage}, {time_in_words(backlog.seconds_left)} left" if backlog.seconds_left and backlog.documents else stage
+    )

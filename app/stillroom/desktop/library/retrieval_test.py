@@ -46,20 +46,21 @@ class RetrievalTest(QWidget):
             field("From YYYY-MM-DD"),
             field("To YYYY-MM-DD"),
         )
+        self.author = field("Author or sender")
         self._status = label(_HINT, "muted")
         self._export = button("Export every match…", self._export_matches, "cited")
         self._export.hide()
         self._hits = column(gap=6)
         for control in (self.top_k, self.threshold, self.mode, self.kind):
             control.edited.connect(self.search)
-        for entry in (self.question, self.name, self.since, self.until):
+        for entry in (self.question, self.name, self.author, self.since, self.until):
             entry.returnPressed.connect(self.search)
         asking = row(self.question, self.mode, self.top_k, self.threshold, button("Search", self.search, "primary"))
         asking.setStretch(0, 1)
         status = row(self._status, self._export)
         status.setStretch(0, 1)
         hits = scrolling(frame(column(self._hits, None)))
-        self.setLayout(column(asking, row(self.name, self.kind, self.since, self.until), status, hits))
+        self.setLayout(column(asking, row(self.name, self.author, self.kind, self.since, self.until), status, hits))
 
     def search(self) -> None:
         backend, query, source = self._backend, self.question.text().strip(), self._source()
@@ -99,8 +100,8 @@ class RetrievalTest(QWidget):
     def _filters(self) -> Callable[[], Filters]:
         """Read now, and checked in the task, which has a way to show an error."""
         name, since, until = self.name.text().strip(), self.since.text().strip(), self.until.text().strip()
-        kinds = self.kind.get()
-        return lambda: Filters(name, kinds, parsed_day(since), parsed_day(until))
+        kinds, author = self.kind.get(), self.author.text().strip()
+        return lambda: Filters(name, kinds, parsed_day(since), parsed_day(until), author=author)
 
     def _export_matches(self) -> None:
         backend, query, source, filters = self._backend, self.question.text(), self._source(), self._filters()

@@ -14,6 +14,7 @@ def status_text(document: Document) -> str:
     if document.status is Status.READY and document.rebuilding:
         return "Ready; being indexed again"
     if document.status is Status.READY:
+        stage = "Ready; to be read more closely" if document.due_for_reread else stage
         return f"{stage}. {document.warning}" if document.warning else stage
     if document.replaces:
         return f"{stage} the new version" if document.status is not Status.QUEUED else "New version queued"

@@ -6,8 +6,8 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
+from stillroom.core.structure import Box
 from stillroom.desktop.theme import ON_PAPER
-from stillroom.extract.lines import Box
 from stillroom.extract.pages.drawn import Drawn, Highlights
 
 

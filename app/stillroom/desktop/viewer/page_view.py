@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QScrollArea
 
 from stillroom.core.citation import Passage
 from stillroom.core.faults import describe
+from stillroom.core.structure import Box
 from stillroom.desktop.backend import Backend
 from stillroom.desktop.viewer.canvas import Canvas
-from stillroom.extract.lines import Box
 from stillroom.extract.pages.drawn import Drawn, Highlights
 
 

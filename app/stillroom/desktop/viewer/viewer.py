@@ -1,5 +1,6 @@
 """A cited document, open at the passage, with paging, zoom and find."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -90,12 +91,17 @@ class Viewer(QWidget):
             self._tools.show()
             self._views.setCurrentWidget(self.pages)
             self.pages.open(replace(passage, document_id=where.document.id), spans, where.document.pages or 1)
-        elif (start := _place_in(text, passage)) is not None:
+        elif (place := _place_in(text, passage.text[passage.lead :], passage.start)) is not None:
             self._tools.show()
             own = [(max(a, passage.lead), b) for a, b in spans if b > passage.lead] or [
                 (passage.lead, len(passage.text))
             ]
-            self.text.open(text, [(start + a - passage.lead, start + b - passage.lead) for a, b in own])
+            self.text.open(text, [(place + a - passage.lead, place + b - passage.lead) for a, b in own])
+        else:
+            quotes = [passage.text[start:end] for start, end in spans] or [passage.body]
+            if found := sorted(filter(None, (_loosely_in(text, quote, passage.start) for quote in quotes))):
+                self._tools.show()
+                self.text.open(text, found)
 
     def _turn_to(self, page: int) -> None:
         if 1 <= page <= self.view.pages:
@@ -118,8 +124,14 @@ class Viewer(QWidget):
         self._looked_for = text
 
 
-def _place_in(text: str, passage: Passage) -> int | None:
-    """A rebuild may have moved it."""
-    own = passage.text[passage.lead :]
-    start = passage.start if text.startswith(own, passage.start) else text.find(own)
-    return start if start >= 0 else None
+def _place_in(text: str, words: str, start: int) -> int | None:
+    """A rebuild may have moved them."""
+    place = start if text.startswith(words, start) else text.find(words)
+    return place if place >= 0 else None
+
+
+def _loosely_in(text: str, words: str, start: int) -> Span | None:
+    """A newer reader may space them differently, or mark a raised figure. The nearest to where they were counts."""
+    pattern = r"\W{0,8}".join(map(re.escape, re.findall(r"[^\W\d]+|\d", words)))
+    found = (match.span() for match in re.finditer(pattern, text)) if pattern else ()
+    return min(found, key=lambda span: abs(span[0] - start), default=None)

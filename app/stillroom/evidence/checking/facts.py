@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from enum import Enum, auto
 
+from stillroom.core.amounts import IN_PROSE, number_in_prose, power_of
 from stillroom.knowledge.terms import stems, stop_words
 
 _MONTHS = "January February March April May June July August September October November December".split()
@@ -13,7 +14,7 @@ _UNITS = "one two three four five six seven eight nine ten eleven twelve thirtee
 _SPELLED = {word: number for number, word in enumerate([*_UNITS.split(), "eighteen", "nineteen"], 1)}
 _TENS = {word: 10 * n for n, word in enumerate("twenty thirty forty fifty sixty seventy eighty ninety".split(), 2)}
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split()
-_SCALES = {"hundred": 2, "thousand": 3, "k": 3, "million": 6, "m": 6, "billion": 9, "bn": 9, "trillion": 12}
+_SCALES = {"hundred", "thousand", "k", "lakh", "million", "m", "mn", "crore", "billion", "bn", "trillion"}
 _CURRENCIES = {
     "€": "eur",
     "euro": "eur",
@@ -52,7 +53,7 @@ def _any(words: Iterable[str]) -> str:
 
 _MONTH = rf"(?:{_any(_MONTHS)}|(?:{_any([month[:3] for month in _MONTHS])}|Sept)\b\.?(?= ?\d))"
 _DAY = r"[0-3]?\d(?:st|nd|rd|th)?"
-_NUMBER = rf"\d+(?:,\d{{3}})*(?:\.\d+)?|(?:{_any(_TENS)})(?:[- ](?:{_any(_SPELLED)}))?\b|(?:{_any(_SPELLED)})\b"
+_NUMBER = rf"{IN_PROSE}|(?:{_any(_TENS)})(?:[- ](?:{_any(_SPELLED)}))?\b|(?:{_any(_SPELLED)})\b"
 _FACT = re.compile(
     rf"(?P<iso>\b\d{{4}}-[01]\d-[0-3]\d\b)|\b(?P<clock>[0-2]?\d:[0-5]\d)\b"
     rf"|\b(?P<date>(?:(?P<day>{_DAY}) (?:of )?)?(?P<month>{_MONTH})"
@@ -61,7 +62,7 @@ _FACT = re.compile(
     rf"|(?ai:(?:\b(?<!no )(?<!not )(?P<bound>{_any(_BOUNDS)}) )?"
     rf"(?P<amount>(?:(?P<currency>[€$£¥]|\b(?:{_any(_MONEY)})) ?|(?<![\w.]))"
     rf"(?P<minus>(?<![\w)%])[-−])?(?P<number>{_NUMBER})"
-    rf"(?: ?(?P<scale>(?(currency)(?:{_any(_SCALES)})|(?:{_any(_SCALES.keys() - set('km'))})))\b)?"
+    rf"(?: ?(?P<scale>(?(currency)(?:{_any(_SCALES)})|(?:{_any(_SCALES - set('km'))})))\b)?"
     rf"(?:[- ]?(?:(?:working|business|calendar) )?(?P<unit>{_any(_MEASURES)})s?)?)(?!\w|\.\d))"
     rf"|\b(?P<code>(?:[A-Z]+-)?(?=[A-Za-z.]*\d)[A-Za-z\d]+(?:[-./][A-Za-z]*\d[A-Za-z\d]*)*)"
     rf"|\b(?P<name>[A-Z][^\W\d_]+)(?![\w])"
@@ -106,7 +107,8 @@ class Fact:
             if self.unit and other.unit:
                 unscaled = len(other.written) == 1 and self.unit == other.unit != "time" and other.value in self.written
                 return self.unit == other.unit and (self.value == other.value or (unscaled and len(self.written) > 1))
-            return max(other.written, default=None) in self.written
+            signed = {each for each in other.written if abs(each) == max(map(abs, other.written))}
+            return bool(signed & self.written)
         return self.parts <= other.parts
 
     def fits(self, other: "Fact") -> bool:
@@ -170,12 +172,14 @@ def _read(match: re.Match[str]) -> Iterator[Fact]:
 
 def _amount(match: re.Match[str]) -> Fact:
     words = re.split(r"[- ]", match["number"].lower())
-    number = Decimal(words[0].replace(",", "") if words[0][0].isdigit() else sum((_SPELLED | _TENS)[w] for w in words))
+    number = number_in_prose(words[0]) if words[0][0].isdigit() else Decimal(sum((_SPELLED | _TENS)[w] for w in words))
     number *= -1 if match["minus"] else 1
-    scaled = number.scaleb(_SCALES.get((match["scale"] or "").lower(), 0))
+    scaled = number.scaleb(power_of(match["scale"] or ""))
     unit, size = _MEASURES.get((match["currency"] or match["unit"] or "").lower(), ("", 1))
     bound = _BOUNDS.get((match["bound"] or "").lower(), "")
     span = match.span("amount")
-    return Fact(
-        Kind.AMOUNT, *span, match["amount"], frozenset(), unit, scaled * size, frozenset({number, scaled}), bound
-    )
+    written = {number, scaled}
+    # Accounts put a loss in brackets, and so does a contract with "thirty (30)". A sentence may word it either way.
+    if match.string[: span[0]].endswith("(") and match.string.startswith(")", span[1]):
+        written |= {-number, -scaled}
+    return Fact(Kind.AMOUNT, *span, match["amount"], frozenset(), unit, scaled * size, frozenset(written), bound)

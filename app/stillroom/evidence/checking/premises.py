@@ -2,14 +2,14 @@
 
 import functools
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import PurePath
 
 from stillroom.core.citation import Citation, Passage
 from stillroom.evidence.checking.facts import Fact, Kind, facts_of
-from stillroom.evidence.excerpts import Sentence, sentences_of
-from stillroom.extract.tables import CELL_SEPARATOR
+from stillroom.evidence.excerpts import Sentence
 from stillroom.knowledge.terms import stems
 
 _SENTENCES = 3
@@ -33,7 +33,7 @@ class Premise:
     def labels(self) -> str:
         """What a reader would see above it. It often says whose figures these are, or of which year."""
         name = re.sub(r"[-_]+", " ", PurePath(self.passage.document).stem)
-        return ", ".join(filter(None, (name, self.passage.heading.replace(" > ", ", "))))[-_LABEL_CHARACTERS:]
+        return ", ".join(filter(None, (name, *self.passage.headings)))[-_LABEL_CHARACTERS:]
 
     @functools.cached_property
     def body(self) -> str:
@@ -82,11 +82,12 @@ def in_context(ranked: Sequence[Sentence]) -> Premise:
 
 def _in_words(sentence: Sentence) -> str:
     """A row of a table names the column of each cell."""
-    if CELL_SEPARATOR not in sentence.text:
+    if not (row := sentence.row) or row.is_header:
         return sentence.text
-    header = next(each for each in sentences_of(sentence.passage) if CELL_SEPARATOR in each.text)
-    names, cells = (each.text.split(CELL_SEPARATOR) for each in (header, sentence))
-    if header == sentence or not 0 <= len(cells) - len(names) <= 1:
-        return sentence.text
-    names = [""] * (len(cells) - len(names)) + names
-    return "; ".join(f"{name}: {cell}" if name else cell for name, cell in zip(names, cells, strict=True) if cell) + "."
+    text, names = sentence.passage.text, defaultdict[int, list[str]](list)
+    for header in (each for each in sentence.passage.rows if each.is_header):
+        for (start, end), (first, beyond) in zip(header.cells, header.columns, strict=False):
+            for column in range(first, beyond) if start < end else ():
+                names[column].append(text[start:end])
+    cells = ((" ".join(dict.fromkeys(names[at])), text[start:end]) for at, (start, end) in enumerate(row.cells))
+    return "; ".join(f"{name}: {cell}" if name else cell for name, cell in cells if cell) + "."

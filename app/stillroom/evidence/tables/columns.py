@@ -1,31 +1,30 @@
-"""Give a table's columns names and types that SQL can use."""
+"""Give a stored table's columns the names and types that SQL can use."""
 
+import bisect
+import itertools
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
 import apsw
 
-from stillroom.core.amounts import Amount, Mark, currency_of, readings
+from stillroom.core.amounts import currency_of
+from stillroom.core.structure import Holds, TableOutline, TableRows, Total
 from stillroom.core.text import loosely
-from stillroom.evidence.tables.totals import Verdict, find_totals
-from stillroom.evidence.tables.values import Values, is_blank, mark_shown_by, values_of
+from stillroom.extract.tables.values import is_blank
 
 _EXAMPLES, _LONGEST_EXAMPLE = 8, 60
-_SAMPLE, _CELLS_OF_A_FULL_ROW = 1000, 3
-_LARGEST_INTEGER = 1 << 63
 
 T = TypeVar("T")
-Value = str | int | float | None
+Values = Sequence[str | None]
 
 
 @dataclass(frozen=True)
 class Column:
     name: str
-    kind: str
-    """`number`, `date` or `text`."""
+    kind: Holds
     examples: tuple[str, ...] = ()
     """Those of its values that the question names; all, if it has few."""
     unread: int = 0
@@ -38,108 +37,85 @@ class Column:
     """The column that has each row's currency or unit, if they differ."""
 
 
-_Filled = tuple[Column, Sequence[Value]]
-
-
 @dataclass(frozen=True)
-class Typed:
+class Shape:
     columns: list[Column]
-    rows: list[tuple[Value, ...]]
-    totals: list[tuple[str, Verdict]]
+    rows: int
+    totals: list[tuple[str, Total]]
     """Each row that is or may be one, in words."""
+    hidden_rows: int
     notes: list[str]
-    """The lines below the table, which are none of its rows."""
 
 
-def typed(
-    titles: Sequence[str], rows: Sequence[Sequence[str]], question: str, by_separator: Mark | None = None
-) -> Typed:
-    """Without the table's own totals. `by_separator` is the decimal mark that the kind of file suggests."""
-    rows, notes = _without_notes(rows)
-    cells = [[row[at] for row in rows] for at in range(len(titles))]
-    marks = {mark for column in cells if (mark := mark_shown_by(column[:_SAMPLE]))}
-    values = [values_of(column, next(iter(marks)) if len(marks) == 1 else None, by_separator) for column in cells]
-    totals = find_totals(rows, {at: each.amounts for at, each in enumerate(values) if each.amounts})
-    left_out = {row for row, verdict in totals.items() if verdict is not Verdict.PERHAPS} | _units_row(rows, values)
+def for_sql(table: TableOutline, runs: Sequence[TableRows], question: str) -> tuple[Shape, list[Values]]:
+    """With the values of each column. Headers, the table's own totals and a row of units are left out."""
+    left_out = {*range(table.header_rows), table.units_row}
+    left_out |= {row for row, total in table.totals.items() if total is not Total.PERHAPS}
+    is_kept = [row not in left_out for row in range(table.row_count)]
 
-    def kept(column: Sequence[T]) -> list[T]:
-        return [each for number, each in enumerate(column) if number not in left_out]
+    def kept(parts: Iterable[Sequence[T]]) -> list[T]:
+        return list(itertools.compress(itertools.chain.from_iterable(parts), is_kept))
 
     names: list[str] = []
-    for at, title in enumerate(titles):
-        names.append(_name(title, at, names))
-    cells, columns, units = list(map(kept, cells)), list[_Filled](), list[_Filled]()
-    for at, (name, texts, found) in enumerate(zip(names, cells, values, strict=True)):
-        if amounts := kept(found.amounts):
-            units_in = _currency_beside(at, cells, names)
-            if len({amount.unit for amount in amounts if amount} - {""}) > 1:
-                units_in = _name(f"{name} unit", at, [*names, *(column.name for column, _ in units)])
-                units.append(_of_texts(units_in, [amount.unit if amount else "" for amount in amounts], question))
-            numbers = list(map(_number, amounts))
-            columns.append(_of_values(Column(name, "number", doubt=found.doubt, units_in=units_in), texts, numbers))
-        elif found.dates:
-            columns.append(_of_values(Column(name, "date"), texts, kept(found.dates)))
-        else:
-            columns.append(_of_texts(name, texts, question, found.doubt))
-    columns += units
-    told = [(" ".join(filter(None, rows[row])), verdict) for row, verdict in totals.items()]
-    return Typed([column for column, _ in columns], list(zip(*(data for _, data in columns), strict=True)), told, notes)
+    for at, stored in enumerate(table.columns):
+        names.append(_name(stored.title, at, names))
+    texts = [kept(run.texts[at] for run in runs) for at in range(len(names))]
+    columns, further = list[tuple[Column, Values]](), list[tuple[Column, Values]]()
+    for at, (name, stored) in enumerate(zip(names, table.columns, strict=True)):
+        if stored.holds is Holds.TEXT:
+            columns.append(_of_texts(name, texts[at], question, stored.doubt))
+            continue
+        units_in = _currency_beside(at, texts, names) if stored.holds is Holds.NUMBER else ""
+        units = kept(run.units.get(at) or [""] * len(run.starts) for run in runs)
+        if len(set(units) - {""}) > 1:
+            units_in = _name(f"{name} unit", at, [*names, *(column.name for column, _ in further)])
+            further.append(_of_texts(units_in, units, question))
+        column = Column(name, stored.holds, doubt=stored.doubt, units_in=units_in)
+        columns.append(_of_values(column, texts[at], kept(run.values[at] for run in runs)))
+    totals = [(_in_words(runs, row), total) for row, total in table.totals.items()]
+    hidden = sum(is_kept[row] for row in table.hidden_rows if row < table.row_count)
+    columns += further
+    return Shape([each for each, _ in columns], sum(is_kept), totals, hidden, table.notes), [
+        each for _, each in columns
+    ]
 
 
-def _without_notes(rows: Sequence[Sequence[str]]) -> tuple[Sequence[Sequence[str]], list[str]]:
-    """A note is a last row with words in its first cell alone, below rows that all have several cells."""
-    end = len(rows)
-    while end and not any(rows[end - 1][1:]) and not readings(rows[end - 1][0]):
-        end -= 1
-    if (
-        end == len(rows)
-        or not end
-        or any(sum(map(bool, row)) < _CELLS_OF_A_FULL_ROW for row in rows[:end][-_EXAMPLES:])
-    ):
-        return rows, []
-    return rows[:end], [row[0] for row in rows[end:]]
+def _in_words(runs: Sequence[TableRows], row: int) -> str:
+    run = runs[bisect.bisect(runs, row, key=lambda each: each.first) - 1]
+    return " ".join(filter(None, (column[row - run.first] for column in run.texts)))
 
 
-def _of_texts(name: str, texts: Sequence[str], question: str, doubt: str = "") -> _Filled:
-    return Column(name, "text", _examples(texts, question), doubt=doubt), [str(text) or None for text in texts]
+def _of_texts(name: str, texts: Sequence[str], question: str, doubt: str = "") -> tuple[Column, Values]:
+    return Column(name, Holds.TEXT, _examples(texts, question), doubt=doubt), [text or None for text in texts]
 
 
-def _of_values(column: Column, texts: Sequence[str], values: Sequence[Value]) -> _Filled:
-    unread = [str(text) for text, value in zip(texts, values, strict=True) if value is None and not is_blank(text)]
+def _of_values(column: Column, texts: Sequence[str], values: Values) -> tuple[Column, Values]:
+    unread = [text for text, value in zip(texts, values, strict=True) if value is None and not is_blank(text)]
     return replace(column, unread=len(unread), unread_texts=tuple(dict.fromkeys(unread))[:_EXAMPLES]), values
-
-
-def _units_row(rows: Sequence[Sequence[str]], values: Sequence[Values]) -> set[int]:
-    """The first row, if it has only words, and only above amounts."""
-    filled = [found for cell, found in zip(rows[0], values, strict=True) if cell] if rows else []
-    return {0} if len(values) > 1 and filled and all(each.amounts and not each.amounts[0] for each in filled) else set()
 
 
 def _currency_beside(at: int, cells: Sequence[Sequence[str]], names: Sequence[str]) -> str:
     """The name of a neighbouring column that holds several currencies, and nothing else."""
     for beside in (each for each in (at + 1, at - 1) if 0 <= each < len(cells)):
-        texts = {cell.upper() for cell in cells[beside]} - {""}
-        if len(texts) > 1 and all(map(currency_of, texts)):
+        texts = set(cells[beside]) - {""}
+        if all(currency_of(text.upper()) for text in texts) and len({text.upper() for text in texts}) > 1:
             return names[beside]
     return ""
 
 
-def _number(amount: Amount | None) -> Value:
-    if amount is None:
-        return None
-    is_whole = amount.value == amount.value.to_integral_value() and abs(amount.value) < _LARGEST_INTEGER
-    return int(amount.value) if is_whole else float(amount.value)
-
-
 def _examples(cells: Sequence[str], question: str) -> tuple[str, ...]:
-    counts, asked = Counter(str(cell) for cell in cells if not is_blank(cell)), loosely(question)
-    values = [cell for cell, _ in counts.most_common() if len(cell) <= _LONGEST_EXAMPLE]
-    if len(counts) <= _EXAMPLES:
-        return tuple(values)
+    counts, asked = Counter(cells), loosely(question)
+    if len(counts) <= 2 * _EXAMPLES:
+        values = [cell for cell, _ in counts.most_common() if not is_blank(cell)]
+        if len(values) <= _EXAMPLES:
+            return tuple(cell for cell in values if len(cell) <= _LONGEST_EXAMPLE)
     named = (
         each
-        for each in values
-        if loosely(each) in asked and re.search(rf"(?<!\w){re.escape(loosely(each))}(?!\w)", asked)
+        for each in counts
+        if len(each) <= _LONGEST_EXAMPLE
+        and loosely(each) in asked
+        and not is_blank(each)
+        and re.search(rf"(?<!\w){re.escape(loosely(each))}(?!\w)", asked)
     )
     return tuple(sorted(named, key=len, reverse=True)[:_EXAMPLES])
 

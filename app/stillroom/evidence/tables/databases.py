@@ -6,7 +6,8 @@ from collections.abc import Callable, Mapping, Sequence
 from stillroom.core.errors import NotFound
 from stillroom.core.table import Table
 from stillroom.core.text import fold, shorten
-from stillroom.evidence.tables.columns import typed
+from stillroom.evidence.tables.columns import for_sql
+from stillroom.evidence.tables.records import as_stored
 from stillroom.evidence.tables.writing import write_sql
 from stillroom.knowledge.terms import stems
 from stillroom.llm.model import ChatModel
@@ -41,7 +42,7 @@ def sql_for(
     stop: threading.Event,
 ) -> str:
     """`as_text` makes a column one that can be compared with text."""
-    columns = typed(sample.columns, sample.rows, question).columns[: len(sample.columns)]
+    columns = for_sql(*as_stored(sample.columns, sample.rows), question)[0].columns[: len(sample.columns)]
     chosen = (
         f"{quoted(real) if column.kind == 'number' else as_text(quoted(real))} AS {column.name}"
         for real, column in zip(sample.columns, columns, strict=True)

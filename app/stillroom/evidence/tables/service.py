@@ -1,11 +1,11 @@
 """The services that run a query in a child process: on one table of a document, or on a SQLite file."""
 
+import gc
 import re
 import threading
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -13,37 +13,18 @@ import apsw
 import apsw.ext
 
 from stillroom.core.errors import InvalidInput
+from stillroom.core.structure import TableOutline
 from stillroom.core.table import Table
 from stillroom.core.text import printable, shorten
-from stillroom.evidence.tables.columns import Column, typed
-from stillroom.evidence.tables.finding import TableFinder, records
-from stillroom.evidence.tables.totals import Verdict
-from stillroom.extract.blocks import HIDDEN_SHEET
-from stillroom.extract.job import Job
-from stillroom.extract.reading import extract
-from stillroom.knowledge.terms import stems
+from stillroom.evidence.tables.columns import Column, Shape, for_sql
+from stillroom.knowledge.structure import rows_from
 
 TIME_LIMIT_SECONDS = 10.0
 MOST_ROWS = 10_000
-_MOST_COLUMNS, _MOST_UNITS = 500, 40
+_MOST_UNITS = 40
 _ADDING = "sum|avg|total"
 _MEMORY_BYTES, _CELL_BYTES = 1 << 30, 100_000
 _ALLOWED = {apsw.SQLITE_SELECT, apsw.SQLITE_FUNCTION, apsw.SQLITE_RECURSIVE}
-
-
-@dataclass(frozen=True)
-class Shape:
-    name: str
-    columns: list[Column]
-    rows: int
-    kind: str
-    """What a row is."""
-    totals: list[tuple[str, Verdict]]
-    others: list[str]
-    """The names of the document's other tables."""
-    hidden_rows: int
-    """Of its sheet."""
-    notes: list[str]
 
 
 class _Querying:
@@ -82,37 +63,18 @@ class TableService(_Querying):
         super().__init__(cancelled, apsw.Connection(":memory:"))
         self._columns: list[Column] = []
 
-    def load(self, name: str, data: bytes, job: Job, question: str) -> Iterator[Shape | None]:
-        """The table whose name or columns fit the question best, or else the largest. Its shape comes last."""
-        yield from extract(name, data, finder := TableFinder(job))
-        repeated = records(finder.blocks)
-        tables = [table for table in finder.tables if table.rows]
-        tables += [repeated] * (
-            (len(repeated.rows) > sum(len(table.rows) for table in tables) and repeated.kind != "paragraph")
-            or not tables
-        )
-        asked, *titles = map(
-            set,
-            stems(
-                [question, *(text for t in tables for text in (t.name.removesuffix(HIDDEN_SHEET), " ".join(t.columns)))]
-            ),
-        )
-        fits = [
-            (len(asked & titles[2 * n]), not t.name.endswith(HIDDEN_SHEET), len(asked & titles[2 * n + 1]), len(t.rows))
-            for n, t in enumerate(tables)
-        ]
-        chosen = tables[fits.index(max(fits))]
-        if not chosen.rows or len(chosen.columns) > _MOST_COLUMNS:
-            raise InvalidInput(f"{name} has no table of up to {_MOST_COLUMNS} columns.")
-        found = typed(chosen.columns, chosen.rows, question, finder.likely_mark)
-        self._columns = columns = found.columns
+    def load(self, table: TableOutline, runs: Sequence[str], question: str) -> Shape:
+        """`runs` are its rows as they are stored."""
+        gc.disable()  # It would go through the growing lists again and again.
+        shape, values = for_sql(table, list(map(rows_from, runs)), question)
+        self._columns = columns = shape.columns
         kinds = (f'"{each.name}" {"NUMERIC" if each.kind == "number" else "TEXT COLLATE NOCASE"}' for each in columns)
         with self._database as database:
             database.execute(f"CREATE TABLE data ({', '.join(kinds)})")
-            database.executemany(f"INSERT INTO data VALUES ({', '.join('?' * len(columns))})", found.rows)
-        others = [table.name or "one without a name" for table in tables if table is not chosen]
-        hidden = finder.hidden_rows[chosen.name]
-        yield Shape(chosen.name, columns, len(found.rows), chosen.kind, found.totals, others, hidden, found.notes)
+            database.executemany(
+                f"INSERT INTO data VALUES ({', '.join('?' * len(columns))})", zip(*values, strict=True)
+            )
+        return shape
 
     def query(self, sql: str, seconds: float, values: Mapping[str, Any] | None = None) -> tuple[Table, bool]:
         """It refuses what would be silently wrong, and keeps amounts in different currencies or units apart."""

@@ -2,10 +2,11 @@
 
 import re
 
-from stillroom.extract.blocks import Extraction, Reading
+from stillroom.extract.encoding import decode
 from stillroom.extract.errors import Unreadable
+from stillroom.extract.extraction import Extraction, Reading
 from stillroom.extract.package import Package, resolve
-from stillroom.extract.text.html import decode_page, read_markup
+from stillroom.extract.text.html import read_markup
 
 _LOCKS = "META-INF/encryption.xml"
 # XHTML may close any element at once. To an HTML parser, `<title/>` would swallow the page.
@@ -24,7 +25,7 @@ def read(data: bytes, extraction: Extraction) -> Reading:
         if name in locked:
             raise Unreadable("It is copy-protected (DRM).")
         if name in package:
-            read_markup(_SELF_CLOSED.sub("", decode_page(package.read(name))), extraction)
+            read_markup(_SELF_CLOSED.sub("", decode(package.read(name))), extraction)
         else:
             extraction.warn(f"Its part {name or reference.get('idref')} is missing.")
         yield

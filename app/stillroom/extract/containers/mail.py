@@ -12,16 +12,17 @@ from email.message import EmailMessage
 from functools import partial
 from typing import Any
 
-from stillroom.extract.blocks import Extraction, Reading
 from stillroom.extract.encoding import decode
+from stillroom.extract.extraction import Extraction, Reading
+from stillroom.extract.formats import EML
 from stillroom.extract.reading import extract_member, member, require_shallow
-from stillroom.extract.text.html import decode_page, read_markup
+from stillroom.extract.sniffing import MESSAGE_START
+from stillroom.extract.text.html import read_markup
 from stillroom.extract.text.plain import add_paragraphs
 
 LOGO_BYTES = 15_000
 """A smaller picture that is set in the body is decoration."""
 
-_SEPARATOR = re.compile(rb"^From (?:\S+ .*\d\d:\d\d.*|[- ]*\r?)\n(?=[\w-]+:)", re.MULTILINE)
 _QUOTED_FROM = re.compile(rb"^>(>*From )", re.MULTILINE)
 _PGP_MESSAGE = re.compile(
     r"^-----BEGIN PGP MESSAGE-----$.*?(?:^-----END PGP MESSAGE-----$|\Z)", re.DOTALL | re.MULTILINE
@@ -37,7 +38,7 @@ def read(data: bytes, extraction: Extraction) -> Reading:
 
 
 def read_mailbox(data: bytes, extraction: Extraction) -> Reading:
-    messages = [raw for raw in _SEPARATOR.split(data) if raw.strip()]
+    messages = [raw for raw in MESSAGE_START.split(data) if raw.strip()]
     extraction.job.count_members(len(messages))
     for number, raw in enumerate(messages, 1):
         with member(f"Message {number}", extraction):
@@ -46,6 +47,7 @@ def read_mailbox(data: bytes, extraction: Extraction) -> Reading:
 
 
 def add_envelope(subject: str, fields: Mapping[str, str], when: object, extraction: Extraction) -> None:
+    extraction.about.kind = extraction.about.kind or EML.name
     extraction.describe(subject, fields["From"], when)
     extraction.heading(subject, -1)
     extraction.paragraph("\n".join(f"{name}: {value}" for name, value in fields.items() if value))
@@ -69,7 +71,7 @@ def _read_message(message: EmailMessage, extraction: Extraction) -> Reading:
         if part.get_content_type() not in ("text/plain", "text/html") or part.get_filename():
             attachments.append(part)
         elif part.get_content_subtype() == "html":
-            read_markup(decode_page(_content(part), part.get_content_charset()), extraction)
+            read_markup(decode(_content(part), part.get_content_charset()), extraction, quote_sign="> ")
         else:
             text, encrypted = _PGP_MESSAGE.subn("", decode(_content(part), part.get_content_charset()))
             add_paragraphs(text, extraction)
@@ -128,5 +130,6 @@ def _content(part: Any) -> bytes:
 def _header(message: EmailMessage, name: str) -> str:
     """As it is written. Parsing it as an address would drop a malformed one."""
     values = (value for key, value in message.raw_items() if key.lower() == name.lower())
-    raw = decode(" ".join(", ".join(values).split()).encode(errors="surrogateescape"))
+    raw = " ".join(", ".join(values).split())
+    raw = raw if raw.isascii() else decode(raw.encode(errors="surrogateescape"))
     return str(email.policy.default.header_factory("Subject", raw))

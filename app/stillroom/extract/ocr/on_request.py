@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Iterator
 
-from stillroom.extract.blocks import Extraction
+from stillroom.extract.extraction import Extraction
 from stillroom.extract.job import Job
 from stillroom.extract.pages import image, pdf
 

@@ -4,7 +4,8 @@ import json
 from dataclasses import astuple, dataclass
 from typing import Any, Self
 
-from stillroom.extract.lines import Box, Line
+from stillroom.core.structure import Box
+from stillroom.extract.lines import Line
 
 
 @dataclass(frozen=True)

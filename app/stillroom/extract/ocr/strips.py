@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from stillroom.extract.lines import Box
+from stillroom.core.structure import Box
 
 Pixels = NDArray[np.uint8]
 Quad = NDArray[np.float32]

@@ -2,18 +2,16 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from functools import partial
 
 from stillroom.core.amounts import readings
-from stillroom.core.text import shorten
-from stillroom.extract.blocks import Extraction, Reading
-from stillroom.extract.formats import format_named
+from stillroom.extract.extraction import Extraction, Reading
 from stillroom.extract.office.docx_numbering import Numbering
 from stillroom.extract.office.docx_runs import ASIDES, FLOATING, UNSEEN, Runs
 from stillroom.extract.office.docx_styles import Styles, setting
-from stillroom.extract.office.drawings import add_linked_drawing
+from stillroom.extract.office.drawings import add_linked_drawing, read_embedded
 from stillroom.extract.package import Element, Package, outermost
 from stillroom.extract.reading import extract_member
+from stillroom.extract.tables.cells import placed
 
 _LONGEST_HEADING = 200
 """Contracts give whole clauses a heading's style, for its numbering."""
@@ -96,16 +94,19 @@ class _Document:
             if merged is not None and merged.get("val") != "restart":
                 text = text.strip() or above.get(len(cells), "")
             above[len(cells)] = "" if readings(text) else text
-            cells += [text, *[""] * (span - 1)]
+            cells += [placed(text, span), *[""] * (span - 1)]
         return cells
 
     def _read_floating(self, element: Element) -> Reading:
         if element.tag == "txbxContent":
             yield from self._read_body(element)
         elif element.tag == "OLEObject":
-            yield from self._read_embedded(element)
+            yield from read_embedded(element, self._package, self._links, self._extraction)
+        elif element.tag == "blip" and not self._is_in_body(element):
+            return  # A letterhead.
         elif element.tag not in ASIDES:
             add_linked_drawing(element, self._package, self._links, self._extraction)
+            yield
         elif (aside := self._asides.pop((ASIDES[element.tag], element.get("id")), None)) is not None:
             self._notes_seen[aside.tag] += 1
             name = f"{aside.tag.capitalize()} {self._notes_seen[aside.tag]}"
@@ -113,13 +114,8 @@ class _Document:
                 name = f"Comment by {aside.get('author')}" if aside.get("author") else "Comment"
             self._extraction.paragraph(f"{name}: {self._all_text(aside).strip()}")
 
-    def _read_embedded(self, reference: Element) -> Reading:
-        if (link := self._links.get(reference.get("r_id"))) and format_named(name := link[1].rpartition("/")[2]):
-            yield from extract_member(name, partial(self._package.read, link[1]), self._extraction)
-        else:
-            self._extraction.warn(
-                f"An embedded object ({shorten(reference.get('ProgID', 'unnamed'), 40)}) was not read."
-            )
+    def _is_in_body(self, element: Element) -> bool:
+        return bool(element.getroottree().getroot().tag == "document")
 
     def _all_text(self, element: Element) -> str:
         paragraphs = outermost(element, {"p"}, UNSEEN)

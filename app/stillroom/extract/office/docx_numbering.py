@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass, field
 
+from stillroom.extract.numerals import numeral
 from stillroom.extract.office.docx_styles import Styles, setting
-from stillroom.extract.office.numerals import numeral
 from stillroom.extract.package import Element
 
 

@@ -3,13 +3,13 @@
 import re
 
 from stillroom.extract.office.docx_styles import Styles, setting
-from stillroom.extract.office.symbols import as_seen
 from stillroom.extract.package import Element, outermost
+from stillroom.extract.symbols import as_seen
 
 # Deleted and moved-away text, formatting, ruby, and the second copy that Word keeps of a drawing for older versions.
 UNSEEN = {"del", "moveFrom", "pPr", "rPr", "rt", "Fallback"}
 ASIDES = {"footnoteReference": "footnote", "endnoteReference": "endnote", "commentReference": "comment"}
-FLOATING = {"txbxContent", "chart", "relIds", "OLEObject", *ASIDES}
+FLOATING = {"txbxContent", "chart", "relIds", "blip", "OLEObject", *ASIDES}
 _SIGNS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _NOT_APPLYING = ("strike", "dstrike", "vanish")
 _OFF = ("0", "false", "off")

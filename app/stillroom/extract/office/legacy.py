@@ -9,8 +9,8 @@ from collections.abc import Generator
 from contextlib import suppress
 from pathlib import Path
 
-from stillroom.extract.blocks import Extraction, Reading
 from stillroom.extract.errors import Unreadable
+from stillroom.extract.extraction import Extraction, Reading
 from stillroom.extract.limits import PATIENCE_SECONDS
 from stillroom.extract.office import docx, pptx
 from stillroom.extract.office.sealed import unsealed
@@ -56,6 +56,7 @@ def _convert(data: bytes, suffix: str, filter: str, extraction: Extraction) -> G
     if not data.startswith(b"\xd0\xcf\x11\xe0"):
         raise Unreadable(f"It is damaged, or is not a {suffix.upper()} file.")
     if (program := find_libreoffice()) is None:
+        extraction.job.lacks_a_program = True
         raise Unreadable(f"This old format needs LibreOffice. Install that and retry, or save the file as .{suffix}x.")
     with tempfile.TemporaryDirectory(dir=extraction.job.scratch, ignore_cleanup_errors=True) as name:
         folder = Path(name)

@@ -22,6 +22,10 @@ _COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": ope
 _DIGITS = ("0", "#", "?")
 # Excel shows these two in the reader's own order of day and month, so they get the one that nobody misreads.
 _LOCAL_DATES = {"mm-dd-yy": "yyyy-mm-dd", "m/d/yy h:mm": "yyyy-mm-dd hh:mm", "General": "yyyy-mm-dd hh:mm:ss"}
+_NO_CODES = re.compile(r'"[^"]*"|\\.|\[[^\]]*\]|AM/PM|A/P|General', re.IGNORECASE)
+_OTHER_CALENDAR = re.compile("[geba]", re.IGNORECASE)
+"""The codes for an emperor's era, the Buddhist year and East Asian weekdays."""
+_SHOWS_A_MINUS = re.compile(r"[-−–(<▲△]|\b(?:CR|DR|Cr|Dr)\b")
 _ROUNDING = Context(prec=400, rounding=ROUND_HALF_UP)
 
 
@@ -29,6 +33,7 @@ def display(value: object, code: str) -> str:
     if isinstance(value, bool):
         return str(value).upper()
     if isinstance(value, date | time | timedelta):
+        code = _LOCAL_DATES["mm-dd-yy"] if _OTHER_CALENDAR.search(_NO_CODES.sub("", code)) else code
         return show_moment(value, _sections(_LOCAL_DATES.get(code, code))[0])
     if not isinstance(value, int | float):
         return str(value)
@@ -37,6 +42,7 @@ def display(value: object, code: str) -> str:
         return _general(number)
     section, signed = _choose(_sections(code), number)
     text = _show_number(abs(number), [token for token in section if not (token[0] and token[1][0] == "[")]).strip()
+    signed = signed or not _SHOWS_A_MINUS.search(text)  # Red type does not show in text.
     return f"-{text}" if signed and number < 0 and re.search("[1-9]", text) else text
 
 

@@ -1,15 +1,18 @@
 """OpenDocument text, spreadsheets and slides. The file stores each cell as it is displayed."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import datetime
 
-from stillroom.extract.blocks import Extraction, Reading
-from stillroom.extract.cells import stored
 from stillroom.extract.errors import Unreadable
-from stillroom.extract.grid import add_grid
+from stillroom.extract.extraction import Extraction, Reading
 from stillroom.extract.office.odf_numbering import Numbering
 from stillroom.extract.package import Element, Package, outermost, resolve, whole_number
+from stillroom.extract.tables.as_text import HIDDEN_SHEET
+from stillroom.extract.tables.cells import HiddenRow, placed, stored
+from stillroom.extract.tables.grid import add_grid
+from stillroom.extract.tables.headers import is_amount
 
 _PARAGRAPHS = {"p", "h"}
 _FLOATING = {"note", "annotation", "frame", "custom-shape", "notes", "object"}
@@ -36,11 +39,13 @@ class _Document:
         self._extraction = extraction
         self._roots = [package.xml("content.xml"), *([package.xml("styles.xml")] if "styles.xml" in package else [])]
         self._numbering = Numbering(self._roots)
+        self._hidden_styles = _apply_styles(self._roots)
 
     def read(self) -> Reading:
         body, extraction = self._roots[0].find("body"), self._extraction
         for sheet in body.findall("spreadsheet/table"):
-            extraction.heading(sheet.get("name", ""), 1)
+            is_hidden = sheet.get("style-name") in self._hidden_styles
+            extraction.heading(sheet.get("name", "") + (HIDDEN_SHEET if is_hidden else ""), 1)
             add_grid(self._rows(sheet), extraction)
             self._add_floating(sheet)
             yield
@@ -48,7 +53,8 @@ class _Document:
             extraction.about.pages = number
             extraction.turn_to(number)
             titles = [frame for frame in slide.findall("frame") if frame.get("class") == "title"]
-            extraction.heading(" ".join(map(self._all_text, titles)).strip() or f"Slide {number}", 1)
+            hidden = " (hidden slide)" if slide.get("style-name") in self._hidden_styles else ""
+            extraction.heading((" ".join(map(self._all_text, titles)).strip() or f"Slide {number}") + hidden, 1)
             for title in titles:
                 slide.remove(title)
             self._add_body(slide)
@@ -98,13 +104,20 @@ class _Document:
 
     def _rows(self, table: Element) -> Iterator[list[str]]:
         """A run of like cells or rows is stored once, and the empty ones run to the edge of the sheet."""
+        labels: dict[int, tuple[str, int]] = {}
         for row in outermost(table, {"table-row"}, _FLOATING):
-            cells: list[str] = []
+            cells: list[str] = HiddenRow() if row.get("visibility") in ("collapse", "filter") else []
             column = 0
             for cell in outermost(row, {"table-cell", "covered-table-cell"}):
                 end = min(column + int(cell.get("number-columns-repeated", 1)), _MOST_COLUMNS)
                 if text := self._all_text(cell).removeprefix("• "):
-                    cells += [""] * (column - len(cells)) + [stored(text, _value_of(cell))] * (end - column)
+                    across, down = (int(cell.get(f"number-{each}-spanned", 1)) for each in ("columns", "rows"))
+                    shown = placed(stored(text, _value_of(cell)), across, down)
+                    cells += [""] * (column - len(cells)) + [shown] * (end - column)
+                    labels[column] = text, 0 if is_amount(text) else down - 1
+                elif (above := labels.get(column, ("", 0)))[1]:
+                    cells += [""] * (column - len(cells)) + [above[0]]
+                    labels[column] = above[0], above[1] - 1
                 column = end
             for _ in range(min(int(row.get("number-rows-repeated", 1)), _MOST_ROWS) if cells else 1):
                 yield cells
@@ -116,6 +129,23 @@ class _Document:
     def _numbered(self, paragraph: Element) -> str:
         label, text = self._numbering.label(paragraph), _text(paragraph)
         return f"{label} {text}" if label and text.strip() else text
+
+
+def _apply_styles(roots: list[Element]) -> set[str]:
+    """Take out what is struck out or hidden, and mark raised figures. Return the styles of hidden sheets and slides."""
+
+    def named(condition: str) -> set[str]:
+        return {str(name) for root in roots for name in root.xpath(f".//style[{condition}]/@name")}
+
+    unseen = named("text-properties[@text-line-through-style != 'none' or @display = 'none']")
+    raised = named("text-properties[starts-with(@text-position, 'super') or substring-before(@text-position, '%') > 0]")
+    for element in roots[0].iter("span", *_PARAGRAPHS):
+        if element.get("style-name") in unseen:
+            for inner in element.iter():
+                inner.text, inner.tail = "", inner.tail if inner is element else ""
+        elif element.get("style-name") in raised and re.match(r"[-−+]?\d", element.text or ""):
+            element.text = f"^{element.text}"
+    return named("table-properties/@display = 'false' or drawing-page-properties/@visibility = 'hidden'")
 
 
 def _text(element: Element) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from stillroom.extract.office.numerals import numeral
+from stillroom.extract.numerals import numeral
 from stillroom.extract.package import Element
 
 _STYLES = {"": "none", "a": "lowerLetter", "A": "upperLetter", "i": "lowerRoman", "I": "upperRoman"}

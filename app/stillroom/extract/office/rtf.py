@@ -3,12 +3,14 @@
 import re
 from dataclasses import dataclass, field, replace
 
-from stillroom.extract.blocks import Extraction
 from stillroom.extract.errors import Unreadable
+from stillroom.extract.extraction import Extraction
 from stillroom.extract.limits import MAX_DEPTH
 from stillroom.extract.office import rtf_words
 from stillroom.extract.office.rtf_story import Story
+from stillroom.extract.symbols import as_seen
 
+_SYMBOL_CHARSET, _SIGNS = 2, "signs"
 _TOKEN = re.compile(
     rb"\\(?P<word>[a-zA-Z]+)(?P<number>-?\d{1,10})? ?|\\'(?P<hex>[0-9a-fA-F]{2})|\\(?P<sign>.)"
     rb"|(?P<brace>[{}])|(?P<text>[^\\{}\r\n]+)",
@@ -26,7 +28,8 @@ class _Group:
     font: int | None = None
     fallback: int = 1
     """How many characters follow a Unicode one, for readers that do not know it."""
-    unseen: bool = False
+    unseen: frozenset[str] = frozenset()
+    """The words by which it is deleted, hidden or struck out."""
     optional: bool = False
     """The next word opens a destination that a reader may skip."""
 
@@ -36,11 +39,14 @@ class _Parser:
     groups: list[_Group]
     code_page: str = "cp1252"
     fonts: dict[int | None, str] = field(default_factory=dict)
+    font_names: dict[int | None, str] = field(default_factory=dict)
     default_font: int | None = None
     info: dict[str, Story] = field(default_factory=dict)
     created: dict[str, int] = field(default_factory=dict)
     pending: bytearray = field(default_factory=bytearray)
     skip: int = 0
+    is_raised: bool = False
+    """Until the next text. A raised figure is marked, or it would join the figure before it."""
 
     def parse(self, data: bytes) -> None:
         at = 0
@@ -69,6 +75,7 @@ class _Parser:
                 raise Unreadable(f"Its groups are nested more than {MAX_DEPTH} deep.")
         elif len(self.groups) > 1:
             self.groups.pop()
+            self.is_raised = False
 
     def _control(self, word: str, number: int | None) -> None:
         group = self.groups[-1]
@@ -86,7 +93,7 @@ class _Parser:
         elif word == "u" and number is not None:
             self._write(chr(number % 65536))
             self.skip = group.fallback
-        elif not self._set(group, word, number) and group.story and not group.unseen:
+        elif not self._set(group, word, number) and group.story and "deleted" not in group.unseen:
             group.story.control(word, number)
 
     def _set(self, group: _Group, word: str, number: int | None) -> bool:
@@ -99,10 +106,14 @@ class _Parser:
                 self.default_font = number
             case "f":
                 group.font = number
-            case "deleted":
-                group.unseen = number != 0
+            case "deleted" | "v" | "strike" | "striked":
+                group.unseen = group.unseen - {word} if number == 0 else group.unseen | {word}
+            case "super" | "nosupersub":
+                self.is_raised = word == "super"
             case "plain":
-                group.font, group.unseen = None, False
+                group.font, group.unseen = None, frozenset()
+            case "fcharset" if number == _SYMBOL_CHARSET:
+                self.fonts[group.font] = _SIGNS
             case "fcharset" if number in rtf_words.CHARSETS:
                 self.fonts[group.font] = rtf_words.codec(rtf_words.CHARSETS[number])
             case "uc":
@@ -117,13 +128,19 @@ class _Parser:
         if self.pending:
             font = self.groups[-1].font
             encoding = self.fonts.get(self.default_font if font is None else font, self.code_page)
-            self._write(self.pending.decode(encoding, errors="replace"))
+            if self.groups[-1].name == "fonttbl":
+                self.font_names[font] = self.pending.decode("latin-1").strip("; ")
+            elif encoding == _SIGNS:
+                self._write(as_seen(self.pending.decode("latin-1"), self.font_names.get(font)))
+            else:
+                self._write(self.pending.decode(encoding, errors="replace"))
             self.pending.clear()
 
     def _write(self, text: str) -> None:
         group = self.groups[-1]
         if group.story and not group.unseen:
-            group.story.write(text)
+            group.story.write(f"^{text}" if self.is_raised and re.match(r"[-−+]?\d", text) else text)
+        self.is_raised = False
 
 
 def read(data: bytes, extraction: Extraction) -> None:

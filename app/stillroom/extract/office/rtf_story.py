@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from stillroom.extract.blocks import Extraction
+from stillroom.extract.extraction import Extraction
 
 _PARAGRAPH_ENDS = {"par", "sect", "page", "\n", "\r"}
 _SYMBOL_BULLETS = str.maketrans({"\uf0b7": "•", "\uf0a7": "•"})

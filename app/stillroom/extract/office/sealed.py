@@ -5,8 +5,8 @@ import io
 import msoffcrypto
 from msoffcrypto.exceptions import DecryptionError, FileFormatError, ParseError
 
-from stillroom.extract.blocks import Extraction, Reading
 from stillroom.extract.errors import NeedsPassword
+from stillroom.extract.extraction import Extraction, Reading
 from stillroom.extract.job import Job
 from stillroom.extract.reading import extract
 

@@ -9,11 +9,12 @@ import xlrd
 from openpyxl.styles.numbers import BUILTIN_FORMATS, is_timedelta_format
 from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH, from_excel
 
-from stillroom.extract.blocks import HIDDEN_SHEET, Extraction, Reading
-from stillroom.extract.cells import MergedLabels, stored
-from stillroom.extract.grid import add_grid
+from stillroom.extract.extraction import Extraction, Reading
 from stillroom.extract.office.number_format import display
 from stillroom.extract.office.sealed import unsealed
+from stillroom.extract.tables.as_text import HIDDEN_SHEET
+from stillroom.extract.tables.cells import HiddenRow, MergedCells, stored
+from stillroom.extract.tables.grid import add_grid
 
 
 def read(data: bytes, extraction: Extraction) -> Reading:
@@ -26,19 +27,19 @@ def read(data: bytes, extraction: Extraction) -> Reading:
     with xlrd.open_workbook(file_contents=data, formatting_info=True, logfile=io.StringIO()) as book:
         for sheet in book.sheets():
             extraction.heading(sheet.name + HIDDEN_SHEET if sheet.visibility else sheet.name, 1)
-            add_grid(_rows(sheet, book, extraction), extraction)
+            add_grid(_rows(sheet, book), extraction)
             for (row, column), note in sheet.cell_note_map.items():
                 extraction.paragraph(f"Comment on {xlrd.cellname(row, column)}: {note.text}")
             yield
 
 
-def _rows(sheet: Any, book: Any, extraction: Extraction) -> Iterator[list[str]]:
-    merged = MergedLabels((top, below - 1, left) for top, below, left, _ in sheet.merged_cells)
+def _rows(sheet: Any, book: Any) -> Iterator[list[str]]:
+    merged = MergedCells((top, below - 1, left, beyond - 1) for top, below, left, beyond in sheet.merged_cells)
     for number, row in enumerate(sheet.get_rows()):
         figures = {at for at, cell in enumerate(row) if cell.ctype == xlrd.XL_CELL_NUMBER}
         cells = merged.filled(number, [_cell(cell, book) for cell in row], figures)
         is_hidden = number in sheet.rowinfo_map and sheet.rowinfo_map[number].hidden
-        yield extraction.hidden_row(cells) if is_hidden else cells
+        yield HiddenRow(cells) if is_hidden else cells
 
 
 def _cell(cell: Any, book: Any) -> str:

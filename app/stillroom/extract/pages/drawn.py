@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from stillroom.extract.lines import Box
+from stillroom.core.structure import Box
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,10 @@
 import itertools
 from collections.abc import Iterator
 
+from stillroom.extract.lines import enclose
+from stillroom.extract.pages.phrases import without_leaders
 from stillroom.extract.pages.rows import Row
+from stillroom.extract.tables.cells import placed
 
 _MOST_LABEL_ROWS = 4
 """Between two rows of a table: the subheadings, and the first lines of a long label."""
@@ -35,7 +38,8 @@ def aligned(table: list[Row]) -> Iterator[list[str]]:
         for count, (text, (left, right)) in enumerate(zip(row.cells, row.spans, strict=True)):
             free = range(len(cells), len(columns) - len(row.cells) + count + 1)
             best = max(free, key=lambda n: min(right, columns[n][1]) - max(left, columns[n][0]))
-            cells += [*[""] * (best - len(cells)), text]
+            box = enclose([line.box for line in row.lines if left <= line.left <= right] or [row.main.box])
+            cells += [*[""] * (best - len(cells)), placed(without_leaders(text.replace("\xad", "")), box=box)]
         yield cells
 
 

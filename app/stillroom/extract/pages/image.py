@@ -7,10 +7,10 @@ from functools import partial
 import pi_heif
 from PIL import Image, ImageOps, UnidentifiedImageError
 
-from stillroom.extract.blocks import Extraction, Reading
 from stillroom.extract.errors import Unreadable
+from stillroom.extract.extraction import Extraction, Reading
 from stillroom.extract.limits import MAX_PAGES, MAX_PIXELS
-from stillroom.extract.pages.layout import Layout
+from stillroom.extract.pages.layout import Layout, PageContent
 from stillroom.extract.pages.scanning import MOST_PIXELS, Picture, Scanner, add_recognised
 
 pi_heif.register_heif_opener()
@@ -27,8 +27,9 @@ def read(data: bytes, extraction: Extraction) -> Reading:
         layout, scanner = Layout(extraction), Scanner(extraction)
         for number in range(1, pages + 1):
             extraction.turn_to(number)
-            layout.add(scanner.lines(partial(picture_of, image, number)))
+            layout.add(PageContent([scanner.lines(partial(picture_of, image, number))]))
             yield
+        layout.finish()
         scanner.own_up()
 
 

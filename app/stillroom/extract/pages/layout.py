@@ -1,76 +1,130 @@
-"""Turn a page's lines into paragraphs, tables and headings, told apart by their place and type."""
+"""Lay a document's pages out as blocks. It looks some pages ahead, to learn their type, words and running heads."""
 
-import itertools
-import re
-from collections import Counter
+from collections import Counter, deque
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 
-from stillroom.extract.blocks import Extraction
-from stillroom.extract.lines import Box, Line, enclose
-from stillroom.extract.pages.columns import flows
-from stillroom.extract.pages.grouping import aligned, groups
-from stillroom.extract.pages.rows import Row, rows_of
+from stillroom.core.structure import Box
+from stillroom.extract.block import Kind, Place
+from stillroom.extract.extraction import Extraction
+from stillroom.extract.lines import Line, words_by_share
+from stillroom.extract.pages.cells import filled_grid
+from stillroom.extract.pages.hyphens import Joiner
+from stillroom.extract.pages.layout_model import regions_among
+from stillroom.extract.pages.margins import Margins
+from stillroom.extract.pages.pieces import Piece, pieces_of
+from stillroom.extract.pages.region import Region
+from stillroom.extract.pages.sentences import WholeSentences
 
-_LONGEST_HEADING = 160
-_WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
-_BROKEN = re.compile(r"([^\W\d_]+)[-‐]$")
-_UNSPACED = re.compile(r"[\u0e00-\u0e7f\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]{2}")
+_PAGES_AHEAD = 4
+_STAMP_LINES = 3
+
+
+@dataclass
+class PageContent:
+    directions: list[list[Line]]
+    """The lines that run in each direction, the main one first."""
+    find_regions: Callable[[list[Line]], list[Region]] = regions_among
+    words: Callable[[Line], list[Line]] = words_by_share
+    rules: Sequence[Box] = ()
+    notes: list[tuple[str, Box]] = field(default_factory=list)
+    """Comments, and the text of pictures."""
 
 
 class Layout:
-    """For one document. It learns the size of its body text, and its words, as it goes."""
-
     def __init__(self, extraction: Extraction) -> None:
         self._extraction = extraction
         self._sizes: Counter[float] = Counter()
-        self._words: set[str] = set()
+        self._joiner = Joiner(extraction.job.known_words)
+        self._margins = Margins()
+        self._sentences = WholeSentences(extraction, self._joiner)
+        self._waiting: deque[tuple[Place, PageContent]] = deque()
 
-    def add(self, lines: list[Line]) -> None:
-        """Lines of one page that run in one direction."""
+    def add(self, content: PageContent) -> None:
+        """Of the page that the extraction has turned to."""
+        content.directions = [lines for lines in content.directions if lines] or [[]]
+        for lines in content.directions:
+            self._joiner.learn(lines)
+        self._sizes += _sizes([line for line in content.directions[0] if line.paragraph is not None], 1)
+        self._margins.see(content.directions[0])
+        self._waiting.append((self._extraction.place, content))
+        if len(self._waiting) > _PAGES_AHEAD:
+            self._lay_out_next()
+
+    def finish(self) -> None:
+        while self._waiting:
+            self._lay_out_next()
+
+    def _lay_out_next(self) -> None:
+        extraction, now = self._extraction, self._extraction.place
+        extraction.place, content = self._waiting.popleft()
+        main, *others = content.directions
+        above, below = self._margins.split(main)
+        margins = {line for level in (*above, *below) for line in level}
+        pieces = [*map(_as_margin, above), *self._body([line for line in main if line not in margins], content)]
+        for lines in others:
+            is_stamp = len(lines) <= _STAMP_LINES
+            pieces += [_as_margin([line]) for line in lines] if is_stamp else pieces_of(lines, self._joiner, None)
+        for piece in (*pieces, *map(_as_margin, below)):
+            self._sentences.add(piece)
+        for text, box in content.notes:
+            extraction.paragraph(text, box)
+        extraction.place = now
+
+    def _body(self, lines: list[Line], content: PageContent) -> list[Piece]:
         if not lines:
-            return
-        recognised = lines[0].paragraph is None
-        sizes = Counter[float]() if recognised else self._sizes
-        after_a_break = False
-        for line in lines:
-            sizes[round(line.size, 0 if recognised else 1)] += len(line.text)
-            words, broken = _WORD.findall(line.text.lower()), line.text.endswith(("-", "‐", "\xad"))
-            self._words.update(words[after_a_break : len(words) - broken])
-            after_a_break = broken
+            return []
+        sizes = _sizes(lines, 0) if lines[0].paragraph is None else self._sizes or _sizes(lines, 1)
         body_size = sizes.most_common(1)[0][0]
-        for flow in flows(lines):
-            for group, is_table in groups(list(rows_of(flow, self._join))):
-                box = enclose(line.box for row in group for line in row.lines)
-                if is_table:
-                    self._extraction.table(([cell.replace("\xad", "") for cell in row] for row in aligned(group)), box)
-                else:
-                    self._add_text(group, box, body_size)
+        pieces = pieces_of(lines, self._joiner, body_size)
+        rough = [piece for piece in pieces if sum(sum(map(bool, row)) > 1 for row in piece.rows) > 1]
+        tables = []
+        for region in self._regions(lines, content) if rough else ():
+            inside = [line for line in lines if _is_in(line, region)]
+            # The model also takes lists and indented clauses for tables.
+            if {line for piece in rough for line in piece.lines}.intersection(inside):
+                words = [word for line in inside for word in content.words(line)]
+                rows, header_rows = filled_grid(region, words, content.rules, self._joiner.join)
+                if len(rows) > 1 and len(rows[0]) > 1:
+                    tables.append(Piece(Kind.TABLE, inside, rows=rows, header_rows=header_rows))
+                    lines = [line for line in lines if not _is_in(line, region)]
+        if tables:
+            pieces = pieces_of(lines, self._joiner, body_size)
+        for table in tables:
+            pieces.insert(_place_for(table, pieces), table)
+        return pieces
 
-    def _add_text(self, group: list[Row], box: Box, body_size: float) -> None:
-        first, left, right = group[0], min(row.left for row in group), max(row.right for row in group)
-        text = " ".join(first.cells)
-        for above, row in itertools.pairwise(group):
-            text = self._join(text, " ".join(row.cells), short=above.right - left < 0.6 * (right - left))
-        text, size = text.replace("\xad", ""), first.main.size
-        larger = size > (1.15 if first.main.paragraph is not None else 1.4) * body_size
-        stands_out = larger or (first.bold and size > 0.95 * body_size)
-        if stands_out and len(text) <= _LONGEST_HEADING and re.search(r"[^\W\d]{2}", text) and text[0] != "(":
-            self._extraction.heading(text, -round(size) - 0.5 * text.isupper(), box)
-        else:
-            self._extraction.paragraph(text, box)
+    def _regions(self, lines: list[Line], content: PageContent) -> list[Region]:
+        job, place = self._extraction.job, self._extraction.place
+        if (key := (place.part, place.page or 1)) in job.regions:
+            return job.regions[key]
+        if not job.thorough:
+            job.has_put_off = True
+            return []
+        job.new_regions[key] = content.find_regions(lines)
+        return job.new_regions[key]
 
-    def _join(self, text: str, line: str, *, short: bool = False) -> str:
-        if text.endswith("\xad"):
-            return text[:-1] + line
-        if (head := _BROKEN.search(text[-40:])) and (tail := _WORD.match(line)):
-            return text[: None if self._is_compound(head[1], tail[0]) else -1] + line
-        if short:
-            return f"{text}\n{line}"
-        return text + line if _UNSPACED.match(text[-1] + line[0]) or re.match(r"\w-", text[-2:]) else f"{text} {line}"
 
-    def _is_compound(self, head: str, tail: str) -> bool:
-        """Whether a hyphen at the end of a line belongs to the word, going by the rest of the document."""
-        if (head + tail).lower() in self._words:
-            return False
-        if head.isupper() != tail[0].isupper() or f"{head}-{tail}".lower() in self._words:
-            return True
-        return all(len(word) > 3 and word.lower() in self._words for word in (head, tail))
+def _sizes(lines: Sequence[Line], decimals: int) -> Counter[float]:
+    sizes = Counter[float]()
+    for line in lines:
+        sizes[round(line.size, decimals)] += len(line.text)
+    return sizes
+
+
+def _as_margin(level: list[Line]) -> Piece:
+    return Piece(Kind.MARGIN, level, " ".join(line.text for line in level))
+
+
+def _is_in(line: Line, region: Region) -> bool:
+    left, top, right, bottom = region.box
+    return left < (line.left + line.right) / 2 < right and top < (line.top + line.bottom) / 2 < bottom
+
+
+def _place_for(table: Piece, pieces: Sequence[Piece]) -> int:
+    """After the nearest piece above it in its column, or else before the first one below."""
+    left, top, right, _ = table.extent
+    column = [(box[1], at) for at, piece in enumerate(pieces) if (box := piece.extent)[0] < right and left < box[2]]
+    if above := [each for each in column if each[0] < top]:
+        return max(above)[1] + 1
+    return min((at for _, at in column), default=len(pieces))

@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-from stillroom.extract.lines import Box
+from stillroom.core.structure import Box
 
 Word = tuple[str, Box]
 _TOKEN = re.compile(r"[\u3040-\u9fff]|[^\s\u3040-\u9fff]+")

@@ -2,18 +2,22 @@
 
 import math
 import re
+from collections.abc import Iterator
 from functools import partial
 
 import pymupdf
 
-from stillroom.extract.blocks import Extraction, Reading
+from stillroom.core.structure import Box
 from stillroom.extract.errors import NeedsPassword, Unreadable
+from stillroom.extract.extraction import Extraction, Reading
 from stillroom.extract.job import Job
 from stillroom.extract.limits import MAX_PAGES
-from stillroom.extract.lines import Box, Line
+from stillroom.extract.lines import Line
 from stillroom.extract.pages.garbled import is_garbled
-from stillroom.extract.pages.layout import Layout
-from stillroom.extract.pages.pdf_forms import add_comments, with_form_values
+from stillroom.extract.pages.layout import Layout, PageContent
+from stillroom.extract.pages.layout_model import regions_on
+from stillroom.extract.pages.pdf_forms import comments_on, with_form_values
+from stillroom.extract.pages.pictures import as_paragraph, is_sizeable, picture_lines
 from stillroom.extract.pages.scanning import MOST_PIXELS, Picture, Scanner, add_recognised, name_pages
 from stillroom.extract.pages.text_layer import text_layer
 from stillroom.extract.reading import extract_member
@@ -23,6 +27,8 @@ _FEWEST_PIXELS = 3_000_000
 """Some scanners state a page as far smaller than it was."""
 _STAMP_CHARACTERS = 800
 """A scan may carry this much typed text: a header, a Bates number, a court's stamp."""
+_SIZEABLE_SHARE, _BACKGROUND_SHARE = 0.03, 0.15
+"""Of the page that a picture covers, and of a picture that typed text covers."""
 _DRAWING_BYTES = 2000
 """A rule or a frame on a blank page takes fewer."""
 
@@ -39,12 +45,13 @@ def read(data: bytes, extraction: Extraction) -> Reading:
             try:
                 page = document[number - 1]
                 extraction.turn_to(number, _label(page) if labelled else None)
-                for lines in _lines(page, scanner):
-                    layout.add(lines)
-                add_comments(page, extraction)
+                content = _content(page, scanner, extraction)
             except (RuntimeError, pymupdf.mupdf.FzErrorBase):
                 damaged.append(number)
+            else:
+                layout.add(content)
             yield
+        layout.finish()
         scanner.own_up()
         if document.xref_get_key(document.pdf_catalog(), "NeedsRendering")[1] == "true":
             extraction.warn(
@@ -89,21 +96,36 @@ def _label(page: pymupdf.Page) -> str | None:
     return re.sub(r"<(FEFF(?:[0-9A-F]{4})*)>", lambda wide: bytes.fromhex(wide[1]).decode("utf-16", "replace"), label)
 
 
-def _lines(page: pymupdf.Page, scanner: Scanner) -> list[list[Line]]:
-    layer = text_layer(page)
-    typed = len("".join(layer.text.split()))
+def _content(page: pymupdf.Page, scanner: Scanner, extraction: Extraction) -> PageContent:
+    layer, comments = text_layer(page), list(comments_on(page))
+    typed, known = len("".join(layer.text.split())), [line for direction in layer.directions for line in direction]
     garbled = is_garbled(layer.text, from_ocr=layer.hidden)
     if garbled or (typed < _STAMP_CHARACTERS and not layer.hidden and _shows_more(page, typed)):
         lines = scanner.lines(partial(_picture, page))
         recognised = sum(len(line.text.replace(" ", "")) for line in lines)
         if garbled and (recognised > typed / 2 or not layer.hidden):
-            return [lines]
+            return PageContent([lines], notes=comments)
         if not garbled:  # What is typed is exact, so OCR adds only the rest.
-            known = [pymupdf.Rect(line.box) for direction in layer.directions for line in direction]
-            return [[line for line in lines if not _is_covered(line, known)], *layer.directions]
+            return PageContent([_not_typed(lines, known), *layer.directions], notes=comments)
+    content = PageContent(layer.directions, words=layer.words, notes=comments)
     if page.first_widget:
-        return [with_form_values(page, next(iter(layer.directions), [])), *layer.directions[1:]]
-    return layer.directions
+        content.directions = [with_form_values(page, next(iter(layer.directions), [])), *layer.directions[1:]]
+    if layer.is_upright and not page.rotation:
+        content.find_regions, content.rules = lambda _: regions_on(page), layer.rules
+    if not layer.hidden and page.get_images():
+        content.notes += _picture_texts(page, known, extraction)
+    return content
+
+
+def _picture_texts(page: pymupdf.Page, typed: list[Line], extraction: Extraction) -> Iterator[tuple[str, Box]]:
+    for image in page.get_image_info():
+        area = pymupdf.Rect(image["bbox"]) & page.rect * page.derotation_matrix
+        if is_sizeable(image["width"], image["height"]) and area.get_area() > _SIZEABLE_SHARE * page.rect.get_area():
+            written_on = sum((area & line.box).get_area() for line in typed) > _BACKGROUND_SHARE * area.get_area()
+            name = f"{image['size']} {image['width']}x{image['height']} {tuple(area.round())}"
+            lines = [] if written_on else picture_lines(name, partial(_picture, page, area), extraction)
+            if text := as_paragraph(_not_typed(lines, typed), extraction):
+                yield text, tuple(area)
 
 
 def _shows_more(page: pymupdf.Page, typed: int) -> bool:
@@ -114,18 +136,21 @@ def _shows_more(page: pymupdf.Page, typed: int) -> bool:
     return not typed and (len(page.read_contents()) > _DRAWING_BYTES or bool(page.get_xobjects()))
 
 
-def _is_covered(line: Line, known: list[pymupdf.Rect]) -> bool:
-    area = pymupdf.Rect(line.box)
-    return bool(sum((area & box).get_area() for box in known) > 0.4 * area.get_area())
+def _not_typed(recognised: list[Line], typed: list[Line]) -> list[Line]:
+    areas = ((line, pymupdf.Rect(line.box)) for line in recognised)
+    return [
+        line for line, area in areas if sum((area & each.box).get_area() for each in typed) <= 0.4 * area.get_area()
+    ]
 
 
-def _picture(page: pymupdf.Page) -> Picture:
+def _picture(page: pymupdf.Page, area: pymupdf.Rect | None = None) -> Picture:
     from PIL import Image
 
     points = max(page.rect.get_area(), 1)
     zoom = math.sqrt(min(max(points * (_DOTS_PER_INCH / 72) ** 2, _FEWEST_PIXELS), MOST_PIXELS) / points)
-    pixmap = page.get_pixmap(matrix=pymupdf.Matrix(zoom, zoom), alpha=False)
-    back = pymupdf.Matrix(1 / zoom, 1 / zoom) * page.derotation_matrix
+    clip = area * page.rotation_matrix if area else None
+    pixmap = page.get_pixmap(matrix=pymupdf.Matrix(zoom, zoom), alpha=False, clip=clip)
+    back = pymupdf.Matrix(1, 0, 0, 1, pixmap.x, pixmap.y) * pymupdf.Matrix(1 / zoom, 1 / zoom) * page.derotation_matrix
 
     def to_page(box: Box) -> Box:
         area = pymupdf.Rect(box) * back

@@ -1,9 +1,11 @@
 """What people have put on a PDF page: the values of its form, and their comments."""
 
+from collections.abc import Iterator
+
 import pymupdf
 
+from stillroom.core.structure import Box
 from stillroom.core.text import one_line
-from stillroom.extract.blocks import Extraction
 from stillroom.extract.lines import Line, top_down
 
 _TICKED = (pymupdf.mupdf.PDF_WIDGET_TYPE_CHECKBOX, pymupdf.mupdf.PDF_WIDGET_TYPE_RADIOBUTTON)
@@ -34,9 +36,9 @@ def with_form_values(page: pymupdf.Page, lines: list[Line]) -> list[Line]:
     return top_down([*lines, *values])
 
 
-def add_comments(page: pymupdf.Page, extraction: Extraction) -> None:
+def comments_on(page: pymupdf.Page) -> Iterator[tuple[str, Box]]:
     for note in page.annots():
         # The text of a typed-on note is in the text layer already.
         if note.type[0] != pymupdf.mupdf.PDF_ANNOT_FREE_TEXT and (text := note.info["content"].strip()):
             name = " by ".join(filter(None, ("Comment", note.info["title"])))
-            extraction.paragraph(f"{name}: {text}", tuple(note.rect))
+            yield f"{name}: {text}", tuple(note.rect)

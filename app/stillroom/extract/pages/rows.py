@@ -8,11 +8,10 @@ from dataclasses import dataclass
 
 from stillroom.extract.lines import Line, by_level, top_down
 from stillroom.extract.pages.columns import Flow, is_prose
-from stillroom.extract.tables import is_amount
+from stillroom.extract.pages.phrases import CLOSERS, CURRENCY_SIGNS
+from stillroom.extract.tables.headers import is_amount
 
 _BULLET = re.compile(r"[^\w\s]|\(?\w{1,4}[.)]|\d+(\.\d+)+\.?|(Item|Note|Section|Article) [\w.]+", re.IGNORECASE)
-_CURRENCY = {"$", "€", "£", "¥", "("}
-_CLOSERS = {"%", ")", ")%", "%)"}
 _TALLEST_CELL = 20
 
 
@@ -99,9 +98,11 @@ def _row(stacks: list[Flow], join: Callable[[str, str], str]) -> Row:
     for stack in stacks:
         text = functools.reduce(join, (line.text for line in stack))
         left, right = min(line.left for line in stack), max(line.right for line in stack)
-        attached = cells and (cells[-1] in _CURRENCY or text in _CLOSERS)
-        if attached or (cells and left - spans[-1][1] < 0.5 * stack[0].size and text not in _CURRENCY):
+        attached = cells and (cells[-1] in CURRENCY_SIGNS or text in CLOSERS)
+        if attached or (cells and left - spans[-1][1] < 0.5 * stack[0].size and text not in CURRENCY_SIGNS):
             text, left = cells.pop() + ("" if attached else " ") + text, spans.pop()[0]
+        if cells and cells[-1][-2:].strip() in CURRENCY_SIGNS and cells[-1][-2:-1] == " ":  # It is the next figure's.
+            cells[-1], text = cells[-1][:-2], cells[-1][-1] + text
         cells.append(text)
         spans.append((left, right))
     if len(cells) == 2 and _BULLET.fullmatch(cells[0]) and not is_amount(cells[1]):

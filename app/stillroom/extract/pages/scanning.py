@@ -5,11 +5,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from stillroom.extract.blocks import Extraction
-from stillroom.extract.lines import Box, Line
+from stillroom.core.structure import Box
+from stillroom.extract.extraction import Extraction
+from stillroom.extract.job import Job, PageKey
+from stillroom.extract.lines import Line
 from stillroom.extract.ocr.languages import installed_in
 from stillroom.extract.ocr.scan import Scan
-from stillroom.extract.pages.layout import Layout
+from stillroom.extract.pages.layout import Layout, PageContent
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -32,14 +34,8 @@ class Scanner:
 
     def lines(self, render: Callable[[], Picture]) -> list[Line]:
         """Of the page that the extraction has turned to."""
-        job, place = self._extraction.job, self._extraction.place
-        key, languages = (place.part, place.page or 1), installed_in(job.languages)
-        scan = job.scans.get(key)
-        if scan is None or not (scan.legible or scan.languages == languages):
-            from stillroom.extract.ocr.engine import recognise  # It takes a second to load.
-
-            picture = render()
-            scan = job.new_scans[key] = _on_page(recognise(picture.image, job.languages), picture.to_page)
+        place = self._extraction.place
+        scan = scan_of(key := (place.part, place.page or 1), render, self._extraction.job)
         if not scan.legible:
             self._illegible.append(key[1])
         return scan.lines
@@ -52,10 +48,21 @@ class Scanner:
             )
 
 
+def scan_of(key: PageKey, render: Callable[[], Picture], job: Job) -> Scan:
+    scan = job.scans.get(key)
+    if scan is None or not (scan.legible or scan.languages == installed_in(job.languages)):
+        from stillroom.extract.ocr.engine import recognise  # It takes a second to load.
+
+        picture = render()
+        scan = job.new_scans[key] = _on_page(recognise(picture.image, job.languages), picture.to_page)
+    return scan
+
+
 def add_recognised(number: int, render: Callable[[], Picture], extraction: Extraction) -> None:
     scanner = Scanner(extraction)
     extraction.turn_to(number)
-    Layout(extraction).add(scanner.lines(render))
+    (layout := Layout(extraction)).add(PageContent([scanner.lines(render)]))
+    layout.finish()
     scanner.own_up()
 
 

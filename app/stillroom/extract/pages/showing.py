@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 
 import pymupdf
 
+from stillroom.core.structure import Box
 from stillroom.extract.job import Job
-from stillroom.extract.lines import Box
 from stillroom.extract.pages import image, pdf
 from stillroom.extract.pages.drawn import Drawn, Highlights
 from stillroom.extract.pages.locating import PageWords, Word, bare, joined

@@ -1,24 +1,27 @@
 """The lines of a PDF page's text layer, in logical order, and grouped by the direction in which they run."""
 
-import itertools
+import functools
 import re
 import unicodedata
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 import pymupdf
 
-from stillroom.extract.lines import Line, enclose
+from stillroom.core.structure import Box
+from stillroom.extract.lines import Line, enclose, words_by_share
+from stillroom.extract.pages.characters import LOOSE_ACCENT, add_tick_box, in_logical_order, join_accents, words_of
+from stillroom.extract.pages.drawings import Drawings, drawings_on
+from stillroom.extract.pages.unseen import RawLine, Unseen
+from stillroom.extract.symbols import as_seen
 
 _RIGHT_TO_LEFT = re.compile(r"[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 _SHAPED = re.compile(r"[\u2e80-\u2fdf\ufb00-\ufdff\ufe10-\ufe4f\ufe70-\ufefc]+")
 _UPRIGHT_GLYPH = re.compile(r"[\u3000-\u30ff\u3400-\u9fff\uac00-\ud7af\uff00-\uffef]")
-# TeX draws an accent as a sign of its own, before the letter.
-_ACCENTS = {"¨": "\u0308", "˘": "\u0306", "ˇ": "\u030c", "ˆ": "\u0302", "˜": "\u0303", "´": "\u0301"}
-_LOOSE_ACCENT = re.compile(r"[¨˘ˇˆ˜][A-Za-z]|´[aeiouAEIOU]")
+_PRIVATE_USE = re.compile(r"[\uf020-\uf0ff]+")
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
-_ALEFS, _LAM = "اأإآ", "ل"
 _ACROSS, _DOWN = (1, 0), (0, 1)
 # No other flag, so ligatures are spelled out and images are not decoded.
 _FLAGS = pymupdf.TEXT_MEDIABOX_CLIP
@@ -31,72 +34,109 @@ class TextLayer:
     text: str
     hidden: bool
     """It is invisible: a scanner's own OCR, behind the picture."""
+    is_upright: bool
+    """Whether most of it runs from left to right on the page as it is stored."""
+    rules: list[Box]
+    words: Callable[[Line], list[Line]]
 
 
 def text_layer(page: pymupdf.Page) -> TextLayer:
-    content = page.get_textpage(flags=_FLAGS)
-    blocks = content.extractDICT()["blocks"]
-    text = "\n".join("".join(span["text"] for span in line["spans"]) for block in blocks for line in block["lines"])
-    right_to_left = len(_RIGHT_TO_LEFT.findall(text))
-    if right_to_left:
-        blocks = content.extractRAWDICT()["blocks"]
+    content, drawings = page.get_textpage(flags=_FLAGS), drawings_on(page)
+    raws = _raw_lines(content.extractDICT())
+    text = "\n".join("".join(span["text"] for span in raw["spans"]) for raw in raws)
+    is_scan = 2 * sum(len(span["text"]) for raw in raws for span in raw["spans"] if span.get("alpha") == 0) > len(text)
+    unseen, right_to_left = Unseen(page, raws, drawings, is_scan=is_scan), len(_RIGHT_TO_LEFT.findall(text))
+
+    @functools.cache
+    def with_characters() -> list[RawLine]:
+        return _as_seen(page, _raw_lines(content.extractRAWDICT()), unseen, drawings)
+
+    if right_to_left or unseen or drawings.tick_boxes or LOOSE_ACCENT.search(text):
+        raws = with_characters()
     mirrored = right_to_left > 0 and 2 * right_to_left > sum(map(str.isalpha, text))
     directions: dict[tuple[int, int], list[Line]] = defaultdict(list)
     seen: set[tuple[str, int, int]] = set()
-    hidden = 0
-    for number, block in enumerate(blocks):
-        for raw in block["lines"]:
-            for span in raw["spans"] if right_to_left else ():
-                span["text"] = _logical(span["chars"])
-            x, y = raw["dir"]
-            direction = (1 if x > 0 else -1, 0) if abs(x) >= abs(y) else (0, 1 if y > 0 else -1)
-            if (line := _line(raw, direction, number)) is None:
-                continue
-            if mirrored:
-                line.left, line.right = -line.right, -line.left
-            if (key := (line.text, round(line.left / 2), round(line.top / 2))) not in seen:  # Printed twice, for bold.
-                seen.add(key)
-                directions[direction].append(line)
-                hidden += len(line.text) * (raw["spans"][0].get("alpha") == 0)
+    places: dict[Line, int] = {}
+    for place, raw in enumerate(raws):
+        if (line := _line(raw)) is None:
+            continue
+        if mirrored:
+            line.left, line.right = -line.right, -line.left
+        if (key := (line.text, round(line.left / 2), round(line.top / 2))) not in seen:  # Printed twice, for bold.
+            seen.add(key)
+            directions[_direction(raw)].append(line)
+            places[line] = place
+
+    def words(line: Line) -> list[Line]:
+        if mirrored or line not in places:
+            return words_by_share(line)
+        found = list(filter(None, map(_line, words_of(with_characters()[places[line]]))))
+        for word in found:  # A raised mark stays in its line.
+            word.top, word.bottom = line.top, line.bottom
+        return found
+
     _gather_vertical(directions)
     ordered = sorted(directions.values(), key=lambda lines: -sum(len(line.text) for line in lines))
-    return TextLayer(ordered, text, 2 * hidden > len(text))
+    is_upright = bool(ordered) and ordered[0] is directions.get(_ACROSS) and not mirrored
+    return TextLayer(ordered, text, is_scan, is_upright, drawings.rules, words)
 
 
-def _line(raw: dict[str, Any], direction: tuple[int, int], paragraph: int) -> Line | None:
+def _raw_lines(content: dict[str, Any]) -> list[RawLine]:
+    for number, block in enumerate(content["blocks"]):
+        for raw in block["lines"]:
+            raw["paragraph"] = number
+    return [raw for block in content["blocks"] for raw in block["lines"]]
+
+
+def _as_seen(page: pymupdf.Page, raws: list[RawLine], unseen: Unseen, drawings: Drawings) -> list[RawLine]:
+    unseen.remove_from(raws)
+    fields = [widget.rect for widget in page.widgets()] if drawings.tick_boxes else []
+    for box, is_ticked in drawings.tick_boxes:
+        if not any(field.intersects(box) for field in fields):
+            add_tick_box(raws, box, is_ticked)
+    for raw in raws:
+        join_accents(raw)
+        for span in raw["spans"]:
+            span["text"] = in_logical_order(span["chars"])
+    return raws
+
+
+def _direction(raw: RawLine) -> tuple[int, int]:
+    x, y = raw["dir"]
+    return (1 if x > 0 else -1, 0) if abs(x) >= abs(y) else (0, 1 if y > 0 else -1)
+
+
+def _line(raw: RawLine) -> Line | None:
     spans = [span for span in raw["spans"] if span["text"].strip()]
     if not spans:
         return None
-    text = _text(raw["spans"])
-    main, (x0, y0, x1, y1), (cos, sin) = max(spans, key=lambda span: len(span["text"])), raw["bbox"], direction
+    main, (x0, y0, x1, y1), (cos, sin) = max(spans, key=_prominence), raw["bbox"], _direction(raw)
+    text = _text(raw["spans"], main)
     left, right = sorted((x0 * cos + y0 * sin, x1 * cos + y1 * sin))
     # From the baseline, since the boxes of some fonts reach far into the lines above and below.
     bottom = main["origin"][1] * cos - main["origin"][0] * sin + 0.2 * main["size"]
     bold = all(span["flags"] & pymupdf.TEXT_FONT_BOLD for span in spans)
-    return Line(text, left, bottom - main["size"], right, bottom, raw["bbox"], bold, paragraph) if text else None
+    return Line(text, left, bottom - main["size"], right, bottom, raw["bbox"], bold, raw["paragraph"]) if text else None
 
 
-def _text(spans: list[dict[str, Any]]) -> str:
+def _prominence(span: dict[str, Any]) -> float:
+    return float(len(span["text"]) * span["size"] ** 3)
+
+
+def _text(spans: list[dict[str, Any]], main: dict[str, Any]) -> str:
     text = ""
     for span in spans:
-        if span["flags"] & pymupdf.TEXT_FONT_SUPERSCRIPT and span["text"].strip().isdecimal():
+        is_raised = span["size"] < 0.85 * main["size"] and span["origin"][1] < main["origin"][1] - 0.2 * main["size"]
+        if (is_raised or span["flags"] & pymupdf.TEXT_FONT_SUPERSCRIPT) and span["text"].strip().isdecimal():
             # A footnote's mark must not become a digit of the figure before it, while m² stays whole.
             text += " " * bool(re.search(r"\d$|\S{3}$", text)) + span["text"].translate(_RAISED)
+        elif not span["text"].isascii() and (font := re.search("Symbol|Wingdings", span["font"])):
+            text += _PRIVATE_USE.sub(lambda signs: as_seen(signs[0], font[0]), span["text"])
         else:
             text += span["text"]
     if not text.isascii():
         text = _SHAPED.sub(lambda shaped: unicodedata.normalize("NFKC", shaped[0]), text)
-        text = _LOOSE_ACCENT.sub(lambda pair: unicodedata.normalize("NFC", pair[0][1] + _ACCENTS[pair[0][0]]), text)
     return " ".join(text.split())
-
-
-def _logical(characters: list[dict[str, Any]]) -> str:
-    """MuPDF turns Arabic round letter by letter, and so gives the two letters of a lam-alef the wrong way round."""
-    letters = [character["c"] for character in characters]
-    for at, (first, second) in enumerate(itertools.pairwise(characters)):
-        if first["c"] in _ALEFS and second["c"] == _LAM and first["bbox"][2] - first["bbox"][0] < 0.01:
-            letters[at : at + 2] = _LAM, first["c"]
-    return "".join(letters)
 
 
 def _gather_vertical(directions: dict[tuple[int, int], list[Line]]) -> None:

@@ -7,10 +7,10 @@ from collections import Counter
 from collections.abc import Iterator
 
 from stillroom.core.amounts import Mark
-from stillroom.extract.blocks import Extraction
 from stillroom.extract.encoding import decode
-from stillroom.extract.grid import add_grid
+from stillroom.extract.extraction import Extraction
 from stillroom.extract.limits import MAX_CHARACTERS
+from stillroom.extract.tables.grid import add_grid
 
 _SEPARATORS = "\t;|,"
 """The comma comes last, since it loses a tie: it may be the decimal sign."""
@@ -37,7 +37,7 @@ def _separated(text: str) -> tuple[str, str]:
 def add_delimited(text: str, separator: str, extraction: Extraction) -> None:
     csv.field_size_limit(MAX_CHARACTERS)
     if separator == ";":  # Excel writes that where the comma is taken.
-        extraction.likely_mark = Mark.COMMA
+        extraction.suggest_mark(Mark.COMMA)
     add_grid(_rows(text, separator), extraction)
 
 

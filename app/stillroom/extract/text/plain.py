@@ -2,8 +2,8 @@
 
 import re
 
-from stillroom.extract.blocks import Extraction
 from stillroom.extract.encoding import decode
+from stillroom.extract.extraction import Extraction
 from stillroom.extract.text.delimited import add_delimited
 
 _BLANK_LINES = re.compile(r"\n\s*\n")

@@ -4,8 +4,8 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from stillroom.extract.blocks import Extraction
 from stillroom.extract.encoding import decode
+from stillroom.extract.extraction import Extraction
 
 
 class _Object(list[tuple[str, Any]]):
@@ -27,7 +27,7 @@ def read(data: bytes, extraction: Extraction) -> None:
         if line.startswith(("{", "[")) and (record := _parsed(line)) is not None:
             extraction.verbatim("\n".join(stray))
             stray.clear()
-            extraction.paragraph("\n".join(_lines(record, "")))
+            extraction.verbatim("\n".join(_lines(record, "")))
         else:
             stray.append(line)
     extraction.verbatim("\n".join(stray))
@@ -44,14 +44,14 @@ def _add(value: Any, path: str, extraction: Extraction) -> None:
     if _is_records(value):
         extraction.heading(path, 1)
         for record in value:
-            extraction.paragraph("\n".join(_lines(record, "")))
+            extraction.verbatim("\n".join(_lines(record, "")))
     elif isinstance(value, _Object):
-        extraction.paragraph("\n".join(_lines(_Object(pair for pair in value if not _is_records(pair[1])), path)))
+        extraction.verbatim("\n".join(_lines(_Object(pair for pair in value if not _is_records(pair[1])), path)))
         for name, inner in value:
             if _is_records(inner):
                 _add(inner, _join(path, name), extraction)
     else:
-        extraction.paragraph("\n".join(_lines(value, path)))
+        extraction.verbatim("\n".join(_lines(value, path)))
 
 
 def _is_records(value: Any) -> bool:

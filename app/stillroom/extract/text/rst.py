@@ -5,8 +5,8 @@ from typing import Any
 from docutils import frontend, nodes, utils
 from docutils.parsers import rst
 
-from stillroom.extract.blocks import Extraction
 from stillroom.extract.encoding import decode
+from stillroom.extract.extraction import Extraction
 
 _SILENT = 5
 

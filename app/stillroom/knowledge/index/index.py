@@ -3,15 +3,31 @@
 import json
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import NamedTuple
 
 from stillroom.core.citation import Passage
-from stillroom.knowledge.chunking import Chunk
+from stillroom.core.structure import RowInText
 from stillroom.knowledge.index.parts import Labels, Vectors, Words
 from stillroom.knowledge.index.selection import Selections
+from stillroom.knowledge.ingest.chunking import Chunk
 from stillroom.storage.sql import Sql
 
-CHUNK_COLUMNS = "part, page, page_label, heading, lead, start, boxes, text"
+
+class ChunkRow(NamedTuple):
+    """A chunk as it is stored."""
+
+    part: str
+    page: int | None
+    page_label: str | None
+    heading: str
+    lead: int
+    start: int
+    boxes: str
+    text: str
+    structure: str | None
+
+
+CHUNK_COLUMNS = ", ".join(ChunkRow._fields)
 
 
 @dataclass(frozen=True)
@@ -60,15 +76,25 @@ class Index:
         sql = "SELECT heading, substr(text, lead + 1) FROM chunks WHERE document_id = ? AND searchable ORDER BY id"
         return self._database.run(sql, document_id)
 
-    def rows(self, document_id: str) -> list[Any]:
-        """Its chunks as `CHUNK_COLUMNS`, for another store to take over."""
+    def rows(self, document_id: str) -> list[ChunkRow]:
+        """For another store to take over."""
         sql = f"SELECT {CHUNK_COLUMNS} FROM chunks WHERE document_id = ? AND searchable ORDER BY id"
-        return self._database.run(sql, document_id)
+        return [ChunkRow(*row) for row in self._database.run(sql, document_id)]
+
+    def known_vectors(self, document_id: str, chunks: Sequence[ChunkRow]) -> tuple[int | None, list[bytes | None]]:
+        """The space of its vectors, and for each of these new chunks, that of an old one with the same words."""
+        if not (published := self.published(document_id)) or published.space_id is None:
+            return None, [None] * len(chunks)
+        sql = "SELECT id, text FROM chunks WHERE document_id = ? AND searchable"
+        old = {" ".join(text.split()): id for id, text in self._database.run(sql, document_id)}
+        ids = [old.get(" ".join(chunk.text.split())) for chunk in chunks]
+        vectors = self.vectors.read(published.space_id, {id for id in ids if id is not None})
+        return published.space_id, [None if id is None else vectors.get(id) for id in ids]
 
     def boxes(self, passage: Passage) -> list[list[float]]:
         """Of the blocks that it is made of, on its page."""
-        sql = "SELECT boxes FROM chunks WHERE document_id = ? AND start = ? AND text = ?"
-        return list(json.loads(self._database.value(sql, passage.document_id, passage.start, passage.text) or "[]"))
+        sql = "SELECT boxes FROM chunks WHERE document_id = ? AND page = ? AND text = ?"
+        return list(json.loads(self._database.value(sql, passage.document_id, passage.page, passage.text) or "[]"))
 
     def first_passages(self, document_id: str, count: int) -> list[Passage]:
         published = self.published(document_id)
@@ -84,17 +110,38 @@ class Index:
     def passages(self, chunk_ids: Iterable[int]) -> dict[int, Passage]:
         """In the order of their ids, and as yet without a score."""
         rows = self._database.run(
-            "SELECT chunks.id, lead, part, page_label, sha256, document_id, documents.name, sources.id, sources.name,"
-            " page, heading, text, start FROM chunks CROSS JOIN documents CROSS JOIN sources"
-            " WHERE documents.id = document_id AND sources.id = documents.source_id"
+            "SELECT chunks.id, structure, member.author, member.date, lead, chunks.part, page_label, sha256,"
+            " chunks.document_id, documents.name, sources.id, sources.name, page, heading, text, start"
+            " FROM chunks CROSS JOIN documents CROSS JOIN sources LEFT JOIN members AS member ON chunks.part != ''"
+            " AND member.document_id = chunks.document_id AND member.part = chunks.part AND NOT staged"
+            " WHERE documents.id = chunks.document_id AND sources.id = documents.source_id"
             f" AND chunks.id {self._database.in_list} ORDER BY chunks.id",
             list(chunk_ids),
         )
-        unscored = (0.0, None, None)
-        return {row[0]: Passage(*row[5:] + unscored + row[1:5]) for row in rows}
+        found = {}
+        for id, structure, author, day, lead, part, label, sha256, *rest in rows:
+            document_id, document, source_id, source, page, heading, text, at = rest
+            clauses, table = json.loads(structure or "[[], []]")
+            found[id] = Passage(
+                *(document_id, document, source_id, source, page, heading, text, at),
+                score=0.0,
+                similarity=None,
+                lead=lead,
+                part=part,
+                page_label=label,
+                sha256=sha256,
+                part_author=author,
+                part_date=day,
+                clauses=tuple(map(tuple, clauses)),
+                rows=tuple(RowInText(start, tuple(lengths), tuple(map(tuple, over))) for start, lengths, over in table),
+            )
+        return found
 
 
-def as_row(chunk: Chunk) -> tuple[Any, ...]:
-    """Its `CHUNK_COLUMNS`."""
+def as_row(chunk: Chunk) -> ChunkRow:
     place, boxes = chunk.place, json.dumps([[round(edge, 1) for edge in box] for box in chunk.boxes])
-    return place.part, place.page, place.label, chunk.heading, chunk.lead, chunk.start, boxes, chunk.text
+    rows = [(row.start, row.lengths, row.columns) for row in chunk.rows]
+    structure = json.dumps([chunk.clauses, rows], ensure_ascii=False, separators=(",", ":"))
+    return ChunkRow(
+        place.part, place.page, place.label, chunk.heading, chunk.lead, chunk.start, boxes, chunk.text, structure
+    )

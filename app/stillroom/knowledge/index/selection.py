@@ -2,9 +2,11 @@
 
 import bisect
 import functools
+import json
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 from stillroom.core.days import midnight
 from stillroom.core.text import fold, printable
@@ -26,16 +28,30 @@ class Selection:
     is_whole: bool
     """Whether it is all of those sources."""
     store_size: int
+    parts: dict[int, list[range]] = field(default_factory=dict)
+    """Of each document that is selected only in some of its members, the ids of their chunks."""
+
+    @functools.cached_property
+    def spans(self) -> list[range]:
+        return [span for id, whole in self.documents.items() for span in self.parts.get(id, [whole])]
+
+    def has(self, chunk_id: int) -> bool:
+        """Of a chunk of one of its documents."""
+        return not self.parts or self.document_of(chunk_id) not in self.parts or chunk_id in self._in_parts
+
+    @functools.cached_property
+    def _in_parts(self) -> set[int]:
+        return {id for spans in self.parts.values() for span in spans for id in span}
 
     @functools.cached_property
     def size(self) -> int:
-        return sum(map(len, self.documents.values()))
+        return sum(map(len, self.spans))
 
     @functools.cached_property
     def mask(self) -> bytes:
         """A byte for each chunk id: 1 if it is selected. It is for a store whose ids lie close together."""
         mask = bytearray(max((span.stop for span in self.documents.values()), default=0) + 1)
-        for span in self.documents.values():
+        for span in self.spans:
             mask[span.start : span.stop] = b"\1" * len(span)
         return bytes(mask)
 
@@ -47,7 +63,10 @@ class Selection:
         return sorted(self.documents, key=lambda id: self.documents[id].start)
 
     def only(self, documents: Iterable[int]) -> "Selection":
-        return replace(self, documents={id: self.documents[id] for id in documents}, is_whole=False)
+        kept = {id: self.documents[id] for id in documents}
+        return replace(
+            self, documents=kept, parts={id: each for id, each in self.parts.items() if id in kept}, is_whole=False
+        )
 
 
 class Selections(ABC):
@@ -72,32 +91,46 @@ class Selections(ABC):
         """It differs after each change to `published`, or to what a filter looks at."""
 
     def _read(self, source_ids: tuple[str, ...], filters: Filters) -> Selection:
-        clauses, values = [f"documents.source_id {self._database.in_list}"], list[object]([list(source_ids)])
-        for clause, *given in self._conditions(filters):
-            clauses.append(str(clause))
-            values += given
+        scope: list[tuple[str, object]] = [(f"documents.source_id {self._database.in_list}", list(source_ids))]
+        scope += [("documents.id = ?", filters.document)] if filters.document else []
         documents: dict[int, range] = {}
         spaces: dict[int, set[str]] = {}
-        for id, first, count, space, source in self._database.run(
-            "SELECT published.id, first_chunk, chunk_count, space_id, documents.source_id"
-            f" FROM documents JOIN published ON document_id = documents.id WHERE {' AND '.join(clauses)}",
-            *values,
-        ):
+        parts: dict[int, list[range]] = {}
+        for id, first, count, space, source, chunks in self._matching(scope, filters):
             documents[id] = range(first, first + count)
             if space is not None:
                 spaces.setdefault(space, set()).add(source)
+            if chunks is not None:
+                parts.setdefault(id, []).extend(range(first + start, first + end) for start, end in json.loads(chunks))
+        parts = {id: spans for id, spans in parts.items() if sum(map(len, spans)) < len(documents[id])}
         store_size = self._database.value("SELECT sum(chunk_count) FROM published") or 0
-        return Selection(documents, spaces, source_ids, filters == Filters(), int(store_size))
+        return Selection(documents, spaces, source_ids, filters == Filters(), int(store_size), parts)
+
+    def _matching(self, scope: list[tuple[str, object]], filters: Filters) -> list[Any]:
+        """A row for each document, or if it has members and they are filtered, for each of those."""
+        conditions = list(self._conditions(filters))
+        chunks = "members.chunks" if conditions or filters.author else "NULL"
+        members = "LEFT JOIN members ON members.document_id = documents.id AND NOT staged" if chunks != "NULL" else ""
+        author = "coalesce(members.author, documents.author, '')" if filters.author else "''"
+        conditions = [*scope, *conditions]
+        rows = self._database.run(
+            f"SELECT published.id, first_chunk, chunk_count, space_id, documents.source_id, {chunks}, {author}"
+            f" FROM documents JOIN published ON published.document_id = documents.id {members}"
+            f" WHERE {' AND '.join(str(each[0]) for each in conditions)}",
+            *(value for each in conditions for value in each[1:]),
+        )
+        return [row[:-1] for row in rows if fold(filters.author) in fold(row[-1])]
 
     def _conditions(self, filters: Filters) -> Iterator[tuple[object, ...]]:
-        """Each as SQL, and its values."""
-        if filters.document:
-            yield "documents.id = ?", filters.document
+        """Each as SQL, and its values. The columns of `members` are null for a document that has none."""
         if name := fold(printable(filters.name)):
-            yield "replace(folded_name, ?, '') != folded_name", name
-        if filters.kinds:
-            yield f"lower(kind) {self._database.in_list}", [kind.lower() for kind in filters.kinds]
+            names = "folded_name || ' ' || coalesce(folded_part, '')"
+            yield f"replace({names}, ?, '') != {names}", name
+        if kinds := [kind.lower() for kind in filters.kinds]:
+            among = self._database.in_list
+            yield f"(lower(documents.kind) {among} OR lower(members.kind) {among})", kinds, kinds
+        own_day = "coalesce(members.date, documents.date)"
         if day := filters.since:
-            yield "coalesce(documents.date >= ?, added >= ?)", day.isoformat(), midnight(day)
+            yield f"coalesce({own_day} >= ?, added >= ?)", day.isoformat(), midnight(day)
         if day := filters.until:
-            yield "coalesce(documents.date <= ?, added < ?)", day.isoformat(), midnight(day, days_later=1)
+            yield f"coalesce({own_day} <= ?, added < ?)", day.isoformat(), midnight(day, days_later=1)

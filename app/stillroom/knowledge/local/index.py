@@ -3,8 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from stillroom.knowledge.chunking import Chunk
-from stillroom.knowledge.index.index import CHUNK_COLUMNS, Index, Published, as_row
+from stillroom.knowledge.index.index import CHUNK_COLUMNS, ChunkRow, Index, Published
 from stillroom.knowledge.index.selection import Selections
 from stillroom.knowledge.local.labels import LocalLabels
 from stillroom.knowledge.local.vectors import LocalVectors
@@ -30,22 +29,29 @@ class LocalIndex(Index):
         self.vectors: LocalVectors = LocalVectors(database)
         self.selections: LocalSelections = LocalSelections(database)
 
-    def stage(self, document_id: str, chunks: Sequence[Chunk]) -> None:
-        """Store the chunks, to be embedded. No search finds them yet."""
+    def stage(self, document_id: str, chunks: Sequence[ChunkRow], *, keep_vectors: bool = False) -> bool:
+        """Store the chunks, to be embedded. No search finds them yet. Return whether all have a vector already."""
+        space, vectors = self.known_vectors(document_id, chunks) if keep_vectors else (None, [None] * len(chunks))
         self._database.run_many(
-            f"INSERT INTO chunks (document_id, {CHUNK_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            [(document_id, *as_row(chunk)) for chunk in chunks],
+            f"INSERT INTO chunks (document_id, {CHUNK_COLUMNS}) VALUES (?{', ?' * len(ChunkRow._fields)})",
+            [(document_id, *chunk) for chunk in chunks],
         )
-        self._database.run(
-            "INSERT INTO staged_vectors (chunk_id) SELECT id FROM chunks WHERE document_id = ? AND NOT searchable",
-            document_id,
+        ids = self._database.run(
+            "SELECT id FROM chunks WHERE document_id = ? AND NOT searchable ORDER BY id", document_id
         )
+        self._database.run_many(
+            "INSERT INTO staged_vectors (chunk_id, space_id, vector) VALUES (?, ?, ?)",
+            [(id, space if vector else None, vector) for (id,), vector in zip(ids, vectors, strict=True)],
+        )
+        return all(vectors)
 
     def publish_words(self, document_id: str) -> None:
         sql = "UPDATE chunks SET searchable = 1 WHERE document_id = ? AND NOT searchable RETURNING id"
         if ids := self._database.run(sql, document_id):
             values = (document_id, min(ids)[0], len(ids))
-            self._database.run("INSERT INTO published VALUES (NULL, ?, ?, ?, NULL)", *values)
+            self._database.run(
+                "INSERT INTO published (document_id, first_chunk, chunk_count) VALUES (?, ?, ?)", *values
+            )
             self._add_words(document_id)
 
     def publish_vectors(self, document_id: str) -> None:
@@ -62,8 +68,9 @@ class LocalIndex(Index):
         self.remove_published(document_id)
         self.remove_unpublished(document_id)
 
-    def remove_published(self, document_id: str) -> None:
-        if published := self._drop_words(document_id):
+    def remove_published(self, document_id: str, *, erase: bool = True) -> None:
+        """Without `erase`, the document stays, and its old words leave the index when that is next rewritten."""
+        if published := self._drop_words(document_id, erase=erase):
             if published.space_id is not None:
                 self.vectors.drop(document_id, published.space_id, published.chunk_ids)
             self._database.run("DELETE FROM published WHERE id = ?", published.id)
@@ -92,8 +99,8 @@ class LocalIndex(Index):
             self.labels.add(published.id, document_id)
             self.selections.outdate()
 
-    def _drop_words(self, document_id: str) -> Published | None:
+    def _drop_words(self, document_id: str, *, erase: bool = True) -> Published | None:
         if published := self.published(document_id):
-            self.words.drop(published.chunk_ids)
+            self.words.drop(published.chunk_ids, erase=erase)
             self.labels.drop(published.id)
         return published

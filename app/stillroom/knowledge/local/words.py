@@ -11,6 +11,7 @@ from stillroom.storage.database import Database
 from stillroom.storage.settings import Settings
 
 _SELECTED = "substr(?, rowid + 1, 1) = x'01'"
+_MARKED = "words_marked_as_deleted"
 _SLOW_TO_COUNT = 1000
 _REWRITTEN_FOR_ONE = 300
 """So many chunks' words can be written again in the time that it takes to pick out one chunk's."""
@@ -22,7 +23,7 @@ class LocalWords:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._frequent: dict[tuple[str, bool], tuple[int, int]] = {}
-        self._rewriting = False
+        self._is_marking = False
 
     @property
     def stemming(self) -> bool:
@@ -40,26 +41,44 @@ class LocalWords:
         sql = "INSERT INTO chunk_words (rowid, name, heading, text) VALUES (?, ?, ?, ?)"
         self._database.run_many(sql, self._as_indexed(chunk_ids))
 
-    def drop(self, chunk_ids: range) -> None:
+    def drop(self, chunk_ids: range, *, erase: bool = True) -> None:
+        """Without `erase`, which is for a document that stays, the words are only marked as deleted."""
         sql = "INSERT INTO chunk_words (chunk_words, rowid, name, heading, text) VALUES ('delete', ?, ?, ?, ?)"
-        with self.dropping(len(chunk_ids)):
+        with self.dropping(len(chunk_ids)) if erase else self._marking():
             self._database.run_many(sql, self._as_indexed(chunk_ids))
 
     @contextmanager
     def dropping(self, count: int) -> Iterator[None]:
-        """Left to itself, FTS5 only marks words as deleted. Picking them out is slow, so for many, it is rewritten."""
-        total = self._database.value("SELECT total(chunk_count) FROM published")
-        if self._rewriting or count * _REWRITTEN_FOR_ONE <= total:
+        """Erase words by picking them out. That is slow, so for many, or if some are marked, the index is rewritten."""
+        if self._is_marking or not (self.has_marked or count * _REWRITTEN_FOR_ONE > self._total()):
             yield
             return
+        with self._marking():
+            yield
+        self.rewrite()
+
+    @property
+    def has_marked(self) -> bool:
+        return bool(Settings(self._database).get(_MARKED, False))
+
+    def rewrite(self) -> None:
+        """Without the words that are marked as deleted."""
+        self._database.run("INSERT INTO chunk_words (chunk_words) VALUES ('optimize')")
+        Settings(self._database).set(_MARKED, False)
+
+    @contextmanager
+    def _marking(self) -> Iterator[None]:
+        before, self._is_marking = self._is_marking, True
         self._pick_out(False)
-        self._rewriting = True
         try:
             yield
         finally:
-            self._rewriting = False
-        self._database.run("INSERT INTO chunk_words (chunk_words) VALUES ('optimize')")
-        self._pick_out(True)
+            self._is_marking = before
+        self._pick_out(not before)
+        Settings(self._database).set(_MARKED, True)
+
+    def _total(self) -> float:
+        return float(self._database.value("SELECT total(chunk_count) FROM published"))
 
     def frequencies(self, tokens: Sequence[Token], store_size: int) -> list[int]:
         return [self._frequency(token.text, token.prefix, store_size) for token in tokens]
@@ -79,7 +98,7 @@ class LocalWords:
 
     def within(self, phrases: Sequence[Phrase], selection: Selection) -> list[list[int]]:
         sql = "SELECT rowid FROM chunk_words WHERE chunk_words MATCH ? AND rowid >= ? AND rowid < ?"
-        spans = selection.documents.values()
+        spans = selection.spans
         found = (
             self._database.run_many(sql, [(each, s.start, s.stop) for s in spans]) for each in map(as_fts5, phrases)
         )
@@ -100,8 +119,8 @@ class LocalWords:
 
     def _as_indexed(self, chunk_ids: range) -> list[tuple[int | str, ...]]:
         rows = self._database.run(
-            "SELECT chunks.id, name, heading, text FROM chunks JOIN documents ON documents.id = document_id"
-            " WHERE chunks.id >= ? AND chunks.id < ?",
+            "SELECT chunks.id, structure IS NOT NULL, name, heading, text FROM chunks"
+            " JOIN documents ON documents.id = document_id WHERE chunks.id >= ? AND chunks.id < ?",
             *(chunk_ids.start, chunk_ids.stop),
         )
-        return [(id, *map(indexed, texts)) for id, *texts in rows]
+        return [(id, *(indexed(text, with_signs=is_new) for text in texts)) for id, is_new, *texts in rows]

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from pathlib import PurePath
 
 from stillroom.core.errors import InvalidInput
+from stillroom.core.structure import Member
 from stillroom.core.text import loosely, shorten
 from stillroom.knowledge.records import Document, Source
 from stillroom.knowledge.terms import stop_words
@@ -22,6 +23,7 @@ class Key:
 
 KEYS = {
     "name": Key("The file name", lambda _, d: d.name),
+    "part": Key("The name of a message, an attachment, or a file in an archive", lambda _, d: None),
     "title": Key("The title that the file states", lambda _, d: d.title),
     "author": Key("Its author or sender", lambda _, d: d.author),
     "type": Key("The format", lambda _, d: d.kind),
@@ -33,12 +35,18 @@ KEYS = {
     "status": Key("Such as ready or failed", lambda _, d: d.status),
     "hash": Key("The SHA-256 of the file", lambda _, d: d.sha256),
 }
-_FREE_TEXT = ("name", "title", "author", "type", "source", "folder", "date")
+_FREE_TEXT = ("name", "part", "title", "author", "type", "source", "folder", "date")
 _PART = re.compile(r'(?:([A-Za-z]{2,}):\s*)?(?:"([^"]*)"|(\S+))')
 
 
-def describe(source: Source, document: Document) -> dict[str, str]:
-    return {name: str(value) for name, key in KEYS.items() if (value := key.read(source, document))}
+def describe(source: Source, document: Document, member: Member | None = None) -> dict[str, str]:
+    """A member has its own title, author, type and date, and shares the rest with its document."""
+    if member:
+        document = replace(
+            document, title=member.title, author=member.author, kind=member.kind, date=member.date, pages=None
+        )
+    facts = {name: str(value) for name, key in KEYS.items() if (value := key.read(source, document))}
+    return facts | {"part": member.part} if member else facts
 
 
 def condition(query: str) -> Callable[[dict[str, str]], bool]:

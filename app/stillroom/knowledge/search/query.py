@@ -7,7 +7,7 @@ from stillroom.knowledge.terms import is_lone_character, telling_words, words
 
 MAX_QUERY_TERMS = 64
 
-_COMPOUND = re.compile(r"[^\W_]+(?:[-_./,:][^\W_]+)+")
+_COMPOUND = re.compile(r"§+\s?[^\W_]+(?:\.[^\W_]+)*|[^\W_]+(?:[-_./,:][^\W_]+)+")
 _QUOTED = re.compile(r'["“„«]([^"“”„«»]+)["”“»]')
 _TOKEN = re.compile(r"[A-Za-z0-9]+(?:[-_/][A-Za-z0-9]+)*")
 _NUMBERING = re.compile(r"(?<!\d)(?!(?:19|20)\d\d(?!\d))\d{3}")

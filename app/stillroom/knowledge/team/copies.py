@@ -1,11 +1,11 @@
 """Bring the team's copies of a source's documents into line with that source."""
 
-from stillroom.extract.blocks import About
+from stillroom.extract.extraction import About
+from stillroom.knowledge.ingest.reader_process import Extracted, Pieces
+from stillroom.knowledge.ingest.versions import versions_from
 from stillroom.knowledge.local.store import LocalStore
-from stillroom.knowledge.reader import Extracted
 from stillroom.knowledge.records import Document, Source, Status
 from stillroom.knowledge.team.store import TeamStore
-from stillroom.knowledge.versions import versions_from
 
 
 class Copies:
@@ -80,13 +80,16 @@ class Copies:
         team.set_origin(copy_id, self._source.id, id)
         team.set_password(copy_id, password := here.password(id))
         team.save_scans(copy_id, here.scans(id))
+        team.save_regions(copy_id, here.regions(id))
         for other in (each for each in earlier if each is not serving):
             team.trash.put(other, team.document(copy_id))
         published = here.index.published(id)
         if document.status is not Status.READY or published is None or published.space_id not in self._spaces:
             return "queued"
         about = About(document.kind, document.title, document.author, document.date, document.pages)
-        extracted = Extracted(here.text(id) or "", about, document.warning, document.locked, bool(password))
+        is_due = document.due_for_reread or document.rebuilding
+        extracted = Extracted(here.text(id) or "", about, document.warning, document.locked, bool(password), is_due)
+        pieces = Pieces(here.index.rows(id), here.structure.records(id), here.structure.members([id]).get(id, []))
         vectors = list(here.index.vectors.read(published.space_id, published.chunk_ids).values())
-        team.queue.save(copy_id, extracted, here.index.rows(id), self._spaces[published.space_id], vectors)
+        team.queue.save(copy_id, extracted, pieces, self._spaces[published.space_id], vectors, document.reader)
         return "copied"

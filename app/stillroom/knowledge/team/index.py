@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from stillroom.core.errors import InvalidInput
-from stillroom.knowledge.index.index import CHUNK_COLUMNS, Index
+from stillroom.knowledge.index.index import CHUNK_COLUMNS, ChunkRow, Index
 from stillroom.knowledge.index.labels import labels_of
 from stillroom.knowledge.index.selection import Selections
 from stillroom.knowledge.records import Document
@@ -16,7 +16,7 @@ from stillroom.network.team.link import Link
 
 MOST_CHUNKS = 1 << 20
 _AT_ONCE = 500
-_CHUNK_TYPES = ("bigint", "text", "integer", "text", "text", "integer", "integer", "text", "text")
+_CHUNK_TYPES = ("bigint", "text", "integer", "text", "text", "integer", "integer", "text", "text", "text")
 
 
 class TeamSelections(Selections):
@@ -33,10 +33,8 @@ class TeamIndex(Index):
         self.vectors: TeamVectors = TeamVectors(link)
         self.selections = TeamSelections(link)
 
-    def publish(
-        self, document: Document, rows: Sequence[Sequence[Any]], space_id: int, vectors: Sequence[bytes]
-    ) -> None:
-        """In place of what it had before, within the caller's transaction. Each row is a chunk's `CHUNK_COLUMNS`."""
+    def publish(self, document: Document, rows: Sequence[ChunkRow], space_id: int, vectors: Sequence[bytes]) -> None:
+        """In place of what it had before, within the caller's transaction."""
         if len(rows) > MOST_CHUNKS:
             raise InvalidInput(f"A team's document can have at most {MOST_CHUNKS:,} passages.")
         run, texts = self._database.run, labels_of(self._database, document.id)
@@ -59,7 +57,7 @@ class TeamIndex(Index):
             run(
                 "INSERT INTO chunk_words (published_id, source_id, id, words)"
                 " SELECT ?, ?, * FROM unnest(?::bigint[], ?::tsvector[])",
-                *(*owner, ids, list(as_tsvectors(document.name, [(row[3], row[-1]) for row in batch]))),
+                *(*owner, ids, list(as_tsvectors(document.name, [(row.heading, row.text) for row in batch]))),
             )
             run(
                 "INSERT INTO vectors (published_id, source_id, space_id, id, vector)"

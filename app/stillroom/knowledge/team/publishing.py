@@ -11,7 +11,7 @@ from stillroom.core.errors import Cancelled, InvalidInput
 from stillroom.core.principal import Principal
 from stillroom.core.text import counted, fold
 from stillroom.knowledge.filters import Filters
-from stillroom.knowledge.ingestion import Ingestion
+from stillroom.knowledge.ingest.scheduler import Ingestion
 from stillroom.knowledge.local.store import LocalStore
 from stillroom.knowledge.records import Source
 from stillroom.knowledge.sources import Sources

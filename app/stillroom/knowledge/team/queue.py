@@ -3,12 +3,12 @@
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from stillroom.core.errors import StillroomError
-from stillroom.knowledge.queue import NEW, REBUILDING, UNSETTLED, Queue
-from stillroom.knowledge.reader import Extracted
-from stillroom.knowledge.records import Document
+from stillroom.knowledge.ingest.queue import DUE_FOR_REREAD, NEW, REBUILDING, UNSETTLED, Queue
+from stillroom.knowledge.ingest.reader_process import Extracted, Pieces
+from stillroom.knowledge.records import READER, Document
 
 if TYPE_CHECKING:
     from stillroom.knowledge.team.store import TeamStore
@@ -17,6 +17,7 @@ _CLAIM = 1
 """The class of an advisory lock."""
 _LOOKED_AT = 200
 """More than there are computers at work."""
+_WAITING = (NEW, REBUILDING, DUE_FOR_REREAD)
 _IN_HAND = "(status IN ('extracting', 'chunking', 'embedding') OR (status = 'ready' AND rebuild = 'extracting'))"
 
 
@@ -32,7 +33,7 @@ class TeamQueue(Queue):
         self._store = store
 
     def sources_with_work(self) -> set[str]:
-        sql = f"SELECT source_id FROM documents WHERE {NEW} UNION SELECT source_id FROM documents WHERE {REBUILDING}"
+        sql = " UNION ".join(f"SELECT source_id FROM documents WHERE {each}" for each in _WAITING)
         return {id for (id,) in self._database.run(sql)}
 
     def spaces_in_use(self, source_id: str) -> set[int]:
@@ -44,7 +45,7 @@ class TeamQueue(Queue):
 
     @contextmanager
     def claim(self, source_ids: Sequence[str], stop: threading.Event) -> Iterator[Document | None]:
-        """The one that has waited longest and that nobody has. New documents go before rebuilds."""
+        """The one that has waited longest and that nobody has. New documents go first, and rereading last."""
         with self._store.database.holding(stop) as lease:
             try:
                 yield self._take(source_ids)
@@ -61,35 +62,47 @@ class TeamQueue(Queue):
         self._database.run("UPDATE documents SET status = 'embedding' WHERE id = ? AND status = 'extracting'", id)
 
     def finish(
-        self, id: str, extracted: Extracted, rows: Sequence[Sequence[Any]], space_id: int, vectors: Sequence[bytes]
+        self, id: str, extracted: Extracted, pieces: Pieces, space_id: int, vectors: Sequence[bytes], *, reread: bool
     ) -> None:
         """Of a claimed document, unless it has been deleted or cancelled meanwhile."""
         with self._database.transaction():
-            if self._status(id) and self.is_being_read(id):
-                self.save(id, extracted, rows, space_id, vectors)
+            if self._status(id) and self.is_wanted(id, reread=reread):
+                self.save(id, extracted, pieces, space_id, vectors)
 
     def save(
-        self, id: str, extracted: Extracted, rows: Sequence[Sequence[Any]], space_id: int, vectors: Sequence[bytes]
+        self,
+        id: str,
+        extracted: Extracted,
+        pieces: Pieces,
+        space_id: int,
+        vectors: Sequence[bytes],
+        reader: int = READER,
     ) -> None:
         """Make it ready, within the caller's transaction."""
+        self._note_reader(id, reader)
+        self._store.structure.save(id, pieces.structure, pieces.members, staged=False)
         self._save_facts(id, extracted)
-        sql = "INSERT INTO texts VALUES (?, ?) ON CONFLICT (document_id) DO UPDATE SET text = excluded.text"
+        sql = "INSERT INTO texts (document_id, text) VALUES (?, ?)"
+        sql += " ON CONFLICT (document_id) DO UPDATE SET text = excluded.text"
         self._database.run(sql, id, extracted.text)
         (document,) = self._store.with_ids([id])
-        self._store.index.publish(document, rows, space_id, vectors)
+        self._store.index.publish(document, pieces.chunks, space_id, vectors)
         if document.replaces and (earlier := self._store.document(document.replaces)):
             self._store.trash.put(earlier, document)
         sql = "UPDATE documents SET status = 'ready', rebuild = nullif(rebuild, 'extracting'), chunks = ? WHERE id = ?"
-        self._database.run(sql, len(rows), id)
+        self._database.run(sql, len(pieces.chunks), id)
 
     def _take(self, source_ids: Sequence[str]) -> Document | None:
-        for waiting in (NEW, REBUILDING):
-            sql = f"SELECT id, rowid FROM documents WHERE {waiting} AND source_id = ANY (?) ORDER BY rowid LIMIT ?"
+        for waiting in _WAITING:
+            order = "reread DESC, rowid" if waiting == DUE_FOR_REREAD else "rowid"
+            sql = f"SELECT id, rowid FROM documents WHERE {waiting} AND source_id = ANY (?) ORDER BY {order} LIMIT ?"
             for id, number in self._database.run(sql, list(source_ids), _LOOKED_AT):
                 if self._database.value(f"SELECT pg_try_advisory_lock({_CLAIM}, ?::integer)", number):
                     with self._database.transaction():
                         if self._status(id) and self.unsettled([id]):  # Another may have finished it since.
                             self._begin_reading(id)
+                            return self._store.document(id)
+                        if self.urgency(id) is not None:
                             return self._store.document(id)
                     self._database.run("SELECT pg_advisory_unlock_all()")
         return None

@@ -63,10 +63,14 @@ class TeamVectors:
             ("source_id", selection.source_ids) if selection.is_whole else ("published_id", selection.documents)
         )
 
+        parts = selection.parts
+        in_parts = [id for spans in parts.values() for span in spans for id in span]
+
         def nearest(vector: str) -> list[int]:
             sql = f"SELECT id FROM vectors WHERE space_id = {space_id:d} AND {column} = ANY (?)"
+            sql += " AND (published_id != ALL (?::bigint[]) OR id = ANY (?::bigint[]))"
             sql += f" ORDER BY {vector} {_OPERATORS[self._distances[space_id]]} ?::halfvec LIMIT ?"
-            return [id for (id,) in self._link.run(sql, list(among), query, count)]
+            return [id for (id,) in self._link.run(sql, list(among), list(parts), in_parts, query, count)]
 
         if selection.size > SCANNED_EXACTLY:
             self._link.run(

@@ -41,12 +41,13 @@ class TeamWords:
     def best(self, expression: Expression, selection: Selection, limit: int | None) -> dict[int, float]:
         terms, size = [as_tsquery(each).strip("()") for each in wanted_phrases(expression)], selection.store_size
         counts = self._frequencies(terms, size, roughly=True)
+        is_checked = has_near(expression) or bool(selection.parts)
         weights = [rarity(count, size) / _RANK_OF_ONE for count in counts]
         rows = self._link.run(
             "SELECT * FROM best_matches(?::tsquery, ?::tsquery[], ?::real[], ?, ?::bigint[], ?::integer)",
-            *(as_tsquery(expression), terms, weights, *_within(selection), None if has_near(expression) else limit),
+            *(as_tsquery(expression), terms, weights, *_within(selection), None if is_checked else limit),
         )
-        scores = dict(rows)
+        scores = {id: score for id, score in rows if selection.has(id)}
         kept = self._checked(expression, scores) if has_near(expression) else scores
         return {id: scores[id] for id in itertools.islice(kept, limit)}
 
@@ -60,8 +61,11 @@ class TeamWords:
 
     def _matches(self, expressions: Sequence[Expression], selection: Selection, limit: int | None) -> list[list[int]]:
         sql = "SELECT * FROM matches(?::tsquery[], ?, ?::bigint[], ?::integer)"
-        rows = self._link.run(sql, list(map(as_tsquery, expressions)), *_within(selection), limit)
-        return _by_place(rows, len(expressions))
+        rows = self._link.run(
+            sql, list(map(as_tsquery, expressions)), *_within(selection), None if selection.parts else limit
+        )
+        found = _by_place((row for row in rows if selection.has(row[1])), len(expressions))
+        return [ids[:limit] for ids in found]
 
     def _frequencies(self, queries: Sequence[str], store_size: int, *, roughly: bool = False) -> list[int]:
         """A rare word's count is asked afresh unless `roughly`, as a word with a count of 0 is not looked for."""

@@ -8,7 +8,7 @@ from stillroom.core.changes import Changes, Topic
 from stillroom.core.errors import Away, NotFound
 from stillroom.core.principal import Principal
 from stillroom.core.text import fold, one_line, shorten
-from stillroom.knowledge.ingestion import Ingestion
+from stillroom.knowledge.ingest.scheduler import Ingestion
 from stillroom.knowledge.journal import ADDED
 from stillroom.knowledge.sources import Sources
 from stillroom.knowledge.store import Store

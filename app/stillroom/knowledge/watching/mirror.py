@@ -2,7 +2,7 @@
 
 import hashlib
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from pathlib import Path
 
@@ -10,11 +10,12 @@ from stillroom.core.errors import Cancelled, InvalidInput
 from stillroom.core.principal import Principal, Role
 from stillroom.core.text import one_line
 from stillroom.extract.formats import UNSUPPORTED
+from stillroom.knowledge.ingest.versions import supersede, versions_from
+from stillroom.knowledge.ingest.volumes import further_volumes, take_in_further, volume_name, volume_origin, volumes_of
+from stillroom.knowledge.ingest.walk import is_document
 from stillroom.knowledge.journal import DELETED, Journal
 from stillroom.knowledge.local.store import LocalStore
 from stillroom.knowledge.records import Source
-from stillroom.knowledge.versions import supersede, versions_from
-from stillroom.knowledge.walk import is_document, read_file
 from stillroom.knowledge.watching.records import State, Watch, WatchTable
 from stillroom.knowledge.watching.survey import Stamp, Survey, survey
 
@@ -94,7 +95,7 @@ class Mirror:
             if not is_document(file):
                 self._table.remember(source.id, path, stamp, UNSUPPORTED)
                 return ""
-            data = read_file(file)
+            data = next(volumes := volumes_of(file))
         except (InvalidInput, OSError) as error:  # Perhaps only until another program lets go of it.
             cause = f"It cannot be opened: {error.strerror}." if isinstance(error, OSError) else str(error)
             self._table.remember(source.id, path, _TRY_AGAIN, cause)
@@ -105,6 +106,9 @@ class Mirror:
             versions, sha256, problem = versions_from(store, source, path), hashlib.sha256(data).hexdigest(), None
             if twins := departed.get(sha256):
                 moved = versions_from(store, source, earlier := twins.pop())
+                for number, further in further_volumes(store, source, earlier).items():
+                    for version in further:
+                        store.move_document(version.id, volume_name(name, number), volume_origin(path, number))
                 for version in versions:
                     store.trash.put(version, moved[-1] if moved else None)
                 for version in moved:
@@ -114,9 +118,21 @@ class Mirror:
                 problem = _DECLINED
             else:
                 supersede(store, source, versions, name, path, data, self._note)
-            self._table.remember(source.id, path, stamp, problem)
+            is_whole = len(data) == stamp[0] and not further_volumes(store, source, path)
+            self._table.remember(source.id, path, stamp if is_whole or problem else _TRY_AGAIN, problem)
+        if not (is_whole or problem):
+            self._take_in_further(path, name, stamp, volumes)
         self._on_change()
         return earlier
+
+    def _take_in_further(self, path: str, name: str, stamp: Stamp, volumes: Iterator[bytes]) -> None:
+        try:
+            for _ in take_in_further(self._store, self._source, name, path, volumes, self._note):
+                self._on_change()
+        except InvalidInput as error:
+            self._table.remember(self._source.id, path, _TRY_AGAIN, str(error))
+        else:
+            self._table.remember(self._source.id, path, stamp, None)
 
     def _let_go(self, gone: set[str], now: Survey, before: int) -> None:
         documents = {path for path in gone if self._store.at_path(self._source.id, path)}
@@ -133,9 +149,11 @@ class Mirror:
     def _put_in_trash(self, paths: Iterable[str]) -> None:
         for path in paths:
             with self._store.database.transaction():
-                for version in (versions := versions_from(self._store, self._source, path)):
-                    self._store.trash.put(version, None if version is versions[-1] else versions[-1])
-                    self._note(DELETED, self._source, document=version.name, kept_in="the trash")
+                further = further_volumes(self._store, self._source, path).values()
+                for versions in (versions_from(self._store, self._source, path), *further):
+                    for version in versions:
+                        self._store.trash.put(version, None if version is versions[-1] else versions[-1])
+                        self._note(DELETED, self._source, document=version.name, kept_in="the trash")
                 self._table.forget(self._source.id, [path])
             self._on_change()
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from stillroom.knowledge.walk import is_litter, path_text
+from stillroom.knowledge.ingest.walk import is_litter, path_text
 
 Stamp = tuple[int, int]
 """A file's size, and when it was last changed."""

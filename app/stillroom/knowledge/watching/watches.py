@@ -12,11 +12,11 @@ from stillroom.access.rules import Level
 from stillroom.core.changes import Changes, Topic
 from stillroom.core.errors import Cancelled, InvalidInput, NotFound, StillroomError
 from stillroom.core.principal import Principal
-from stillroom.knowledge.ingestion import Ingestion
+from stillroom.knowledge.ingest.scheduler import Ingestion
+from stillroom.knowledge.ingest.walk import is_litter, path_text
 from stillroom.knowledge.local.store import LocalStore
 from stillroom.knowledge.records import Source
 from stillroom.knowledge.sources import Sources
-from stillroom.knowledge.walk import is_litter, path_text
 from stillroom.knowledge.watching.mirror import Mirror
 from stillroom.knowledge.watching.records import Watch, WatchTable
 

@@ -1,0 +1,1 @@
+"""A document's outline: its headings, its numbered clauses, and the terms that it defines."""

@@ -1,0 +1,76 @@
+"""What a user may read of a document's structure: its outline, its clauses and definitions, tables and members."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+
+from stillroom.core.citation import Citation, Passage
+from stillroom.core.errors import Away, NotFound
+from stillroom.core.principal import Principal
+from stillroom.core.structure import Member, Section, TableCell, TableOutline
+from stillroom.core.text import shorten
+from stillroom.knowledge.documents import Documents
+from stillroom.knowledge.references import Reference, find_definition, find_section, references_in
+from stillroom.knowledge.sources import Sources
+from stillroom.knowledge.structure import rows_from
+
+
+class Contents:
+    """A `reference` names a document, as for `Documents`. One that an older reader has read has no structure yet."""
+
+    def __init__(self, sources: Sources, documents: Documents) -> None:
+        self._sources = sources
+        self._documents = documents
+
+    def outline(self, principal: Principal, reference: str) -> list[Section]:
+        store, document = self._documents.open(principal, reference)
+        return store.structure.sections(document.id)
+
+    def clause(self, principal: Principal, reference: str, name: str) -> str:
+        """The words of the clause with this number, or of the definition of this term."""
+        store, document = self._documents.open(principal, reference)
+        with store.database.transaction(write=False):
+            found = find_section(store.structure.sections(document.id), name)
+            if not (place := found or find_definition(store.structure.definitions(document.id), name)):
+                raise NotFound(f"{document.name} has no clause or defined term “{shorten(name, 80)}”.")
+            return store.text_between(document.id, place.start, place.end)
+
+    def references(
+        self, principal: Principal, passage: Passage, start: int, end: int
+    ) -> list[tuple[Reference, Citation]]:
+        """What this range of a passage's text refers to, each with the passage in which that begins."""
+        store, document = self._documents.open(principal, passage.document_id)
+        start, found = max(start, passage.lead), []
+        with store.database.transaction(write=False):
+            known = store.structure.sections(document.id), store.structure.definitions(document.id)
+            for each in references_in(passage.text[start:end], passage.start + start - passage.lead, *known):
+                for target in store.index.passages_between(document.id, each.start, each.start + 1)[-1:]:
+                    shift = target.lead - target.start
+                    span = each.start + shift, min(each.end + shift, len(target.text))
+                    found += [(each, Citation(0, target, (span,)))] if target.part == passage.part else []
+        return found
+
+    def tables(self, principal: Principal, reference: str) -> list[TableOutline]:
+        store, document = self._documents.open(principal, reference)
+        return store.structure.tables(document.id)
+
+    def cells(self, principal: Principal, reference: str, table: TableOutline) -> list[list[TableCell]]:
+        """Row by row, the headers first."""
+        return [row for run in self.rows_as_stored(principal, reference, table) for row in rows_from(run).cells(table)]
+
+    def rows_as_stored(self, principal: Principal, reference: str, table: TableOutline) -> list[str]:
+        store, document = self._documents.open(principal, reference)
+        return store.structure.rows_as_stored(document.id, table.number)
+
+    def members(self, principal: Principal, source: str, ids: Sequence[str]) -> dict[str, list[Member]]:
+        """Of those of a source's documents that have any."""
+        store = self._sources.store_of(found := self._sources.find(principal, source))
+        own = [id for id, source_id in store.sources_of(ids).items() if source_id == found.id]
+        listed = store.structure.members(own)
+        return {id: [each.member for each in members if each.member.part] for id, members in listed.items()}
+
+    def hurry(self, principal: Principal, sources_by_document: Mapping[str, str]) -> None:
+        """A question is about these documents. If they are yet to be read closely, that comes next."""
+        for source in set(sources_by_document.values()):
+            with suppress(Away):
+                store = self._sources.store_of(self._sources.find(principal, source))
+                store.queue.hurry([id for id, its_source in sources_by_document.items() if its_source == source])

@@ -1,0 +1,1 @@
+"""The path of a file: found, taken in, queued, read, cut into chunks and embedded."""
