@@ -32,7 +32,7 @@ def test_a_marker_opens_its_passage(person):
     person.ask("What is the monthly fee?").text.anchorClicked.emit(QUrl("citation:1"))
     pane = person.chat.citations
     assert pane.document.text() == "agreement.pdf"
-    assert pane.place.text().startswith("Page 2  ·  Work  ·  Score 0.")
+    assert pane.place.text().startswith("Page 2  ·  section 3  ·  Work  ·  Score 0.")
     person.wait(lambda: pane.viewer.pages.canvas.isVisible())
     assert (pane.viewer.pages.page, bool(pane.viewer.pages.canvas.highlights.support)) == (2, True)
 

@@ -52,7 +52,7 @@ def test_a_remote_model_is_labelled_and_asks_before_it_reads_the_vault(library, 
     person.fill({"Model server's address, such as http://server:8080/v1": imitation.url})
     person.click("Connect")
     person.wait_to_see("questions and passages go to a program on this computer")
-    person.click("Use large (remote)")
+    person.click("Use large")
     person.wait(lambda: getattr(person.workspace.models.current(library.owner), "id", None) == CHAT)
     person.view.show_chat(None)
     imitation.replies = [["The rent is EUR 1,275."]]

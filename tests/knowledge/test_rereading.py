@@ -1,5 +1,7 @@
 """Documents are read again in the background, without ever getting worse."""
 
+from filelock import FileLock
+
 from stillroom.knowledge.ingest import volumes
 from stillroom.knowledge.local.words import LocalWords
 from tests.storage.test_erasing import in_the_clear
@@ -10,7 +12,8 @@ from tests.team.test_structure_contract import mailbox
 
 
 def make_due(workspace):
-    workspace.ingestion.paused = True
+    with FileLock(workspace.ingestion._lock.lock_file):  # Once the reader's process has ended.
+        workspace.ingestion.paused = True
     (store := workspace.sources.stores[0]).database.run("UPDATE documents SET reread = 0, reader = 1")
     return store
 

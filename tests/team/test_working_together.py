@@ -8,7 +8,7 @@ import pytest
 from stillroom.access.rules import EVERYONE, Level
 from stillroom.core.errors import InvalidInput, StillroomError
 from stillroom.encoders.profile import EmbedderChoice
-from stillroom.knowledge.ingest.index_worker import Shift
+from stillroom.knowledge.ingest.index_worker import IndexWorker
 from stillroom.knowledge.records import Status
 from stillroom.knowledge.search.options import Mode
 from stillroom.tools.approval import Decision
@@ -95,8 +95,8 @@ def test_the_same_path_on_two_computers_is_two_documents(firm):
 
 
 def test_computers_share_the_queue_and_none_reads_what_another_has(firm, workspace, owner, monkeypatch):
-    read, plain = [], Shift.read
-    monkeypatch.setattr(Shift, "read", lambda *given: read.append((given[0], given[3].name)) or plain(*given))
+    read, plain = [], IndexWorker.read
+    monkeypatch.setattr(IndexWorker, "read", lambda *given: read.append((given[0], given[3].name)) or plain(*given))
     workspace.indexing.set_paused(owner, True)
     receipts = firm.admin.submit(*letters(firm.admin, 24))
     firm.share("Documents", EVERYONE, Level.WRITE)
@@ -106,7 +106,7 @@ def test_computers_share_the_queue_and_none_reads_what_another_has(firm, workspa
     done = [document for _, document in workspace.documents.wait(owner, "Documents", [r.document_id for r in receipts])]
     assert {document.status for document in done} == {Status.READY}
     assert sorted(name for _, name in read) == sorted(receipt.name for receipt in receipts)
-    assert len({shift for shift, _ in read}) > 1
+    assert len({worker for worker, _ in read}) > 1
     assert firm.sql("SELECT count(*), count(DISTINCT text) FROM chunks") == [(24, 24)]
 
 

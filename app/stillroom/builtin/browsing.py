@@ -3,6 +3,7 @@
 from typing import Any
 
 from stillroom.builtin.scope import SOURCE, Scope
+from stillroom.core.structure import HEADING_SEPARATOR
 from stillroom.core.text import bullets, counted
 from stillroom.knowledge.records import Counts, Document, Status
 from stillroom.tools.arguments import parameters
@@ -33,9 +34,8 @@ def browsing_tools(scope: Scope) -> list[Tool]:
             facts = {"id": document.id, "name": document.name, "type": document.kind, "status": document.status}
             if not headings:
                 return facts
-            titles = dict.fromkeys(
-                each.name for each in scope.contents.outline(caller.principal, document.id) if each.title
-            )
+            sections = scope.documents.sections(caller.principal, document.id)
+            titles = dict.fromkeys(title for path, _ in sections if path for title in path.split(HEADING_SEPARATOR))
             return facts | {"headings": list(titles)[:_HEADINGS]}
 
         def run() -> Output:

@@ -33,6 +33,7 @@ IN_PROSE = (
 """The digits of a number in running text, where a space or a stray comma may part two numbers."""
 
 _DIGIT, _WHOLE = re.compile(r"\d"), re.compile(r"[1-9][0-9]{0,17}")
+_WITH_CENTS, _CENT = re.compile(r"[1-9][0-9]{0,17}\.[0-9]{2}"), Decimal("0.01")
 _CURRENCY = f"(?:{'|'.join(map(re.escape, sorted(_CURRENCIES, key=len, reverse=True)))})"
 _AMOUNT = re.compile(
     rf"(?P<opening>[(+{re.escape(_MINUS)}\s]*)(?:(?P<before>{_CURRENCY})\.?(?<=\S))?(?P<inner>[(+{re.escape(_MINUS)}\s]*)"
@@ -100,8 +101,10 @@ def number_in_prose(digits: str) -> Decimal:
 
 def readings(text: str) -> dict[Mark, Amount]:
     """What all of the text means under each decimal mark that it fits. "1,200" fits both, and a word neither."""
-    if _WHOLE.fullmatch(text):  # Most cells of a large sheet.
+    if _WHOLE.fullmatch(text):  # These two are most cells of a large sheet.
         return dict.fromkeys(Mark, Amount(Decimal(text)))
+    if _WITH_CENTS.fullmatch(text):
+        return {Mark.POINT: Amount(Decimal(text), "", _CENT)}
     text = _FOOTNOTE_MARK.sub("", text.strip().translate(_FULL_WIDTH))
     if fraction := _FRACTION.search(text):
         return _with_fraction(text, fraction)

@@ -2,7 +2,7 @@
 
 import re
 
-_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*[mK]")
+_COLOUR_CODE = re.compile(rb"\x1b\[[\d;]*[mK]")
 
 
 def text_of(data: bytes, declared: str | None = None) -> str | None:
@@ -13,15 +13,12 @@ def text_of(data: bytes, declared: str | None = None) -> str | None:
     import chardet
     import webencodings
 
-    era, size = chardet.EncodingEra.MODERN_WEB, len(data) or 1
-    name = (
-        declared
-        if webencodings.lookup(declared or "")
-        else chardet.detect(data, encoding_era=era, max_bytes=size)["encoding"]
-    )
+    data, eras = _COLOUR_CODE.sub(b"", data), chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_ISO
+    is_declared = webencodings.lookup(declared or "") is not None
+    name = declared if is_declared else chardet.detect(data, encoding_era=eras, max_bytes=len(data) or 1)["encoding"]
     if not name:
         return None
     # Browsers and mail programs take some names for those of a larger encoding, and authors rely on that.
     codec = found.codec_info.name if name.lower() != "utf-16" and (found := webencodings.lookup(name)) else name
-    text = _COLOUR_CODE.sub("", data.decode(codec, errors="replace"))
+    text = data.decode(codec, errors="replace")
     return text.replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "").rstrip("\0\x1a")

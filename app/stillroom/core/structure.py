@@ -181,4 +181,4 @@ class RowInText:
 
     @property
     def end(self) -> int:
-        return self.cells[-1][1]
+        return self.start - (not self.lengths[0]) + sum(self.lengths) + len(CELL_SEPARATOR) * (len(self.lengths) - 1)

@@ -16,7 +16,7 @@ from stillroom.core.errors import InvalidInput
 from stillroom.core.structure import TableOutline
 from stillroom.core.table import Table
 from stillroom.core.text import printable, shorten
-from stillroom.evidence.tables.columns import Column, Shape, for_sql
+from stillroom.evidence.tables.columns import Column, Shape, Values, for_sql
 from stillroom.knowledge.structure import rows_from
 
 TIME_LIMIT_SECONDS = 10.0
@@ -62,6 +62,8 @@ class TableService(_Querying):
     def __init__(self, cancelled: threading.Event) -> None:
         super().__init__(cancelled, apsw.Connection(":memory:"))
         self._columns: list[Column] = []
+        self._values: dict[str, Values] = {}
+        self._filled: set[str] = set()
 
     def load(self, table: TableOutline, runs: Sequence[str], question: str) -> Shape:
         """`runs` are its rows as they are stored."""
@@ -69,15 +71,13 @@ class TableService(_Querying):
         shape, values = for_sql(table, list(map(rows_from, runs)), question)
         self._columns = columns = shape.columns
         kinds = (f'"{each.name}" {"NUMERIC" if each.kind == "number" else "TEXT COLLATE NOCASE"}' for each in columns)
-        with self._database as database:
-            database.execute(f"CREATE TABLE data ({', '.join(kinds)})")
-            database.executemany(
-                f"INSERT INTO data VALUES ({', '.join('?' * len(columns))})", zip(*values, strict=True)
-            )
+        self._database.execute(f"CREATE TABLE data ({', '.join(kinds)})")
+        self._values = dict(zip((column.name for column in columns), values, strict=True))
         return shape
 
     def query(self, sql: str, seconds: float, values: Mapping[str, Any] | None = None) -> tuple[Table, bool]:
         """It refuses what would be silently wrong, and keeps amounts in different currencies or units apart."""
+        self._fill_for(sql)
         try:
             result, calculated = super().query(sql, seconds, values), _calculated_with(sql, self._columns)
         except InvalidInput as error:
@@ -93,6 +93,20 @@ class TableService(_Querying):
                 raise InvalidInput(f"{column.name} cannot be added up, as it holds {column.kind}s{such_as}.")
         units_in = next((column.units_in for column in calculated if column.units_in), None)
         return self._for_each_unit(sql, seconds, values, units_in) or result if units_in else result
+
+    def _fill_for(self, sql: str) -> None:
+        """Most of the time for a large sheet goes into this, so only the columns that the query names are filled."""
+        has_all = "*" in re.sub(r"\(\s*\*\s*\)", "", sql)
+        named = [each for each in self._columns if has_all or each.name in sql.lower()] or self._columns[:1]
+        if (wanted := {name for each in named for name in (each.name, each.units_in) if name}) <= self._filled:
+            return
+        self._filled, self._database.authorizer = wanted, None
+        self._database.set_progress_handler(None)
+        names = ", ".join(f'"{name}"' for name in wanted)
+        with self._database as database:
+            database.execute("DELETE FROM data")
+            rows = zip(*(self._values[name] for name in wanted), strict=True)
+            database.executemany(f"INSERT INTO data ({names}) VALUES ({', '.join('?' * len(wanted))})", rows)
 
     def _for_each_unit(
         self, sql: str, seconds: float, values: Mapping[str, Any] | None, units_in: str

@@ -191,18 +191,12 @@ class _Outliner:
     def _leave_last_item(self, following: Sequence[Block]) -> None:
         """A paragraph after the last item of a list belongs to what the list is in."""
         upcoming = next((number for each in following if (number := number_at(each.text))), None)
-        while (
-            self.path
-            and self._paths
-            and self.path[-1] is self._paths[-1][-1]
-            and not self._numbering.open[-1].has_title
-        ):
-            last = self._numbering.open[-1]
-            if last.rank is Rank.SUBCLAUSE or (
-                upcoming and any(count.follows(last.count) for count in upcoming.counts)
-            ):
+        for clause, path in reversed(list(zip(self._numbering.open, self._paths, strict=True))):
+            has_successor = upcoming and any(count.follows(clause.count) for count in upcoming.counts)
+            if clause.has_title or clause.rank is Rank.SUBCLAUSE or has_successor:
                 return
-            self.path = self.path[:-1]
+            if self.path[-1:] == path[-1:]:
+                self.path = self.path[:-1]
 
     def _title_again(self, section: Section, block: Block) -> None:
         """Now that the next clause has been cut off, what is left may be a title alone."""

@@ -9,17 +9,18 @@ from stillroom.core.structure import Box
 
 _THIN = 2.0
 _TICK_BOX_SIDES = (4.5, 18.0)
+_STROKED_SIDE = 50
 _WHITE = 0.9
+
+Vector = dict[str, Any]
+"""A path as MuPDF lists it along with the text: its colour, and a box that for a stroke is far too large."""
 
 
 @dataclass(frozen=True, slots=True)
 class Fill:
     box: Box
-    colour: tuple[float, ...]
     order: int
     """Its place among all that is painted on the page."""
-    follows_text: bool
-    """False if only other paths were painted before it."""
 
 
 @dataclass
@@ -31,12 +32,19 @@ class Drawings:
     """Each with whether a mark is drawn in it."""
 
 
+def may_be_tick_box(vector: Vector) -> bool:
+    left, top, right, bottom = vector["bbox"]
+    return bool(
+        vector["stroked"] and abs(right - left - bottom + top) < 3 and _TICK_BOX_SIDES[0] < right - left < _STROKED_SIDE
+    )
+
+
 def drawings_on(page: pymupdf.Page) -> Drawings:
-    found, squares, marks, painted = Drawings(), dict[tuple[int, int], Box](), list[Box](), 0
+    """This takes as long as reading the page's text, so it is asked only where a `Vector` gives cause."""
+    found, squares, marks = Drawings(), dict[tuple[int, int], Box](), list[Box]()
     for path in page.get_cdrawings():
         left, top, right, bottom = box = path["rect"]
         width, height, items = right - left, bottom - top, path["items"]
-        follows_text, painted = path["seqno"] > painted, painted + len(path["type"])
         if min(width, height) < _THIN:
             found.rules.append(box)
         elif _is_tick_box(path, width, height):
@@ -52,7 +60,7 @@ def drawings_on(page: pymupdf.Page) -> Drawings:
                 else []
             )
             boxes = [box] if _is_rectangle(items) else [] if path.get("even_odd") else boxes
-            found.fills += [Fill(each, path["fill"], path["seqno"], follows_text) for each in boxes]
+            found.fills += [Fill(each, path["seqno"]) for each in boxes]
     found.tick_boxes = [(box, any(_is_mark_in(mark, box) for mark in marks)) for box in squares.values()]
     return found
 

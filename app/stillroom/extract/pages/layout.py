@@ -26,7 +26,7 @@ class PageContent:
     """The lines that run in each direction, the main one first."""
     find_regions: Callable[[list[Line]], list[Region]] = regions_among
     words: Callable[[Line], list[Line]] = words_by_share
-    rules: Sequence[Box] = ()
+    rules: Callable[[], Sequence[Box]] = list
     notes: list[tuple[str, Box]] = field(default_factory=list)
     """Comments, and the text of pictures."""
 
@@ -62,10 +62,11 @@ class Layout:
         above, below = self._margins.split(main)
         margins = {line for level in (*above, *below) for line in level}
         pieces = [*map(_as_margin, above), *self._body([line for line in main if line not in margins], content)]
+        pieces += map(_as_margin, below)
         for lines in others:
             is_stamp = len(lines) <= _STAMP_LINES
             pieces += [_as_margin([line]) for line in lines] if is_stamp else pieces_of(lines, self._joiner, None)
-        for piece in (*pieces, *map(_as_margin, below)):
+        for piece in pieces:
             self._sentences.add(piece)
         for text, box in content.notes:
             extraction.paragraph(text, box)
@@ -84,7 +85,7 @@ class Layout:
             # The model also takes lists and indented clauses for tables.
             if {line for piece in rough for line in piece.lines}.intersection(inside):
                 words = [word for line in inside for word in content.words(line)]
-                rows, header_rows = filled_grid(region, words, content.rules, self._joiner.join)
+                rows, header_rows = filled_grid(region, words, content.rules(), self._joiner.join)
                 if len(rows) > 1 and len(rows[0]) > 1:
                     tables.append(Piece(Kind.TABLE, inside, rows=rows, header_rows=header_rows))
                     lines = [line for line in lines if not _is_in(line, region)]

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from stillroom.core.structure import Box
 from stillroom.extract.block import Kind
 from stillroom.extract.lines import Line, enclose
+from stillroom.extract.outline.numbers import number_at
 from stillroom.extract.pages.columns import flows
 from stillroom.extract.pages.grouping import aligned, groups
 from stillroom.extract.pages.hyphens import Joiner
@@ -59,7 +60,9 @@ def _text(group: list[Row], joiner: Joiner, body_size: float | None) -> Piece:
     left, right = min(row.left for row in group), max(row.right for row in group)
     text = " ".join(first.cells)
     for above, row in itertools.pairwise(group):
-        text = joiner.join(text, " ".join(row.cells), short=above.right - left < 0.6 * (right - left))
+        line = " ".join(row.cells)
+        begins_an_item = text.endswith((":", ";", "; and", "; or")) and number_at(line) is not None
+        text = joiner.join(text, line, short=begins_an_item or above.right - left < 0.6 * (right - left))
     text, size = text[:-1].replace("\xad", "") + text[-1:], first.main.size
     is_full = last.right - left > (0.7 * (right - left) if len(group) > 1 else _FULL_LINE * size)
     piece = Piece(Kind.PARAGRAPH, _lines(group), text, last.main.size, ends_at_margin=is_full)

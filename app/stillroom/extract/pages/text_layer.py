@@ -13,7 +13,7 @@ import pymupdf
 from stillroom.core.structure import Box
 from stillroom.extract.lines import Line, enclose, words_by_share
 from stillroom.extract.pages.characters import LOOSE_ACCENT, add_tick_box, in_logical_order, join_accents, words_of
-from stillroom.extract.pages.drawings import Drawings, drawings_on
+from stillroom.extract.pages.drawings import Vector, drawings_on, may_be_tick_box
 from stillroom.extract.pages.unseen import RawLine, Unseen
 from stillroom.extract.symbols import as_seen
 
@@ -23,8 +23,8 @@ _UPRIGHT_GLYPH = re.compile(r"[\u3000-\u30ff\u3400-\u9fff\uac00-\ud7af\uff00-\uf
 _PRIVATE_USE = re.compile(r"[\uf020-\uf0ff]+")
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _ACROSS, _DOWN = (1, 0), (0, 1)
-# No other flag, so ligatures are spelled out and images are not decoded.
-_FLAGS = pymupdf.TEXT_MEDIABOX_CLIP
+# With these alone, ligatures are spelled out and images are not decoded.
+_FLAGS = pymupdf.TEXT_MEDIABOX_CLIP | pymupdf.TEXT_COLLECT_VECTORS | pymupdf.TEXT_LAZY_VECTORS
 
 
 @dataclass(frozen=True)
@@ -36,22 +36,23 @@ class TextLayer:
     """It is invisible: a scanner's own OCR, behind the picture."""
     is_upright: bool
     """Whether most of it runs from left to right on the page as it is stored."""
-    rules: list[Box]
+    rules: Callable[[], list[Box]]
     words: Callable[[Line], list[Line]]
 
 
 def text_layer(page: pymupdf.Page) -> TextLayer:
-    content, drawings = page.get_textpage(flags=_FLAGS), drawings_on(page)
-    raws = _raw_lines(content.extractDICT())
+    content, drawings = page.get_textpage(flags=_FLAGS), functools.cache(functools.partial(drawings_on, page))
+    raws, vectors = _lines_and_vectors(content.extractDICT())
     text = "\n".join("".join(span["text"] for span in raw["spans"]) for raw in raws)
     is_scan = 2 * sum(len(span["text"]) for raw in raws for span in raw["spans"] if span.get("alpha") == 0) > len(text)
-    unseen, right_to_left = Unseen(page, raws, drawings, is_scan=is_scan), len(_RIGHT_TO_LEFT.findall(text))
+    unseen, right_to_left = Unseen(page, raws, vectors, drawings, is_scan=is_scan), len(_RIGHT_TO_LEFT.findall(text))
+    tick_boxes = drawings().tick_boxes if any(map(may_be_tick_box, vectors)) else []
 
     @functools.cache
     def with_characters() -> list[RawLine]:
-        return _as_seen(page, _raw_lines(content.extractRAWDICT()), unseen, drawings)
+        return _as_seen(page, _lines_and_vectors(content.extractRAWDICT())[0], unseen, tick_boxes)
 
-    if right_to_left or unseen or drawings.tick_boxes or LOOSE_ACCENT.search(text):
+    if right_to_left or unseen or tick_boxes or LOOSE_ACCENT.search(text):
         raws = with_characters()
     mirrored = right_to_left > 0 and 2 * right_to_left > sum(map(str.isalpha, text))
     directions: dict[tuple[int, int], list[Line]] = defaultdict(list)
@@ -78,20 +79,40 @@ def text_layer(page: pymupdf.Page) -> TextLayer:
     _gather_vertical(directions)
     ordered = sorted(directions.values(), key=lambda lines: -sum(len(line.text) for line in lines))
     is_upright = bool(ordered) and ordered[0] is directions.get(_ACROSS) and not mirrored
-    return TextLayer(ordered, text, is_scan, is_upright, drawings.rules, words)
+    return TextLayer(ordered, text, is_scan, is_upright, lambda: drawings().rules, words)
 
 
-def _raw_lines(content: dict[str, Any]) -> list[RawLine]:
-    for number, block in enumerate(content["blocks"]):
-        for raw in block["lines"]:
-            raw["paragraph"] = number
-    return [raw for block in content["blocks"] for raw in block["lines"]]
+def _lines_and_vectors(content: dict[str, Any]) -> tuple[list[RawLine], list[Vector]]:
+    """MuPDF ends a paragraph wherever something is drawn, such as an underline. Here it goes on."""
+    raws, vectors, paragraph, is_interrupted = list[RawLine](), list[Vector](), 0, False
+    for block in content["blocks"]:
+        if "lines" not in block:
+            block["lines_before"], is_interrupted = len(raws), bool(raws)
+            vectors.append(block)
+        elif block["lines"]:
+            paragraph += not (is_interrupted and _follows(raws[-1], block["lines"][0]))
+            for raw in block["lines"]:
+                raw["paragraph"] = paragraph
+            raws += block["lines"]
+            is_interrupted = False
+    return raws, vectors
 
 
-def _as_seen(page: pymupdf.Page, raws: list[RawLine], unseen: Unseen, drawings: Drawings) -> list[RawLine]:
+def _follows(last: RawLine, raw: RawLine) -> bool:
+    """On the same line, or on the next without an indent."""
+    (left, top, _, bottom), height = raw["bbox"], last["bbox"][3] - last["bbox"][1]
+    drop = bottom - last["bbox"][3]
+    return bool(
+        abs(drop) < height / 2 or (drop > 0 and top - last["bbox"][3] < 0.3 * height and left < last["bbox"][0] + 1)
+    )
+
+
+def _as_seen(
+    page: pymupdf.Page, raws: list[RawLine], unseen: Unseen, tick_boxes: list[tuple[Box, bool]]
+) -> list[RawLine]:
     unseen.remove_from(raws)
-    fields = [widget.rect for widget in page.widgets()] if drawings.tick_boxes else []
-    for box, is_ticked in drawings.tick_boxes:
+    fields = [widget.rect for widget in page.widgets()] if tick_boxes else []
+    for box, is_ticked in tick_boxes:
         if not any(field.intersects(box) for field in fields):
             add_tick_box(raws, box, is_ticked)
     for raw in raws:

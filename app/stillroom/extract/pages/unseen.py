@@ -1,17 +1,17 @@
 """Take out of a PDF page's text what a person does not see there, or sees struck out."""
 
 import functools
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
 import pymupdf
 
 from stillroom.core.structure import Box
-from stillroom.extract.pages.drawings import Drawings
+from stillroom.extract.pages.drawings import Drawings, Fill, Vector
 
 BLACKED_OUT = "[blacked out]"
-_ALIKE = 0.1
+_ALIKE = 25
 """Colours that differ by less in each channel cannot be told apart."""
 _PIXELS_ACROSS, _EVEN = 1200, 24
 
@@ -22,12 +22,24 @@ RawLine = dict[str, Any]
 class Unseen:
     """Looking at each character is slow, so it first finds out from the lines whether there is any cause to."""
 
-    def __init__(self, page: pymupdf.Page, lines: Sequence[RawLine], drawings: Drawings, *, is_scan: bool) -> None:
+    def __init__(
+        self,
+        page: pymupdf.Page,
+        lines: Sequence[RawLine],
+        vectors: Sequence[Vector],
+        drawings: Callable[[], Drawings],
+        *,
+        is_scan: bool,
+    ) -> None:
+        """Each vector knows how many `lines_before` it were painted."""
         self._page = page
-        boxes = np.array([line["bbox"] for line in lines]).reshape(-1, 4)
-        self._strikes = _strikes(lines, boxes, drawings.rules)
-        self._covers = [] if is_scan else self._find_covers(boxes, drawings)
-        self._blank = [] if is_scan else [box for box in _like_their_ground(lines, drawings) if self._is_blank(box)]
+        boxes, fills = _as_array([line["bbox"] for line in lines]), [each for each in vectors if _is_solid(each)]
+        strokes = [each["bbox"] for each in vectors if each["stroked"] or not _is_solid(each)]
+        self._strikes = _strikes(lines, boxes, drawings().rules) if _crossing(strokes, boxes).any() else []
+        is_earlier = np.arange(len(lines)) < np.array([each["lines_before"] for each in fills])[:, None]
+        is_painted_over = (_overlaps(_as_array([each["bbox"] for each in fills]), boxes) & is_earlier).any()
+        self._covers = [] if is_scan else self._find_covers(drawings().fills if is_painted_over else [])
+        self._blank = [] if is_scan else [box for box in _like_their_ground(lines, fills) if self._is_blank(box)]
 
     def __bool__(self) -> bool:
         return bool(self._strikes or self._covers or self._blank)
@@ -42,18 +54,16 @@ class Unseen:
             elif strikes := [rule for rule in self._strikes if _is_through(rule, span)]:
                 span["chars"] = [c for c in span["chars"] if not any(r[0] < _centre(c)[0] < r[2] for r in strikes)]
 
-    def _find_covers(self, boxes: Any, drawings: Drawings) -> list[tuple[Box, int]]:
+    def _find_covers(self, fills: Sequence[Fill]) -> list[tuple[Box, int]]:
         """The boxes and pictures that are painted over text, each with its place in the order of painting."""
-        late = [fill for fill in drawings.fills if fill.follows_text]
-        touching = _overlaps(np.array([fill.box for fill in late]).reshape(-1, 4), boxes).any(axis=1)
-        covers = [(fill.box, fill.order) for fill, touches in zip(late, touching, strict=True) if touches]
+        covers = [(fill.box, fill.order) for fill in fills]
         if not covers and not self._page.get_images():
             return []
         log = self._page.get_bboxlog()
         covers += [(box, order) for order, (kind, box) in enumerate(log) if kind == "fill-image"]
         orders = np.array([order for order, (kind, _) in enumerate(log) if kind in ("fill-text", "stroke-text")], int)
-        texts = np.array([log[order][1] for order in orders]).reshape(-1, 4)
-        over = _overlaps(np.array([box for box, _ in covers]).reshape(-1, 4), texts)
+        texts = _as_array([log[order][1] for order in orders])
+        over = _overlaps(_as_array([box for box, _ in covers]), texts)
         found = (cover for cover, row in zip(covers, over, strict=True) if (orders[row] < cover[1]).any())
         return [cover for cover in found if self._hides(*cover)]
 
@@ -128,16 +138,9 @@ class Unseen:
 
 def _strikes(lines: Sequence[RawLine], boxes: Any, rules: Sequence[Box]) -> list[Box]:
     """The rules that run through text, and end where it does. A chart's gridline goes on."""
-    level = [rule for rule in rules if rule[2] - rule[0] > max(3, rule[3] - rule[1])]
-    if not level or not len(boxes):
-        return []
-    edges, height = np.array(level), boxes[:, 3] - boxes[:, 1]
-    y = ((edges[:, 1] + edges[:, 3]) / 2)[:, None]
-    crossing = (boxes[:, 1] + 0.35 * height < y) & (y < boxes[:, 3] - 0.25 * height)
-    crossing &= (boxes[:, 0] < edges[:, 2:3]) & (edges[:, 0:1] < boxes[:, 2])
-    found = []
+    crossing, found = _crossing(rules, boxes), []
     for at in np.flatnonzero(crossing.any(axis=1)):
-        rule, crossed = level[at], [lines[number] for number in np.flatnonzero(crossing[at]).tolist()]
+        rule, crossed = rules[at], [lines[number] for number in np.flatnonzero(crossing[at]).tolist()]
         spans = [span for line in crossed if line["dir"][0] > 0.99 for span in line["spans"] if _is_through(rule, span)]
         slack = max((span["size"] for span in spans), default=0)
         if (
@@ -149,28 +152,45 @@ def _strikes(lines: Sequence[RawLine], boxes: Any, rules: Sequence[Box]) -> list
     return found
 
 
+def _crossing(rules: Sequence[Box], boxes: Any) -> Any:
+    """For each rule, which lines it runs through at the height of their small letters."""
+    edges, height = _as_array(rules), boxes[:, 3] - boxes[:, 1]
+    y, is_level = (edges[:, 1:2] + edges[:, 3:4]) / 2, edges[:, 2:3] - edges[:, 0:1] > edges[:, 3:4] - edges[:, 1:2] + 2
+    is_through = (boxes[:, 1] + 0.35 * height < y) & (y < boxes[:, 3] - 0.25 * height)
+    return is_level & is_through & (boxes[:, 0] < edges[:, 2:3]) & (edges[:, 0:1] < boxes[:, 2])
+
+
+def _is_solid(vector: Vector) -> bool:
+    """Whether it is a filled shape, and more than a rule."""
+    return bool(not vector["stroked"] and vector["bbox"][3] - vector["bbox"][1] > 2)
+
+
+def _as_array(boxes: Sequence[Box]) -> Any:
+    return np.array(boxes, float).reshape(-1, 4)
+
+
 def _is_through(rule: Box, span: dict[str, Any]) -> bool:
     above_baseline = (span["origin"][1] - (rule[1] + rule[3]) / 2) / (span["size"] or 1)
     return bool(0.15 < above_baseline < 0.45 and span["bbox"][0] < rule[2] and rule[0] < span["bbox"][2])
 
 
-def _like_their_ground(lines: Sequence[RawLine], drawings: Drawings) -> Iterator[Box]:
+def _like_their_ground(lines: Sequence[RawLine], fills: Sequence[Vector]) -> Iterator[Box]:
     """The spans that are invisible, or may have the colour of what is behind them."""
     grounds: dict[int, list[Box] | None] = {}
     for span in (span for line in lines for span in line["spans"]):
         if (number := span["color"]) not in grounds:
-            colour = pymupdf.sRGB_to_pdf(number & 0xFFFFFF)
-            alike = (
-                f.box
-                for f in drawings.fills
-                if max(abs(a - b) for a, b in zip(colour, f.colour * 3, strict=False)) < _ALIKE
-            )
-            grounds[number] = None if min(colour) > 1 - _ALIKE else list(alike)
+            alike = [fill["bbox"] for fill in fills if _are_alike(number, fill["color"])]
+            grounds[number] = None if _are_alike(number, 0xFFFFFF) else alike
         boxes = grounds[number]
         if (boxes is None or span.get("alpha") == 0 or any(_has_centre(box, span["bbox"]) for box in boxes)) and len(
             span["text"].strip("._ ")
         ) > 1:
             yield tuple(span["bbox"])
+
+
+@functools.lru_cache(maxsize=1000)
+def _are_alike(first: int, second: int) -> bool:
+    return all(abs((first >> shift & 255) - (second >> shift & 255)) < _ALIKE for shift in (0, 8, 16))
 
 
 def _overlaps(firsts: Any, seconds: Any) -> Any:

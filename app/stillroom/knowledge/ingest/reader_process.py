@@ -1,5 +1,6 @@
 """Extract and chunk a document. This is the service in the reader's child process."""
 
+import gc
 import itertools
 import json
 import threading
@@ -21,6 +22,8 @@ from stillroom.knowledge.structure import Record, StoredMember, as_records
 
 _CHUNKS_PER_MESSAGE, _RECORDS_PER_MESSAGE = 200, 20
 _FRAME_TOKENS = 2
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
+"""At Python's own 700, collecting takes a third of the time for a large sheet."""
 
 
 @dataclass(frozen=True)
@@ -63,6 +66,7 @@ class Reader:
     def __init__(self, cancelled: threading.Event, tokenizer: Path, max_tokens: int) -> None:
         from stillroom.encoders.tokens import Tokens  # The parent imports this module too, for its messages.
 
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
         self._tokens = Tokens(tokenizer)
         self._words = frozenset(json.loads(tokenizer.read_bytes())["model"]["vocab"])
         self._max_tokens = max_tokens - _FRAME_TOKENS
