@@ -25,7 +25,8 @@ def test_quoted_lines_of_an_html_reply_are_marked():
 
 def test_an_invitation_gives_its_time_and_place():
     event = "SUMMARY:Survey|DTSTART;TZID=Europe/Paris:20250318T143000|DTEND:20250318T150000Z|LOCATION:Pier 4\\, gate B"
-    lines = f"BEGIN:VCALENDAR|METHOD:CANCEL|BEGIN:VEVENT|{event}|ORGANIZER;CN=Jo:mailto:jo@example.org|END:VEVENT|END:VCALENDAR"
+    event += "|ORGANIZER;CN=Jo:mailto:jo@example.org"
+    lines = f"BEGIN:VCALENDAR|METHOD:CANCEL|BEGIN:VEVENT|{event}|END:VEVENT|END:VCALENDAR"
     (mail := message("Survey", "See you.")).add_alternative(lines.replace("|", "\r\n"), "calendar")
     assert texts(read("a.eml", mail.as_bytes()))[-1].split("\n") == [
         *("Status: Cancelled", "Starts: 2025-03-18 14:30 CET", "Ends: 2025-03-18 15:00 UTC"),

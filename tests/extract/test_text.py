@@ -24,7 +24,8 @@ def delimited(rows, separator=",", **options):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-16-le", "utf-32", "cp1252"])
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 def test_text_and_tables_read_the_same_however_they_were_saved(encoding, line_end):
-    text = f"{FRENCH}\n\nLe locataire paie son loyer le premier jour de chaque mois, par virement sur le compte du bailleur."
+    rent = "Le locataire paie son loyer le premier jour de chaque mois, par virement sur le compte du bailleur."
+    text = f"{FRENCH}\n\n{rent}"
     assert read("a.txt", text.replace("\n", line_end).encode(encoding)).text == text
     assert read("a.csv", delimited(TABLE).replace("\n", line_end).encode(encoding)).text == AS_READ
 

@@ -4,6 +4,7 @@ from filelock import FileLock
 
 from stillroom.knowledge.ingest import volumes
 from stillroom.knowledge.local.words import LocalWords
+from stillroom.workers.worker import Worker
 from tests.storage.test_erasing import in_the_clear
 from tests.support.documents import LEASE, word
 from tests.support.office import converted
@@ -12,8 +13,7 @@ from tests.team.test_structure_contract import mailbox
 
 
 def make_due(workspace):
-    with FileLock(workspace.ingestion._lock.lock_file):  # Once the reader's process has ended.
-        workspace.ingestion.paused = True
+    workspace.ingestion.paused = True
     (store := workspace.sources.stores[0]).database.run("UPDATE documents SET reread = 0, reader = 1")
     return store
 
@@ -40,6 +40,8 @@ def test_a_document_stays_as_it_is_if_its_program_has_gone(library, workspace, o
     library.put("old.doc", old)
     make_due(workspace)
     monkeypatch.setenv("PATH", "")
+    with FileLock(workspace.ingestion._lock.lock_file):  # The tests' shared reader would keep the old PATH.
+        monkeypatch.setattr("stillroom.knowledge.ingest.index_worker.Worker", Worker)
     finish(library)
     (document,) = library.documents()
     assert (document.status, document.warning, document.reader) == ("ready", None, 1)

@@ -139,7 +139,7 @@ class Unseen:
 def _strikes(lines: Sequence[RawLine], boxes: Any, rules: Sequence[Box]) -> list[Box]:
     """The rules that run through text, and end where it does. A chart's gridline goes on."""
     crossing, found = _crossing(rules, boxes), []
-    for at in np.flatnonzero(crossing.any(axis=1)):
+    for at in np.flatnonzero(crossing.any(axis=1)).tolist():
         rule, crossed = rules[at], [lines[number] for number in np.flatnonzero(crossing[at]).tolist()]
         spans = [span for line in crossed if line["dir"][0] > 0.99 for span in line["spans"] if _is_through(rule, span)]
         slack = max((span["size"] for span in spans), default=0)
