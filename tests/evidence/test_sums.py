@@ -72,6 +72,13 @@ def test_a_note_below_the_table_is_no_row():
     assert shape.notes == ["Exported on 3 March 2024"]
 
 
+@pytest.mark.parametrize("typed", ["Genève.", "GENÈVE", "Gene\u0300ve", "\uff27enève"])
+def test_a_label_that_is_typed_another_way_is_the_same_label(typed):
+    _, query = sheet("city|cost", "Genève|7", "Bern|30", f"{typed}|8")
+    assert query("SELECT SUM(cost) FROM data GROUP BY city ORDER BY 1") == (("15",), ("30",))
+    assert query(f"{SUM} WHERE city = 'Genève'") == (("15",),)
+
+
 def test_subtotals_of_subtotals():
     rows = ["UK|North|5", "UK|North|6", "UK|North total|11", "UK|South|2", "UK|South total|2", "UK total||13"]
     rows += ["FR|West|4", "FR|West total|4", "FR total||4", "All||17"]

@@ -3,6 +3,7 @@
 import bisect
 import itertools
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -35,6 +36,8 @@ class Column:
     """Why it can be read in two ways, so that nothing may be worked out from it."""
     units_in: str = ""
     """The column that has each row's currency or unit, if they differ."""
+    has_variants: bool = False
+    """Whether it has texts that are typed differently and have the same `plain_spelling`."""
 
 
 @dataclass(frozen=True)
@@ -86,7 +89,15 @@ def _in_words(runs: Sequence[TableRows], row: int) -> str:
 
 
 def _of_texts(name: str, texts: Sequence[str], question: str, doubt: str = "") -> tuple[Column, Values]:
-    return Column(name, Holds.TEXT, _examples(texts, question), doubt=doubt), [text or None for text in texts]
+    distinct = set(texts)
+    has_variants = len(set(map(plain_spelling, distinct))) < len(distinct)
+    column = Column(name, Holds.TEXT, _examples(texts, question), doubt=doubt, has_variants=has_variants)
+    return column, [text or None for text in texts]
+
+
+def plain_spelling(text: str) -> str:
+    """Letter case, a closing full stop, full-width letters and the coding of an accent make no other value."""
+    return unicodedata.normalize("NFKC", text).casefold().rstrip(". ")
 
 
 def _of_values(column: Column, texts: Sequence[str], values: Values) -> tuple[Column, Values]:

@@ -1,5 +1,6 @@
 """The services that run a query in a child process: on one table of a document, or on a SQLite file."""
 
+import functools
 import gc
 import re
 import threading
@@ -16,7 +17,7 @@ from stillroom.core.errors import InvalidInput
 from stillroom.core.structure import TableOutline
 from stillroom.core.table import Table
 from stillroom.core.text import printable, shorten
-from stillroom.evidence.tables.columns import Column, Shape, Values, for_sql
+from stillroom.evidence.tables.columns import Column, Shape, Values, for_sql, plain_spelling
 from stillroom.knowledge.structure import rows_from
 
 TIME_LIMIT_SECONDS = 10.0
@@ -70,7 +71,8 @@ class TableService(_Querying):
         gc.disable()  # It would go through the growing lists again and again.
         shape, values = for_sql(table, list(map(rows_from, runs)), question)
         self._columns = columns = shape.columns
-        kinds = (f'"{each.name}" {"NUMERIC" if each.kind == "number" else "TEXT COLLATE NOCASE"}' for each in columns)
+        kinds = (f'"{each.name}" {_declared(each)}' for each in columns)
+        self._database.create_collation("spelling", _by_spelling)
         self._database.execute(f"CREATE TABLE data ({', '.join(kinds)})")
         self._values = dict(zip((column.name for column in columns), values, strict=True))
         return shape
@@ -158,6 +160,21 @@ class FileService(_Querying):
                     str(each) for (each,) in self._database.execute("SELECT name FROM pragma_table_info(?)", (name,))
                 ]
         return found
+
+
+def _declared(column: Column) -> str:
+    """A collation in Python is slow, so only a column that needs it has it."""
+    if column.kind == "number":
+        return "NUMERIC"
+    return "TEXT COLLATE spelling" if column.has_variants else "TEXT COLLATE NOCASE"
+
+
+_spelling = functools.cache(plain_spelling)
+
+
+def _by_spelling(left: str, right: str) -> int:
+    left, right = _spelling(left), _spelling(right)
+    return (left > right) - (left < right)
 
 
 def _calculated_with(sql: str, columns: Sequence[Column]) -> list[Column]:
