@@ -16,7 +16,7 @@ os.environ["QT_QPA_PLATFORM"] = os.environ.get("STILLROOM_TEST_PLATFORM", "offsc
 import hypothesis
 import pytest
 
-from stillroom.agent.menu import Likeness
+from stillroom.agent.actions.tool_shortlist import Likeness
 from stillroom.core.paths import Folders
 from stillroom.core.principal import Role
 from stillroom.encoders.catalogue import ENGLISH

@@ -28,6 +28,7 @@ from stillroom.builtin.files.merging import merging_tool
 from stillroom.builtin.files.reading import reading_file_tools
 from stillroom.builtin.files.unzipping import unzipping_tool
 from stillroom.builtin.files.writing import writing_file_tools
+from stillroom.builtin.lookups import lookup_tools
 from stillroom.builtin.mail import mail_tool
 from stillroom.builtin.ocr import ocr_tool
 from stillroom.builtin.reading import reading_tools
@@ -89,6 +90,7 @@ from stillroom.network.hub import Hub
 from stillroom.network.model_server import ModelServer
 from stillroom.network.switches import Switches
 from stillroom.sandbox.sandbox import Sandbox
+from stillroom.solvers.library import SEARCH
 from stillroom.storage.data_folder import DataFolder
 from stillroom.storage.handover import Handover
 from stillroom.storage.preferences import Preferences
@@ -206,11 +208,21 @@ class Workspace:
         self.pictures = Pictures(network, self.log)
         self.setups = Setups(self.agents, self.skills, self.toolbox, self.sources)
         self.jobs = Jobs(self.data, foreground)
-        self.chat = Chat(self.conversations, self.jobs, self.sources, self.models, self._agent, self.setups, foreground)
+        self.chat = Chat(
+            self.conversations,
+            self.jobs,
+            self.sources,
+            self.documents,
+            self.models,
+            self._agent,
+            self.setups,
+            foreground,
+        )
 
     def _register_tools(self, scope: Scope, network: Network) -> None:
+        self.toolbox.register(*research_tools(scope, self.finder))
         self.toolbox.register(
-            *research_tools(scope, self.finder),
+            *lookup_tools(scope, self.finder, self.toolbox.tools[SEARCH]),
             *checking_tools(scope, self.finder, self.checker),
             *browsing_tools(scope),
             *catalog_tools(scope),

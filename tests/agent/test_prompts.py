@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from stillroom.agent.menu import ALWAYS_LISTED
+from stillroom.agent.actions.tool_shortlist import ALWAYS_LISTED
 from tests.support.documents import LEASE
 from tests.support.scripted import ScriptedModel
 
@@ -72,7 +72,7 @@ def test_among_many_tools_the_relevant_few_come_after_the_fixed_prompt(library, 
 def test_the_examples_are_read_only_if_the_model_is_unsure_of_a_plain_question(library, likelihood, full_choices):
     library.put("lease.md", LEASE)
     model = ScriptedModel("1,275.", plans=[["search_knowledge"]])
-    model.likelihood = lambda *_: likelihood
+    model.likelihoods = lambda *_: [likelihood]
     assert library.ask("What about the late fee on the rent?", model=model)[1].citations
     assert len(model.choices) == full_choices
 

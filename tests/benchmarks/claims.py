@@ -32,7 +32,7 @@ TASK = "Going by the text alone, is the claim true, false or unknown? Reply with
 def by_chat_model(model):
     def odds(premise, claim, stop):
         messages = [Message("system", TASK), Message("user", f"Text: {premise}\n\nClaim: {claim}", fixed=0)]
-        true, false, unknown = (model.likelihood(messages, word, stop) for word in ("True", "False", "Unknown"))
+        true, false, unknown = model.likelihoods(messages, ("True", "False", "Unknown"), stop)
         return Odds(true / (true + false + unknown), false / (true + false + unknown))
 
     return lambda pairs, stop: [odds(*pair, stop) for pair in pairs]

@@ -14,7 +14,7 @@ from pathlib import Path
 
 import jsonschema
 
-from stillroom.agent.planning import arguments_prompt
+from stillroom.agent.actions.planning import arguments_prompt
 from stillroom.core.errors import StillroomError
 from stillroom.llm.local import LocalModel
 from stillroom.llm.model import Sampling

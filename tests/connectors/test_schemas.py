@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from llguidance import LLMatcher
 
-from stillroom.agent.planning import arguments_prompt
+from stillroom.agent.actions.planning import arguments_prompt
 from stillroom.connectors.mcp.schemas import tamed
 from stillroom.core.errors import InvalidInput
 from stillroom.llm.grammar import for_schema

@@ -135,7 +135,7 @@ def test_a_figure_survives_the_thought_of_a_real_reasoning_model():
 
 def test_the_likelihood_of_several_tokens_is_told_in_one_step(model):
     opening = [*CAPITAL, Message("assistant", "The capital of France")]
-    right, wrong = (model.likelihood(opening, f" is {city}.", threading.Event()) for city in ("Paris", "Rome"))
+    right, wrong = model.likelihoods(opening, [" is Paris.", " is Rome."], threading.Event())
     assert 1 > right > 0.5 > 0.01 > wrong
 
 

@@ -71,11 +71,11 @@ class Recorder(ScriptedModel):
 
     def __init__(self):
         super().__init__(plans=[])
-        self.schemas, self.likelihoods = [], []
+        self.schemas, self.scored = [], []
 
-    def likelihood(self, messages, text, stop):
-        self.likelihoods.append((messages, text))
-        return 0
+    def likelihoods(self, messages, texts, stop):
+        self.scored += [(messages, text) for text in texts]
+        return [0] * len(texts)
 
     def fill(self, messages, schema, stop):
         self.prompts.append(messages)
@@ -125,7 +125,7 @@ def asked(models_folder, tmp_path_factory):
         workspace.finder.find(Caller(user, model=model), "rent", None, options)
         draft_script(model, "Add two numbers", [], STOP)
         model.schemas += [tool.parameters for tool in workspace.toolbox.tools.values() if tool.listed]
-    model.prompts += [messages for messages, _ in (*model.choices, *model.likelihoods)]
+    model.prompts += [messages for messages, _ in (*model.choices, *model.scored)]
     return model
 
 
@@ -200,8 +200,8 @@ def test_a_choice_allows_each_ending_that_its_examples_teach(encoding, asked):
 
 
 def test_a_likelihood_counts_the_tokens_that_the_model_would_write(encoding, asked):
-    assert {text for _, text in asked.likelihoods} == {" search_knowledge\n", "Yes"}
-    for messages, text in asked.likelihoods:
+    assert {text for _, text in asked.scored} == {" search_knowledge\n", "Yes"}
+    for messages, text in asked.scored:
         target = encoding.target(messages, text)
         for more in ("", "\nRequest:", "."):
             written = encoding.vocabulary.tokenize(encoding.template.render(messages) + text + more)

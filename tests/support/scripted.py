@@ -18,8 +18,11 @@ class ScriptedModel:
     sees = False
     reading_speed = 0
 
-    def __init__(self, *replies, plans=None, arguments=(), context=4096):
-        self.uses_tools = plans is not None
+    def __init__(self, *replies, plans=None, arguments=(), kinds=(), odds=(), context=4096):
+        self.uses_tools = plans is not None or bool(kinds)
+        self.kinds = list(kinds)
+        self.odds = list(odds)
+        self.judged = []
         self.plans = list(plans or ())
         self.arguments = list(arguments)
         self.choices = []
@@ -35,15 +38,23 @@ class ScriptedModel:
     def prepare(self, messages, stop, *, think=False):
         pass
 
-    def likelihood(self, messages, text, stop):
-        return 0
+    def likelihoods(self, messages, texts, stop):
+        """Of a choice among replies, each of `odds` in turn. Otherwise it has no opinion."""
+        if len(texts) == 1:
+            return [0]
+        self.judged.append(messages[-1].content)
+        return self.odds.pop(0) if self.odds else [0] * len(texts)
 
     def count(self, messages, stop):
         return sum(len(message.content.split()) for message in messages)
 
     def choose(self, messages, choice, stop):
         """It heeds no grammar, as the worst of models would not."""
+        if choice.of == "kind":
+            return [self.kinds.pop(0)] if self.kinds else []
         self.choices.append((messages, choice))
+        if self.kinds and not self.plans:
+            return ["search_knowledge"]
         return list(self.plans.pop(0)) if self.plans else []
 
     def fill(self, messages, schema, stop):

@@ -2,13 +2,13 @@
 
 from collections.abc import Generator, Sequence
 
-from stillroom.agent.budget import CHARACTERS_PER_TOKEN
 from stillroom.agent.events import AgentEvent, Working
-from stillroom.agent.turn import Request
+from stillroom.agent.request import Request
 from stillroom.core.citation import Passage
 from stillroom.core.text import one_line, shorten
 from stillroom.llm.model import ChatModel, Message, Sampling
 from stillroom.llm.prompts import instructions
+from stillroom.solvers.tuning import CHARACTERS_PER_TOKEN
 
 _SUMMARY_TOKENS = range(30, 120)
 

@@ -5,15 +5,23 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from stillroom.core.citation import Citation, Mark, Passage
+from stillroom.core.naming import DocumentName
 from stillroom.core.parts import Part
 from stillroom.core.table import Table
 from stillroom.core.text import counted
+from stillroom.evidence.attribution import strip_markers
+from stillroom.solvers.question import OpenPage
+from stillroom.solvers.steps import ToolFinished as ToolFinished
+from stillroom.solvers.steps import ToolStarted as ToolStarted
+from stillroom.solvers.steps import Working as Working
 from stillroom.tools.tool import ToolResult
 
 
 class Outcome(StrEnum):
     ANSWERED = "answered"
     NOT_FOUND = "not found"
+    UNCLEAR = "unclear"
+    """Several documents fit the question equally, and the user is asked which is meant."""
     PASSAGES_ONLY = "passages only"
     UNDER_WAY = "under way"
     """A long reading goes on in the background, and its result will take the place of this."""
@@ -79,6 +87,10 @@ class Answer:
     """The question was a draft, and this is that draft with each claim checked."""
     attachments: tuple[Part, ...] = ()
     """Files and images."""
+    documents: tuple[DocumentName, ...] = ()
+    """Those that it was about. If the outcome is unclear, those among which the user is to choose."""
+    is_cut_off: bool = False
+    """It reached its length limit."""
 
     @property
     def flagged_text(self) -> str:
@@ -95,26 +107,18 @@ class Exchange:
 
     question: str
     answer: str
+    last_cited: OpenPage | None = None
 
-
-@dataclass(frozen=True)
-class Working:
-    activity: str
+    @property
+    def own_words(self) -> str:
+        """The answer without its markers, and without the quotes below it."""
+        text = strip_markers(self.answer)
+        return "\n".join(line for line in text.splitlines() if not line.startswith(">")).strip() or text
 
 
 @dataclass(frozen=True)
 class PassagesFound:
     passages: tuple[Passage, ...]
-
-
-@dataclass(frozen=True)
-class ToolStarted:
-    tool_name: str
-
-
-@dataclass(frozen=True)
-class ToolFinished:
-    result: ToolResult
 
 
 @dataclass(frozen=True)

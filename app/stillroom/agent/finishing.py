@@ -1,77 +1,106 @@
-"""Make the answer from a draft, however far that has come."""
+"""Make the answer from what has been recorded, however far the turn has come."""
 
-import time
-from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from stillroom.agent.events import Answer, Coverage, Outcome
 from stillroom.agent.prompt import describe_result
-from stillroom.agent.turn import Draft, Request
+from stillroom.agent.recorder import Grounds, Recorder
+from stillroom.agent.request import Request
 from stillroom.core.citation import Citation, CitedText, Passage
-from stillroom.core.text import as_markdown
+from stillroom.core.naming import DocumentName
+from stillroom.evidence.attribution import strip_markers
 from stillroom.evidence.checking.claims import Judge
 from stillroom.evidence.excerpts import Sentence
 from stillroom.evidence.writer import Writer
 from stillroom.knowledge.records import Counts
-from stillroom.knowledge.team.notices import LEFT_OUT
+from stillroom.knowledge.terms import words
+from stillroom.solvers.findings import Form
 from stillroom.tools.tool import ToolResult
 
-DECLINED = "The documents do not say."
 UNSUPPORTED = "No passage supports this answer, so your documents may not hold it. Check it before you rely on it."
+_MOST_QUOTES = 2
 
 
-def needs_check(draft: Draft) -> bool:
-    has_grounds = bool(draft.shown or draft.reported)
-    return draft.by_model and has_grounds and draft.outcome is Outcome.ANSWERED and draft.text.strip() != DECLINED
+@dataclass(frozen=True)
+class Facts:
+    """Of the turn as it ended, before its sentences were checked."""
+
+    first_token_seconds: float
+    seconds: float
+    counts: Counts | None
+    """None if the library had no part in it."""
+    team_left_out: bool
 
 
-def finish(request: Request, draft: Draft, counts: Counts | None, judge: Judge | None = None) -> Answer:
-    outcome, notices = draft.outcome, list(draft.notices)
-    if outcome is Outcome.PASSAGES_ONLY:
-        written = _quote_passages(draft.shown)
-    elif draft.text.strip() == DECLINED:
-        outcome, written = Outcome.NOT_FOUND, CitedText(DECLINED)
-    elif (known := draft.written) is not None:
-        written = known
-    else:
-        # A follow-up, or a request to act, cannot be read without what came before.
-        question = request.question.rstrip("?") if request.history or draft.reported else request.question
-        (writer := Writer()).write_answer(
-            draft.text, question, draft.shown, judge, list(map(_as_passage, draft.reported))
-        )
-        written = writer.finish()
-        if outcome is Outcome.ANSWERED and draft.needs_citations and not written.citations:
+def needs_check(recorder: Recorder) -> bool:
+    grounds = recorder.composition.grounds
+    has_grounds = grounds is not None and bool(grounds.shown or grounds.reported)
+    return has_grounds and bool(recorder.prose) and recorder.outcome is Outcome.ANSWERED
+
+
+def finish(request: Request, recorder: Recorder, facts: Facts, judge: Judge | None = None) -> Answer:
+    composition, notices, writer = recorder.composition, recorder.notices, Writer()
+    writer.include(composition.written)
+    if grounds := composition.grounds:
+        prose = _cited(recorder.prose, grounds, request, judge)
+        writer.write("\n\n" if composition.written.text else "")
+        writer.include(prose)
+        for sentences in _quotes(prose) if grounds.is_quoted and recorder.outcome is Outcome.ANSWERED else ():
+            writer.write_quote(sentences)
+        if recorder.outcome is Outcome.ANSWERED and grounds.shown and not (grounds.reported or prose.citations):
             notices.append(UNSUPPORTED)
-    seconds = (draft.ended or time.monotonic()) - draft.started
-    read = len({id for call in draft.calls for id in call.read_in_full})
-    left_out = any(notice.startswith(LEFT_OUT) for notice in notices)
+    written = writer.finish()
     return Answer(
-        "\n\n".join([written.text, *draft.listings]).strip(),
-        outcome,
-        written.citations,
-        draft.passages,
-        " ".join(notices) or None,
-        request.model.id if request.model else None,
-        draft.first_token or seconds,
-        seconds,
-        tuple(replace(call, written=None, table=None, parts=()) for call in draft.calls),
-        draft.reasoning.strip(),
-        draft.timing(),
-        written.marks,
-        Coverage(counts.ready, read, counts.failed, counts.partly_read, counts.indexing, left_out) if counts else None,
-        draft.table,
-        request.is_draft,
-        draft.attachments,
+        "\n\n".join([written.text, *composition.listings]).strip(),
+        recorder.outcome,
+        citations=written.citations,
+        passages=composition.passages,
+        notice=" ".join(notices) or None,
+        model=request.model.id if request.model else None,
+        first_token_seconds=facts.first_token_seconds,
+        seconds=facts.seconds,
+        tools=tuple(replace(call, written=None, table=None, parts=()) for call in recorder.calls),
+        reasoning=recorder.reasoning,
+        timing=recorder.timing(),
+        marks=written.marks,
+        coverage=_coverage(recorder, facts),
+        table=composition.table,
+        of_draft=request.is_draft,
+        attachments=composition.attachments,
+        documents=_documents(recorder, written.citations),
+        is_cut_off=recorder.ending.cut_off and not recorder.ending.looped,
     )
+
+
+def _cited(prose: str, grounds: Grounds, request: Request, judge: Judge | None) -> CitedText:
+    # A follow-up, or a request to act, cannot be read without what came before.
+    question = request.question.rstrip("?") if request.history or grounds.reported else request.question
+    facts, writer = list(map(_as_passage, grounds.reported)), Writer()
+    writer.write_answer(prose, question, grounds.shown, judge, facts, is_letter=grounds.form is Form.DRAFT)
+    return writer.finish()
+
+
+def _quotes(prose: CitedText) -> list[list[Sentence]]:
+    """The words that it cites, unless it only repeats them."""
+    said = " ".join(words(strip_markers(prose.text)))
+    cited = [each for each in prose.citations if " ".join(words(each.quote)) not in said]
+    return [[Sentence(each.passage, *span) for span in each.spans] for each in cited[:_MOST_QUOTES]]
+
+
+def _documents(recorder: Recorder, citations: tuple[Citation, ...]) -> tuple[DocumentName, ...]:
+    """What comes nearest to a question that has no answer is not what it was about."""
+    passages = [] if recorder.outcome is Outcome.NOT_FOUND else [each.passage for each in citations]
+    cited = (DocumentName(each.document_id, each.document, each.source_id) for each in passages if each.source_id)
+    return tuple(dict.fromkeys([*recorder.composition.documents, *cited]))
+
+
+def _coverage(recorder: Recorder, facts: Facts) -> Coverage | None:
+    if (counts := facts.counts) is None:
+        return None
+    read = len({id for call in recorder.calls for id in call.read_in_full})
+    searched = len(recorder.composition.documents) or counts.ready
+    return Coverage(searched, read, counts.failed, counts.partly_read, counts.indexing, facts.team_left_out)
 
 
 def _as_passage(result: ToolResult) -> Passage:
     return Passage("", "", "", "", None, "", describe_result(result, 4000), 0, 1, None)
-
-
-def _quote_passages(ranked: Sequence[Sentence]) -> CitedText:
-    best: dict[Passage, Sentence] = {}
-    for sentence in ranked:
-        best.setdefault(sentence.passage, sentence)
-    citations = tuple(Citation(n, s.passage, ((s.start, s.end),)) for n, s in enumerate(best.values(), 1))
-    return CitedText("\n\n".join(f"> {as_markdown(each.quote)} [{each.number}]" for each in citations), citations)

@@ -1,5 +1,7 @@
 """Keep a model's own tool-call markup out of an answer."""
 
+from collections.abc import Sequence
+
 _OPENINGS = ("<tool_call>", "<|tool_call", "<function=", "[TOOL_CALLS]", "<|python_tag|>")
 _BARE_CALLS = ('{"name":', '[{"name":', '{"tool":', '{"type":"function"')
 
@@ -34,3 +36,33 @@ class MarkupFilter:
 
     def flush(self) -> str:
         return "" if self.found else self._held
+
+
+class LabelFilter:
+    """Drops a prompt's label where the model copies it to the start of a line, and holds back a reply that declines."""
+
+    def __init__(self, labels: Sequence[str], declining: str) -> None:
+        self.has_declined = False
+        self._labels = labels
+        self._declining = declining
+        self._held = ""
+        self._is_line_start = self._is_first = True
+
+    def feed(self, text: str) -> str:
+        passed = ""
+        for piece in text.splitlines(keepends=True):
+            self._held += piece
+            if self._is_line_start:
+                for label in self._labels:
+                    self._held = self._held.removeprefix(label)
+                self._held = self._held.lstrip() if self._is_first else self._held
+                awaited = [*self._labels, *([f"{self._declining}\n\n"] if self._is_first and self._declining else [])]
+                if any(each.startswith(self._held) for each in awaited):
+                    continue
+            passed, self._is_line_start = passed + self._held, self._held.endswith("\n")
+            self._held, self._is_first = "", False
+        return passed
+
+    def flush(self) -> str:
+        self.has_declined = bool(self._declining) and self._held.strip() == self._declining
+        return "" if self.has_declined else self._held

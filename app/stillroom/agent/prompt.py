@@ -7,16 +7,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from stillroom.agent.budget import CHARACTERS_PER_TOKEN, excerpt_tokens
 from stillroom.agent.events import Exchange
+from stillroom.agent.request import Request
 from stillroom.agent.specs.setup import Setup
-from stillroom.agent.turn import Request
 from stillroom.core.errors import InvalidInput
 from stillroom.core.text import shorten
-from stillroom.evidence.attribution import strip_markers
-from stillroom.evidence.excerpts import Sentence, as_excerpts, within
+from stillroom.evidence.excerpts import Sentence, as_excerpts
 from stillroom.llm.model import ChatModel, Message
 from stillroom.llm.prompts import instructions
+from stillroom.solvers.findings import Form
 from stillroom.tools.capping import capped
 from stillroom.tools.tool import ToolResult, ToolStatus
 
@@ -31,30 +30,34 @@ _EARLIER_CHARACTERS = 600
 class Prompt:
     messages: list[Message]
     shown: list[Sentence]
+    material: str
 
 
 def fit_prompt(
-    model: ChatModel, request: Request, ranked: Sequence[Sentence], results: Sequence[ToolResult], notes: str = ""
+    model: ChatModel,
+    request: Request,
+    excerpts: Sequence[Sentence],
+    results: Sequence[ToolResult],
+    notes: str = "",
+    form: Form = Form.USUAL,
 ) -> Prompt:
     """Leave room for the answer by dropping the oldest exchanges, then the ends of results, then weak sentences.
 
-    `notes` go before the sentences.
+    `notes` go after the sentences.
     """
     stop, history = request.caller.stop, request.history
-    loaded = model.load(stop)
-    context, budget = loaded.context, excerpt_tokens(ranked, loaded.reading_speed, request.options.token_budget)
+    context = model.load(stop).context
     room = context - min(ANSWER_TOKENS, context // 4)
     dropped = max(0, len(history) - _ALWAYS_RECALLED) // _DROPPED_AT_ONCE * _DROPPED_AT_ONCE
-    earlier, shown = list(history[dropped:]), within(ranked, int(budget * CHARACTERS_PER_TOKEN))
+    earlier, shown = list(history[dropped:]), list(excerpts)
     most = _TEXT_CHARACTERS if any(map(_own_text, results)) else _RESULTS_CHARACTERS
     size = most // len(results) if results else 0
     while True:
-        material = [notes, as_excerpts(shown), *(describe_result(result, size) for result in results)]
-        messages = answer_messages(
-            request.setup, request.question, earlier, "\n\n".join(filter(None, material)), bool(results)
-        )
+        parts = [as_excerpts(shown), notes, *(describe_result(result, size) for result in results)]
+        material = "\n\n".join(filter(None, parts))
+        messages = answer_messages(request.setup, request.question, earlier, material, form, reporting=bool(results))
         if model.count(messages, stop) <= room:
-            return Prompt(messages, shown)
+            return Prompt(messages, shown, material)
         if earlier:
             del earlier[0]
         elif size > 200:
@@ -71,6 +74,13 @@ def fit_prompt(
                 else f"The question is too long for this model, which reads {context:,} tokens at a time. "
                 "Shorten it, or add the long text as a document and ask about that."
             )
+
+
+def asking_messages(model: ChatModel, request: Request, excerpts: Sequence[Sentence], asked: str) -> list[Message]:
+    """A solver's own question about the excerpts. Up to that question, it is the prompt of the answer."""
+    prompt = fit_prompt(model, request, excerpts, ())
+    *before, last = prompt.messages
+    return [*before, replace(last, content=f"{prompt.material}\n\n{asked}")]
 
 
 def describe_result(result: ToolResult, characters: int) -> str:
@@ -99,14 +109,30 @@ def _without_ids(value: Any) -> Any:
 
 
 def answer_messages(
-    setup: Setup, question: str, earlier: Sequence[Exchange], material: str, reporting: bool
+    setup: Setup,
+    question: str,
+    earlier: Sequence[Exchange],
+    material: str,
+    form: Form = Form.USUAL,
+    *,
+    reporting: bool = False,
 ) -> list[Message]:
     """A small model copies the material out, and forgets a skill, unless what it is to do comes last."""
-    skills, concise = setup.skill_instructions, setup.agent.concise and not setup.skill_instructions
-    manner = (" in one sentence, without a list" if reporting else " in one or two sentences") if concise else ""
-    request = f"{material}\n\nUsing only the text above, answer{manner}: {question}" if material else question
-    name = "report" if reporting else ("answer" if material else "converse") + "-freely" * (not concise)
+    skills, request = setup.skill_instructions, question
+    if material:
+        manner = _manner(setup, form, reporting=reporting)
+        request = f"{material}\n\nUsing only the text above, answer{f' {manner}' if manner else ''}: {question}"
+    name = "report" if reporting else "answer" if material else "converse"
+    if not reporting and (setup.shapes_prose or form in (Form.FULL, Form.DRAFT)):
+        name += "-freely"
     return _chat(setup, name, earlier, Message("user", f"{request}\n\n{skills}".rstrip()))
+
+
+def _manner(setup: Setup, form: Form, *, reporting: bool) -> str:
+    """An agent or a skill that shapes the prose decides its length."""
+    if setup.shapes_prose:
+        return form if form in (Form.DRAFT, Form.VERDICT) else ""
+    return "in one sentence, without a list" if reporting else form or "in one or two sentences"
 
 
 def image_messages(request: Request) -> list[Message]:
@@ -118,6 +144,6 @@ def _chat(setup: Setup, name: str, earlier: Sequence[Exchange], last: Message) -
     turns = []
     for exchange in earlier:
         turns.append(Message("user", shorten(exchange.question, _EARLIER_CHARACTERS)))
-        turns.append(Message("assistant", shorten(strip_markers(exchange.answer), _EARLIER_CHARACTERS)))
+        turns.append(Message("assistant", shorten(exchange.own_words, _EARLIER_CHARACTERS)))
     first, *rest = (*turns, replace(last, settled=0))
     return [Message("system", f"{setup.agent.prompt} {instructions(name)}".strip()), replace(first, fixed=0), *rest]

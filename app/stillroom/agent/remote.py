@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from stillroom.agent.turn import Draft, Request
+from stillroom.agent.request import Request
 from stillroom.builtin.scope import Scope
 from stillroom.tools.vault_guard import VaultGuard
 
@@ -10,19 +10,20 @@ WITHOUT_VAULT = "Your vault was left out, as the remote model reads it only with
 WITHOUT_HISTORY = "So were this chat's earlier turns, which have used it."
 
 
-def fit_for_model(request: Request, draft: Draft, guard: VaultGuard, scope: Scope) -> Request:
-    """Without approval the vault is taken out of the turn's scope, so that no tool can bring it before the model."""
-    caller = request.caller
+def fit_for_model(request: Request, guard: VaultGuard, scope: Scope) -> tuple[Request, list[str]]:
+    """Without approval the vault is taken out of the turn's scope, so that no tool can bring it before the model.
+
+    With the request come the notices of what was left out.
+    """
+    caller, notices = request.caller, []
     if request.model is None or (host := request.model.host) is None:
-        return request
+        return request, []
     if guard.is_at_stake(caller):
         if guard.lets_model_read(caller, host):  # In the background, nobody could be asked again.
-            return replace(request, caller=replace(caller, may_defer=False))
-        draft.notices.append(WITHOUT_VAULT)
+            return replace(request, caller=replace(caller, may_defer=False)), []
+        notices.append(WITHOUT_VAULT)
         if request.history and guard.has_used_vault(caller):
-            draft.notices.append(WITHOUT_HISTORY)
+            notices.append(WITHOUT_HISTORY)
             request = replace(request, history=())
-    return replace(
-        request,
-        caller=replace(caller, sources=lambda: scope.all_sources.without_vault(caller.principal, caller.sources())),
-    )
+    narrowed = replace(caller, sources=lambda: scope.all_sources.without_vault(caller.principal, caller.sources()))
+    return replace(request, caller=narrowed), notices

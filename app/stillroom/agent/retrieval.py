@@ -1,20 +1,17 @@
 """Search the library for every message. Left to itself, a small model seldom thinks of it."""
 
 import itertools
-from collections.abc import Generator, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from stillroom.agent.events import AgentEvent
-from stillroom.agent.turn import Draft, Request
-from stillroom.builtin.research import SEARCH
+from stillroom.agent.request import Request
 from stillroom.core.citation import Passage
-from stillroom.core.errors import StillroomError
 from stillroom.core.text import shorten
-from stillroom.evidence.attribution import strip_markers
 from stillroom.evidence.excerpts import bears_on
 from stillroom.knowledge.terms import telling_words
-from stillroom.tools.tool import ToolStatus
-from stillroom.tools.toolbox import Toolbox
+from stillroom.solvers.library import SEARCH, Library
+from stillroom.solvers.steps import Steps
+from stillroom.tools.tool import ToolResult
 
 _MOST_PASSAGES = 6
 _TOPIC_CHARACTERS = 200
@@ -23,34 +20,37 @@ _WHOLE_QUESTION_WORDS, _SURE = 3, 0.5
 
 @dataclass(frozen=True)
 class Retrieved:
-    queries: list[str]
-    passages: tuple[Passage, ...]
+    wordings: tuple[str, ...]
+    passages: tuple[Passage, ...] = ()
     """Empty when nothing bears on the question."""
-    stands_alone: bool
-    """Something bears on the question even without the ones before it."""
+    first: tuple[Passage, ...] = ()
+    """What bears on the question even without the ones before it."""
+    calls: tuple[ToolResult, ...] = ()
+
+    @property
+    def stands_alone(self) -> bool:
+        return bool(self.first)
 
 
-def retrieve(toolbox: Toolbox, request: Request, draft: Draft) -> Generator[AgentEvent, None, Retrieved]:
+def retrieve(library: Library, request: Request) -> Steps[Retrieved]:
     """Search for the question alone and with what was just said, since only the model can tell a follow-up."""
-    queries = [request.question]
+    wordings = [request.question]
     if SEARCH not in request.setup.tools:
-        return Retrieved(queries, (), False)
+        return Retrieved(tuple(wordings))
     if history := request.history:
-        topic = [*(exchange.question for exchange in history[-2:]), strip_markers(history[-1].answer)]
-        queries.append(" ".join([request.question, *(shorten(text, _TOPIC_CHARACTERS) for text in topic)]))
-    relevant = []
-    for query in queries:
-        result = yield from draft.call(toolbox, request.caller, SEARCH, {"query": query})
-        if result.status is not ToolStatus.OK:
-            raise StillroomError(result.summary)
-        relevant.append(result.citations if bears_on(query, result.citations) else ())
-        if _is_answered_alone(query, result.citations):  # What was just said would only draw it back to that.
-            del queries[len(relevant) :]
+        topic = [*(exchange.question for exchange in history[-2:]), history[-1].own_words]
+        wordings.append(" ".join([request.question, *(shorten(text, _TOPIC_CHARACTERS) for text in topic)]))
+    calls, relevant = [], []
+    for wording in wordings:
+        calls.append(result := (yield from library.search(wording)))
+        relevant.append(result.citations if bears_on(wording, result.citations) else ())
+        if is_whole_question(wording, result.citations):  # What was just said would only draw it back to that.
             break
-    return Retrieved(queries, interleave(relevant)[:_MOST_PASSAGES], bool(relevant[0]))
+    most = max(_MOST_PASSAGES, len(relevant[0])) if request.looks_further else _MOST_PASSAGES
+    return Retrieved(tuple(wordings[: len(calls)]), interleave(relevant)[:most], relevant[0], tuple(calls))
 
 
-def _is_answered_alone(question: str, passages: Sequence[Passage]) -> bool:
+def is_whole_question(question: str, passages: Sequence[Passage]) -> bool:
     return len(telling_words(question)) >= _WHOLE_QUESTION_WORDS and any(each.relevance >= _SURE for each in passages)
 
 
@@ -58,5 +58,5 @@ def interleave(results: Iterable[Sequence[Passage]]) -> tuple[Passage, ...]:
     """The best of each result, then the second best, and so on; each passage once."""
     merged: dict[tuple[str, int, str], Passage] = {}
     for passage in filter(None, itertools.chain.from_iterable(itertools.zip_longest(*results))):
-        merged.setdefault((passage.document_id, passage.start, passage.text), passage)
+        merged.setdefault(passage.identity, passage)
     return tuple(merged.values())

@@ -12,7 +12,6 @@ from fastapi import APIRouter, Response
 from pydantic import BaseModel, Field
 
 from stillroom.agent.events import AgentEvent, Answer, Exchange, Finished, Outcome, Text
-from stillroom.agent.writing import CUT_OFF
 from stillroom.api.replies import Json, event, streamed
 from stillroom.api.visit import Visiting
 from stillroom.chat.records import as_record
@@ -21,7 +20,7 @@ from stillroom.core.text import printable
 from stillroom.evidence.attribution import strip_markers
 
 router = APIRouter(tags=["Chat"])
-_EXTRAS = ("citations", "checks", "coverage", "outcome", "notice", "tools", "table", "attachments")
+_EXTRAS = ("citations", "checks", "coverage", "outcome", "notice", "tools", "table", "attachments", "documents")
 _one_turn = threading.Lock()
 """Turns side by side would only take the model from each other."""
 
@@ -48,6 +47,7 @@ class ChatRequest(BaseModel):
     temperature: float | None = Field(None, ge=0, le=2)
     n: Literal[1] | None = 1
     sources: list[str] | None = Field(None, max_length=1000, description="Only these, by name or id")
+    documents: list[str] | None = Field(None, max_length=1000, description="Ask of these alone, by name or id")
 
 
 @router.get("/v1/models", summary="List the agents, the default first")
@@ -73,7 +73,7 @@ def complete(asked: ChatRequest, visit: Visiting) -> Response:
     ]
     instructions = "\n".join(each.text for each in earlier if each.role in ("system", "developer"))
     given = (visit.caller(asked.sources), last.text, history, asked.model, instructions, asked.temperature)
-    events = _in_turn(visit.workspace.chat.reply(*given), visit.stop)
+    events = _in_turn(visit.workspace.chat.reply(*given, documents=asked.documents or ()), visit.stop)
     head = {"id": f"chatcmpl-{secrets.token_hex(12)}", "created": int(time.time()), "model": asked.model}
     if asked.stream:
         return streamed(_chunks(events, head | {"object": "chat.completion.chunk"}), visit.threads)
@@ -122,7 +122,7 @@ def _ending(answer: Answer, choice: dict[str, Any]) -> dict[str, Any]:
     if answer.outcome in (Outcome.FAILED, Outcome.STOPPED):
         raise Cancelled if answer.outcome is Outcome.STOPPED else StillroomError(answer.notice)
     read, written = answer.timing.tokens_reused + answer.timing.tokens_read, answer.timing.tokens_written
-    record, reason = as_record("", None, answer), "length" if CUT_OFF in (answer.notice or "") else "stop"
+    record, reason = as_record("", None, answer), "length" if answer.is_cut_off else "stop"
     usage = {"prompt_tokens": read, "completion_tokens": written, "total_tokens": read + written}
     return {"choices": [{"index": 0, **choice, "finish_reason": reason}], "usage": usage} | {
         key: record[key] for key in _EXTRAS

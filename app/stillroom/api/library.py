@@ -12,11 +12,11 @@ from pydantic import BaseModel, Field
 from stillroom.api.replies import Json, event, streamed
 from stillroom.api.tools import failure_of
 from stillroom.api.visit import Visit, Visiting
-from stillroom.builtin.research import SEARCH
 from stillroom.chat.records import hit
 from stillroom.core.errors import AccessDenied, Cancelled, InvalidInput, StillroomError
 from stillroom.core.text import checked_name
 from stillroom.knowledge.records import Counts, Document, Source
+from stillroom.solvers.library import SEARCH
 
 router = APIRouter(tags=["Library"])
 _POLL_SECONDS = 0.1

@@ -60,11 +60,12 @@ def reading_tools(
         named = [scope.source(caller, arguments["sourceId"])] if "sourceId" in arguments else sources
 
         def find(question: str, document: Document) -> list[Passage]:
-            only, options = Filters(document=document.id), SearchOptions(top_k=_PASSAGES)
+            only, options = Filters(documents=(document.id,)), SearchOptions(top_k=_PASSAGES)
             return finder.find(caller, question, [document.source_id], options, only).passages
 
         def run() -> Output:
-            if not (documents := scope.documents.distinct(caller.principal, [source.id for source in named])):
+            documents = scope.documents.distinct(caller.principal, [source.id for source in named])
+            if not (documents := [each for each in documents if each.id in caller.documents or not caller.documents]):
                 raise NotFound("There are no documents to go through.")
             survey = Survey(Work(caller, finder.model(caller)), documents)
             if later := _for_later(caller, f"Going through {counted(len(documents), 'document')}", survey.seconds):

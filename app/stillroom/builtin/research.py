@@ -9,10 +9,10 @@ from stillroom.core.fields import changed
 from stillroom.core.text import bullets, counted, shorten
 from stillroom.evidence.finder import Finder
 from stillroom.knowledge.search.related import related_documents
+from stillroom.solvers.library import SEARCH
 from stillroom.tools.arguments import parameters, text
 from stillroom.tools.tool import Caller, Effect, Output, Step, Tool
 
-SEARCH = "search_knowledge"
 _TOP_K = 5
 
 

@@ -51,8 +51,9 @@ class Scope:
             return self.documents.find(caller.principal, reference, ids)
         except NotFound:
             names = self.documents.names(caller.principal, ids)
-            if or_the_only and caller.loose_names and len(names) == 1:
-                return self.documents.find(caller.principal, next(iter(names)), ids)
+            only = caller.documents or tuple(names)
+            if or_the_only and caller.loose_names and len(only) == 1:
+                return self.documents.find(caller.principal, only[0], ids)
             return self.documents.find(caller.principal, _guess(caller, "document", reference, names), ids)
 
     def source_of(self, caller: Caller, document: Document) -> Source:
@@ -70,9 +71,13 @@ class Scope:
         return f"Documents: {', '.join(likely)}" if likely else ""
 
     def recent_hints(self, caller: Caller, request: str) -> str:
-        """If the request names no document, "this" is likely to be the one that was added last."""
+        """If the request names no document, "this" is a chosen one, the one in view, or the one that was added last."""
+        if chosen := self.documents.among(caller.principal, caller.documents[:_SUGGESTED], self.ids(caller)):
+            return f"Documents: {', '.join(each.name for each in chosen)}"
         if hints := self.document_hints(caller, request):
             return hints
+        for current in self.documents.among(caller.principal, caller.in_view[:1], self.ids(caller)):
+            return f"The current document: {current.name}"
         stores = (self.documents.names(caller.principal, [id]) for id in self.ids(caller))
         newest = [self.documents.find(caller.principal, list(names)[-1]) for names in stores if names]
         return f"The current document: {max(newest, key=lambda each: each.added).name}" if newest else ""

@@ -6,7 +6,6 @@ from typing import Any, cast
 
 from stillroom.builtin.databases import QUERY_POSTGRES, QUERY_SQLITE
 from stillroom.builtin.files.reading import MAX_WHOLE_CHARACTERS
-from stillroom.builtin.research import SEARCH
 from stillroom.builtin.script import RUN_JAVASCRIPT
 from stillroom.builtin.web_requests import CRAWL_SITE, HTTP_REQUEST, METHODS
 from stillroom.chains.definition import LOOP, PARALLEL
@@ -17,6 +16,7 @@ from stillroom.core.errors import InvalidInput
 from stillroom.core.text import shorten
 from stillroom.evidence.tables.service import MOST_ROWS
 from stillroom.network.crawling import MAX_DEPTH, MAX_PAGES
+from stillroom.solvers.library import SEARCH
 from stillroom.tools.tool import Tool
 
 EXTENSIONS = "stillroom.actions"

@@ -7,9 +7,8 @@ from dataclasses import dataclass, replace
 
 from stillroom.agent.agent import Agent
 from stillroom.agent.events import AgentEvent, Answer, Exchange, Finished, Outcome
+from stillroom.agent.request import Request
 from stillroom.agent.specs.setup import Setup, Setups
-from stillroom.agent.turn import Request
-from stillroom.builtin.research import SEARCH
 from stillroom.chat.attachments import check_images
 from stillroom.chat.conversations import Conversation, Conversations, Turn
 from stillroom.chat.jobs import Job, Jobs
@@ -17,9 +16,12 @@ from stillroom.core.errors import InvalidInput, NotFound, StillroomError
 from stillroom.core.principal import Principal
 from stillroom.core.progress import Progress
 from stillroom.core.text import printable
+from stillroom.knowledge.documents import Documents
 from stillroom.knowledge.sources import Sources
 from stillroom.llm.model import ChatModel
 from stillroom.llm.models import Models
+from stillroom.solvers.library import SEARCH, SEARCH_DOCUMENT
+from stillroom.solvers.question import OpenPage
 from stillroom.tools.approval import Approval, Approver, Decision, nobody
 from stillroom.tools.tool import Caller
 from stillroom.workers.cpu import Foreground
@@ -43,6 +45,7 @@ class Chat:
         conversations: Conversations,
         jobs: Jobs,
         sources: Sources,
+        documents: Documents,
         models: Models,
         agent: Agent,
         setups: Setups,
@@ -51,6 +54,7 @@ class Chat:
         self._conversations = conversations
         self._jobs = jobs
         self._sources = sources
+        self._documents = documents
         self._models = models
         self._agent = agent
         self._setups = setups
@@ -72,12 +76,15 @@ class Chat:
         *,
         chat: str | None = None,
         sources: Sequence[str] | None = None,
+        documents: Sequence[str] | None = None,
         model: str | ChatModel | None = None,
         agent: str | None = None,
         skills: Sequence[str] | None = None,
         replacing: int | None = None,
         images: Sequence[bytes] = (),
         is_draft: bool = False,
+        open_page: OpenPage | None = None,
+        look_further: bool = False,
         approve: Approver = nobody,
         progress: Callable[[Progress], object] = bool,
         may_defer: bool = False,
@@ -85,7 +92,10 @@ class Chat:
     ) -> Generator[Started | AgentEvent, None, None]:
         """Answer in `chat`, or in a new one.
 
-        `sources`, `agent` and `skills` become the chat's. `replacing` is the id of a turn to edit or regenerate: it and
+        `sources`, `documents`, `agent` and `skills` become the chat's. `open_page` is what the user is looking at.
+        With `look_further`, the model reads more, and thinks if it can.
+
+        `replacing` is the id of a turn to edit or regenerate: it and
         the turns after it are dropped, and its images are kept unless others are given. A bad argument raises before
         `Started`; any later failure is told by `Finished`. With `is_draft`, the question's own claims are checked.
 
@@ -107,14 +117,21 @@ class Chat:
             if agent or not before
             else self._setup_of(principal, before, attached)
         )
-        setup.require_sources(before.source_ids if before and chosen is None else chosen)
+        setup.require_sources(source_ids := before.source_ids if before and chosen is None else chosen)
+        kept = before.document_ids if before else ()
+        document_ids = kept if documents is None else self._ids_of(principal, documents, source_ids, kept)
         conversation = before or self._conversations.create(principal, question)
         self._conversations.choose_setup(principal, conversation.id, setup.agent.id, attached)
         if chosen is not None:
             self._conversations.choose_sources(principal, conversation.id, chosen)
+        if document_ids != kept:
+            self._conversations.choose_documents(principal, conversation.id, document_ids)
         turns = self._conversations.recent_turns(principal, conversation.id, replacing)
         # The first answer is the model's likeliest, so asking again has to leave room for another.
-        again = any((turn.id, turn.question) == (replacing, question) for turn in turns)
+        again = any(
+            (turn.id, turn.question) == (replacing, question) and turn.answer.outcome is not Outcome.UNCLEAR
+            for turn in turns
+        )
 
         def ticked() -> Sequence[str] | None:
             return self._conversations.get(principal, conversation.id).source_ids
@@ -129,13 +146,16 @@ class Chat:
         )
         is_draft = is_draft or any(turn.id == replacing and turn.answer.of_draft for turn in turns)
         caller = setup.apply_to(caller, any_tool=is_draft)
-        earlier = _history([turn for turn in turns if replacing is None or turn.id < replacing], caller.sources())
-        history = [Exchange(turn.question, turn.answer.text) for turn in earlier]
+        before_this = [turn for turn in turns if replacing is None or turn.id < replacing]
+        caller = replace(caller, documents=document_ids, in_view=_in_view(before_this, open_page))
+        earlier = _history(before_this, caller.sources())
+        history = [Exchange(turn.question, turn.answer.text, _first_cited(turn.answer)) for turn in earlier]
         options = self._models.options(principal)
-        if again:
+        if again and not look_further:
             options = replace(options, temperature=max(options.temperature, _SECOND_TRY_TEMPERATURE))
         images = tuple(images) or next((turn.images for turn in turns if turn.id == replacing), ())
         request = Request(caller, question, history, answerer, options, setup, images, is_draft)
+        request = replace(request, open_page=open_page, looks_further=look_further)
         turn = self._conversations.begin_turn(
             principal, conversation.id, question, replacing, images, [each.id for each in earlier]
         )
@@ -169,6 +189,8 @@ class Chat:
         agent: str | None,
         instructions: str = "",
         temperature: float | None = None,
+        *,
+        documents: Sequence[str] = (),
     ) -> Generator[AgentEvent, None, None]:
         """Answer without a chat, saving nothing. A bad argument raises at once.
 
@@ -182,7 +204,8 @@ class Chat:
         setup.require_sources(caller.sources())
         options = self._models.options(user)
         options = options if temperature is None else replace(options, temperature=temperature)
-        caller = setup.apply_to(replace(caller, loose_names=True, model=answerer), any_tool=False)
+        chosen = self._ids_of(user, documents, caller.sources())
+        caller = setup.apply_to(replace(caller, loose_names=True, model=answerer, documents=chosen), any_tool=False)
 
         def events() -> Generator[AgentEvent, None, None]:
             with self._foreground.hold():
@@ -209,6 +232,7 @@ class Chat:
         caller = setup.apply_to(
             Caller(principal, nobody, stop, job.chat, ticked, True, answerer, progress, notebook), any_tool=True
         )
+        caller = replace(caller, documents=conversation.document_ids)
         request = Request(caller, job.question, (), answerer, options, setup, call=(job.tool, job.arguments))
         in_scope = self._in_scope(caller)
         *_, finished = self._agent.answer(request)
@@ -222,6 +246,13 @@ class Chat:
         """Give up a turn's job."""
         if self._jobs.remove(principal, turn):
             self._conversations.finish_turn(principal, turn, Answer("", Outcome.STOPPED, notice=_CANCELLED), ())
+
+    def _ids_of(
+        self, principal: Principal, names: Sequence[str], sources: Sequence[str] | None, kept: Sequence[str] = ()
+    ) -> tuple[str, ...]:
+        """One that the chat has `kept` stays chosen even if it has gone, or its loss would widen the question."""
+        ids = (each if each in kept else self._documents.find(principal, each, sources).id for each in names)
+        return tuple(dict.fromkeys(ids))
 
     def _setup_of(self, principal: Principal, chat: Conversation, skills: Sequence[str]) -> Setup:
         try:
@@ -240,8 +271,21 @@ class Chat:
 
 def _sources_used(answer: Answer, in_scope: set[str]) -> set[str]:
     """A search shows which it drew on. Any other tool may have looked at all of them."""
-    used = {passage.source_id for call in answer.tools for passage in call.citations if passage.source_id}
-    return used | in_scope if any(call.tool_name != SEARCH for call in answer.tools) else used
+    passages = [*answer.passages, *(passage for call in answer.tools for passage in call.citations)]
+    used = {each.source_id for each in passages if each.source_id} | {each.source_id for each in answer.documents}
+    return used | in_scope if any(call.tool_name not in (SEARCH, SEARCH_DOCUMENT) for call in answer.tools) else used
+
+
+def _in_view(turns: Sequence[Turn], open_page: OpenPage | None) -> tuple[str, ...]:
+    """The documents that a follow-up is about. The user's opening one of the last answer's narrows nothing."""
+    settled = (turn.answer for turn in reversed(turns) if turn.answer.outcome is not Outcome.UNCLEAR)
+    last = next((tuple(each.id for each in answer.documents) for answer in settled if answer.documents), ())
+    return last if open_page is None or open_page.document_id in last else (open_page.document_id,)
+
+
+def _first_cited(answer: Answer) -> OpenPage | None:
+    passages = (citation.passage for citation in answer.citations if citation.passage.source_id)
+    return next((OpenPage(each.document_id, each.page, each.part, each.start) for each in passages), None)
 
 
 def _checked(question: str) -> str:
@@ -264,6 +308,6 @@ def _history(turns: Sequence[Turn], ticked: Sequence[str] | None) -> list[Turn]:
         for turn in turns
         if turn.answer.text
         and not turn.answer.of_draft
-        and turn.answer.outcome not in (Outcome.NOT_FOUND, Outcome.UNDER_WAY)
+        and turn.answer.outcome not in (Outcome.NOT_FOUND, Outcome.UNCLEAR, Outcome.UNDER_WAY)
         and (ticked is None or all(c.passage.source_id in ("", *ticked) for c in turn.answer.citations))
     ]

@@ -33,6 +33,8 @@ class Conversation:
     updated: float
     agent: str | None = None
     skills: tuple[str, ...] = ()
+    document_ids: tuple[str, ...] = ()
+    """Those that the user has chosen to ask about. Without any, each question finds its own."""
 
 
 @dataclass(frozen=True)
@@ -154,6 +156,9 @@ class Conversations:
         stored = None if source_ids is None else json.dumps(source_ids)
         self._write(principal, "UPDATE conversations SET source_ids = ? WHERE id = ?", stored, id)
 
+    def choose_documents(self, principal: Principal, id: str, document_ids: Sequence[str]) -> None:
+        self._write(principal, "UPDATE conversations SET chosen_ids = ? WHERE id = ?", list(document_ids), id)
+
     def choose_setup(self, principal: Principal, id: str, agent: str | None, skills: Sequence[str]) -> None:
         sql = "UPDATE conversations SET agent = ?, skills = ? WHERE id = ?"
         self._write(principal, sql, agent or None, json.dumps(list(skills)), id)
@@ -210,7 +215,7 @@ class Conversations:
         return Screen(self._data.personal(principal), self._documents, principal, chat)
 
     def _select(self, principal: Principal, condition: str, *values: Any) -> list[Conversation]:
-        sql = f"SELECT id, title, source_ids, updated, agent, skills FROM conversations WHERE {condition}"
+        sql = f"SELECT id, title, source_ids, updated, agent, skills, chosen_ids FROM conversations WHERE {condition}"
         return [
             Conversation(
                 id,
@@ -219,8 +224,9 @@ class Conversations:
                 updated,
                 agent,
                 tuple(json.loads(skills)),
+                tuple(json.loads(chosen)),
             )
-            for id, title, sources, updated, agent, skills in self._data.personal(principal).run(sql, *values)
+            for id, title, sources, updated, agent, skills, chosen in self._data.personal(principal).run(sql, *values)
         ]
 
     def _write(self, principal: Principal, sql: str, *values: Any) -> None:

@@ -36,7 +36,7 @@ class Closed:
 def quoted_documents(answer: Answer) -> set[str]:
     passages = (*answer.passages, *(citation.passage for citation in answer.citations))
     found = {passage.document_id for passage in passages if passage.source_id}
-    return found.union(*(call.quoted for call in answer.tools))
+    return found.union((each.id for each in answer.documents), *(call.quoted for call in answer.tools))
 
 
 def whereabouts(answer: Answer) -> dict[str, tuple[str, str]]:
@@ -88,7 +88,8 @@ def _without_details(answer: Answer, documents: Set[str]) -> Answer:
         for call in answer.tools
     )
     passages = tuple(passage for passage in answer.passages if passage.document_id not in documents)
-    return replace(answer, passages=passages, reasoning="", tools=calls)
+    about = tuple(each for each in answer.documents if each.id not in documents)
+    return replace(answer, passages=passages, reasoning="", tools=calls, documents=about)
 
 
 def _stands_without(turn: Saved, documents: Set[str], earlier_answers: Iterable[str]) -> bool:

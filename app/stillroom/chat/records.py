@@ -19,6 +19,7 @@ def as_record(question: str, chat: str | None, answer: "Answer") -> dict[str, An
         "citations": [
             {"number": c.number, "quote": c.quote, "clause": c.clause, **hit(c.passage)} for c in answer.citations
         ],
+        "documents": [{"id": each.id, "name": each.name} for each in answer.documents],
         "tools": [
             {
                 "name": c.tool_name,

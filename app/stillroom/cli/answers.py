@@ -58,7 +58,7 @@ def follow(events: Generator["Started | AgentEvent", None, None], *, live: bool)
 
 
 def print_answer(answer: "Answer") -> None:
-    from stillroom.agent.events import changes_in_words
+    from stillroom.agent.events import Outcome, changes_in_words
 
     for call in answer.tools:
         warn(f"{call.tool_name}: {call.status}. {call.summary}")
@@ -73,5 +73,9 @@ def print_answer(answer: "Answer") -> None:
             say(f"\n{mark.word.capitalize()}: “{shorten(answer.text[mark.start : mark.end], 80)}” {mark.reason}")
     for part in answer.attachments:
         say(f"\n{part.url or 'Open this chat in the window to see or save'}: {part.text or part.type}")
+    if answer.outcome is Outcome.UNCLEAR:
+        say("\nName one of them, or ask again with --document.")
+    elif answer.documents:
+        say(f"\nAbout: {shorten(', '.join(each.name for each in answer.documents), 400)}")
     if answer.coverage:
         say(f"\n{answer.coverage}.")

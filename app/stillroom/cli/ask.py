@@ -26,6 +26,11 @@ def ask(
         str | None, typer.Option(metavar="ID-or-GGUF", help="An id is installed if it is missing.")
     ] = None,
     sources: SourceFilter = None,
+    documents: Annotated[
+        list[str] | None,
+        typer.Option("--document", metavar="NAME", help="Ask of this one alone. May be repeated. The chat keeps it."),
+    ] = None,
+    look_further: Annotated[bool, typer.Option("--look-further", help="Read more, and think if it can.")] = False,
     agent: Annotated[str | None, typer.Option(metavar="NAME", help="By default the chat's, or else the first.")] = None,
     skills: Annotated[list[str] | None, typer.Option("--skill", metavar="NAME", help="May be repeated.")] = None,
     chat: Annotated[str | None, typer.Option(metavar="ID", help="Continue this chat.")] = None,
@@ -70,6 +75,8 @@ def ask(
                     text,
                     chat=chat,
                     sources=sources,
+                    documents=documents,
+                    look_further=look_further,
                     model=model,
                     agent=agent,
                     skills=skills,

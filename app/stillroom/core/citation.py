@@ -50,6 +50,11 @@ class Passage:
     """Of the table that it holds, or holds a part of. The headers come first."""
 
     @property
+    def identity(self) -> tuple[str, int, str]:
+        """The same whichever search has found it."""
+        return self.document_id, self.start, self.text
+
+    @property
     def headings(self) -> list[str]:
         """The outermost first."""
         return self.heading.split(HEADING_SEPARATOR) if self.heading else []

@@ -8,23 +8,25 @@ from apsw.unicode import sentence_iter_with_offsets
 _NOT_AN_END = re.compile(
     r"(?:^[\d.]+|(?<![\w°])(?:[A-Z]|Mrs?|Ms|Dr|Prof|St|Mt|Jr|Sr|Gen|Gov|Rep|Sen|Rev|Hon|Nos?|Art|Fig|vs?|cf|e\.g|i\.e))\.$"
 )
-
-
+_NOT_A_START = re.compile(r"\([\"“]")
+"""A short name in brackets, as after "Acme Inc."."""
 _WRAPPED_LINE = re.compile(r"(?<=[^\n|]{40})\n(?=[a-z])")
 
 
 def sentence_spans(text: str) -> list[tuple[int, int]]:
     """Ranges of `text` without their surrounding space. A line break ends a sentence, unless it only wraps one."""
     spans: list[tuple[int, int]] = []
-    continues = False
+    continues = is_same_line = False
     for start, _, raw in sentence_iter_with_offsets(_WRAPPED_LINE.sub(" ", text)):
         sentence = raw.strip()
         if not sentence:
-            continues = False
+            continues = is_same_line = False
             continue
         start += len(raw) - len(raw.lstrip())
+        continues = continues or (is_same_line and bool(_NOT_A_START.match(sentence)))
         spans.append((spans.pop()[0] if continues else start, start + len(sentence)))
-        continues = "\n" not in raw and bool(_NOT_AN_END.search(sentence[-12:]))
+        is_same_line = "\n" not in raw
+        continues = is_same_line and bool(_NOT_AN_END.search(sentence[-12:]))
     return spans
 
 

@@ -14,21 +14,39 @@ from stillroom.knowledge.terms import keyword_scores, stems
 MIN_SIMILARITY = 0.3
 MIN_SHARED_WORDS = 0.5
 _WITH_NEIGHBOURS = 2
+_LONGEST_HEADING = 100
 
 
 @dataclass(frozen=True)
 class Sentence:
-    passage: Passage
+    passage: Passage = field(compare=False)
     start: int
     end: int
     similarity: float = field(default=0.0, compare=False)
     """To the nearest query, once it has been ranked."""
     serves: bool = field(default=False, compare=False)
-    """It is a table's header, without which the row before it in the ranking makes no sense."""
+    """It is a table's header or opens a list, and without it the sentence before it in the ranking makes no sense."""
+    chunk: tuple[str, int, str] = field(init=False, repr=False)
+    """Two searches give one chunk different scores, and its sentences are still the same."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "chunk", self.passage.identity)
 
     @property
     def text(self) -> str:
         return self.passage.text[self.start : self.end]
+
+    @property
+    def place(self) -> int:
+        """In the document's text."""
+        return self.passage.start + max(0, self.start - self.passage.lead)
+
+    @property
+    def paragraph(self) -> list["Sentence"]:
+        """The sentences on its line, as far as its passage has them."""
+        text = self.passage.text
+        start, end = text.rfind("\n", 0, self.start), f"{text}\n".find("\n", self.end)
+        return [each for each in sentences_of(self.passage) if start < each.end and each.start < end] or [self]
 
     @property
     def row(self) -> RowInText | None:
@@ -62,6 +80,19 @@ def sentences_of(passage: Passage) -> list[Sentence]:
     return [Sentence(passage, *span) for span in sorted([*rows, *own]) or prose]
 
 
+def sentences_between(passages: Sequence[Passage], start: int, end: int) -> list[Sentence]:
+    """Those that lie in this range of their document's text, or reach into it."""
+    found = []
+    for passage in passages:
+        first, last = (place - passage.start + passage.lead for place in (start, end))
+        if last > passage.lead and first < len(passage.text):
+            own = sentences_of(passage)
+            within_range = [each for each in own if each.start < last and max(first, passage.lead) < each.end]
+            headers = [each for each in own if each.row and each.row.is_header and each not in within_range]
+            found += [*headers, *within_range] if any(each.row for each in within_range) else within_range
+    return found
+
+
 def rank_sentences(
     queries: Sequence[str],
     passages: Sequence[Passage],
@@ -69,25 +100,29 @@ def rank_sentences(
     stop: threading.Event,
     *,
     with_context: bool = True,
+    weights: tuple[float, float] = (1, 0.5),
 ) -> list[Sentence]:
-    """The most useful first. `with_context`, each of the best is followed by what it needs in order to make sense."""
+    """The most useful first. `with_context`, each of the best is followed by what it needs in order to make sense.
+
+    `weights` are those of the passage's score and of the keywords, where that of the meaning is 1.
+    """
     sentences = [sentence for passage in passages for sentence in sentences_of(passage)]
     texts = [sentence.text for sentence in sentences]
     if not texts:
         return []
     table = embedder.similarities(queries, texts, stop)
     sentences = [replace(each, similarity=max(cosines)) for each, *cosines in zip(sentences, *table, strict=True)]
-    scores = {sentence: sentence.passage.score * len(queries) for sentence in sentences}
+    scores = {sentence: weights[0] * sentence.passage.score * len(queries) for sentence in sentences}
     for matches, cosines in zip(keyword_scores(queries, texts), table, strict=True):
         best = matches.max() or 1
         for sentence, cosine, match in zip(sentences, cosines, matches, strict=True):
-            scores[sentence] += cosine + 0.5 * match / best
+            scores[sentence] += cosine + weights[1] * match / best
     sentences.sort(key=scores.__getitem__, reverse=True)
     if not with_context:
         return sentences
     ranked: dict[Sentence, None] = {}
     for rank, sentence in enumerate(sentences):
-        ranked |= dict.fromkeys([sentence, *_context(sentence, with_neighbours=rank < _WITH_NEIGHBOURS)])
+        ranked |= dict.fromkeys([sentence, *context_of(sentence, with_neighbours=rank < _WITH_NEIGHBOURS)])
     return list(ranked)
 
 
@@ -102,19 +137,25 @@ def within(ranked: Sequence[Sentence], characters: int) -> list[Sentence]:
 
 
 def as_excerpts(shown: Sequence[Sentence]) -> str:
-    """The strongest passages first and last, where a model heeds them most, and their sentences in reading order."""
-    blocks = []
-    for passage in dict.fromkeys(sentence.passage for sentence in shown):
-        sentences = sorted((s for s in shown if s.passage == passage), key=lambda sentence: sentence.start)
-        body = sentences[0].text
+    """Document by document, the strongest passages first, and their sentences in reading order."""
+    documents: dict[str, list[str]] = {}
+    for chunk in dict.fromkeys(sentence.chunk for sentence in shown):
+        sentences = sorted((each for each in shown if each.chunk == chunk), key=lambda sentence: sentence.start)
+        passage, body = sentences[0].passage, sentences[0].text
         for before, sentence in itertools.pairwise(sentences):
             body += ("\n" if "\n" in passage.text[before.end : sentence.start] else " ") + sentence.text
-        label = ", ".join(filter(None, (passage.document, passage.heading[-100:])))
-        blocks.append(f"From {label}:\n{body}")
-    return "\n\n".join([*blocks[::2], *reversed(blocks[1::2])])
+        heading = passage.heading[-_LONGEST_HEADING:]
+        is_repeated = body.startswith(passage.nearest_heading)
+        documents.setdefault(label_of(passage), []).append(body if is_repeated else f"{heading}:\n{body}")
+    return "\n\n".join(f"{label}\n" + "\n\n".join(blocks) for label, blocks in documents.items())
 
 
-def _context(sentence: Sentence, *, with_neighbours: bool) -> list[Sentence]:
+def label_of(passage: Passage) -> str:
+    """What stands above a document's excerpts in a prompt."""
+    return f"From {', '.join(filter(None, (passage.document, passage.member)))}:"
+
+
+def context_of(sentence: Sentence, *, with_neighbours: bool) -> list[Sentence]:
     siblings = sentences_of(sentence.passage)
     position = siblings.index(sentence)
     if sentence.row:

@@ -7,6 +7,7 @@ from typing import Any
 
 from stillroom.core.errors import AccessDenied, Cancelled, NotFound, StillroomError
 from stillroom.core.fields import changed
+from stillroom.core.naming import Mention
 from stillroom.core.principal import Principal
 from stillroom.encoders.cross_encoder import CrossEncoder
 from stillroom.evidence.expansion import merged, variants
@@ -62,9 +63,9 @@ class Finder:
         filters: Filters | None = None,
     ) -> Found:
         """If a further step fails, the search still counts, and a notice says what was left out."""
-        chosen, withheld = options or self.options_for(caller), list[str]()
-        if query not in caller.typed and self._guard.has_used_vault(caller):
-            sources, withheld = self._approved(caller, query, sources)
+        chosen = options or self.options_for(caller)
+        sources, withheld = self._approved(caller, query, sources)
+        filters = _within_chosen(caller, filters or Filters())
 
         def search(text: str) -> Found:
             plain, most = replace(chosen, min_score=0), max(chosen.count, DEPTH[chosen.reranker])
@@ -83,6 +84,14 @@ class Finder:
                 passages = self._reranking.rerank(caller, chosen.reranker, query, passages)
         return Found([passage for passage in passages if passage.score >= chosen.min_score][: chosen.count], notices)
 
+    def mentions(self, caller: Caller, text: str, sources: Sequence[str]) -> list[Mention]:
+        allowed = self._approved(caller, text, sources)[0] or ()
+        return self._search.mentions(caller.principal, text, allowed, _within_chosen(caller, Filters()), caller.stop)
+
+    def topic(self, caller: Caller, query: str, sources: Sequence[str], filters: Filters, most_share: float) -> str:
+        allowed = self._approved(caller, query, sources)[0] or ()
+        return self._search.topic(caller.principal, query, allowed, filters, most_share)
+
     def model(self, caller: Caller) -> ChatModel:
         if caller.model:
             return caller.model
@@ -98,6 +107,8 @@ class Finder:
         self, caller: Caller, query: str, sources: Sequence[str] | None
     ) -> tuple[Sequence[str] | None, list[str]]:
         """Without the sources whose search would take the query to a server, unless the user lets it go there."""
+        if query in caller.typed or not self._guard.has_used_vault(caller):
+            return sources, []
         selected = self._search.sources.select(caller.principal, sources)
         barred = [
             source
@@ -109,6 +120,10 @@ class Finder:
         names = ", ".join(source.label(caller.principal) for source in barred)
         notice = f"Not searched, since the words may come from your vault and would go to a server: {names}."
         return [source.id for source in selected if source not in barred], [notice]
+
+
+def _within_chosen(caller: Caller, filters: Filters) -> Filters:
+    return replace(filters, documents=filters.documents or caller.documents)
 
 
 @contextmanager

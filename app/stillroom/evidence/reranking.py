@@ -47,7 +47,7 @@ class Reranking:
             return self._cross_encoder.rank(query, texts, caller.stop)
         if reranker is Reranker.CHAT_MODEL:
             model = self._model(caller)
-            return [model.likelihood(_question(query, text), "Yes", caller.stop) for text in texts]
+            return [model.likelihoods(_question(query, text), ["Yes"], caller.stop)[0] for text in texts]
         result = self._toolbox.call(caller, COHERE_TOOL, {"query": query, "texts": texts})
         if result.status is not ToolStatus.OK:
             raise Cancelled if result.status is ToolStatus.CANCELLED else StillroomError(result.result["error"])

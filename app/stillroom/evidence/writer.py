@@ -1,15 +1,20 @@
 """Put a text together, with its markers, what they point to, and what the check made of each sentence."""
 
+import itertools
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
-from stillroom.core.citation import Citation, CitedText, Mark, Passage, Verdict
+from stillroom.core.citation import Citation, CitedText, Mark, Passage, Verdict, clause_in_words
+from stillroom.core.text import as_markdown, one_line
 from stillroom.evidence.attribution import Attribution, statement, statement_spans, strip_markers
 from stillroom.evidence.checking.claims import Check, Judge
 from stillroom.evidence.excerpts import Sentence
-from stillroom.knowledge.terms import keyword_scores
+from stillroom.knowledge.terms import keyword_scores, telling_words
 
 _PASSAGES_CHECKED = 4
+_LONGEST_SPACE, _GREETING_WORDS = 3, 2
+_MARKER = re.compile(r"(?<!\\)\[\d+\]")
 _LINE_START = re.compile(r"(?:(?:[-*+>]|#+|\d+[.)])\s+|\|\s*)*")
 
 
@@ -17,6 +22,7 @@ class Writer:
     def __init__(self) -> None:
         self._text = ""
         self._cited: dict[Passage, set[tuple[int, int]]] = {}
+        self._same: dict[tuple[str, int, str], Passage] = {}
         self._marks: list[Mark] = []
 
     def finish(self) -> CitedText:
@@ -32,9 +38,34 @@ class Writer:
         """The citations get this text's numbers."""
         numbers = set()
         for citation in citations:
-            self._cited.setdefault(citation.passage, set()).update(citation.spans)
-            numbers.add(list(self._cited).index(citation.passage) + 1)
+            passage = self._same.setdefault(citation.passage.identity, citation.passage)
+            self._cited.setdefault(passage, set()).update(citation.spans)
+            numbers.add(list(self._cited).index(passage) + 1)
         return " " * bool(numbers) + "".join(f"[{number}]" for number in sorted(numbers))
+
+    def include(self, written: CitedText) -> None:
+        """A text that has citations and marks of its own."""
+        edges = sorted({0, len(written.text), *(edge for mark in written.marks for edge in (mark.start, mark.end))})
+        numbers = {f"[{each.number}]": self.markers([each]).strip() for each in written.citations}
+        moved = {0: len(self._text)}
+        for start, end in itertools.pairwise(edges):
+            self._text += _MARKER.sub(lambda found: numbers.get(found[0], found[0]), written.text[start:end])
+            moved[end] = len(self._text)
+        self._marks += [replace(mark, start=moved[mark.start], end=moved[mark.end]) for mark in written.marks]
+
+    def write_quote(self, sentences: Sequence[Sentence]) -> None:
+        """A document's own words, in reading order, after the number of their clause."""
+        citations = [Citation(0, each.passage, ((each.start, each.end),)) for each in sentences]
+        words, before = "", None
+        for each in sentences:
+            if before:
+                gap = each.place - before.place - len(before.text)
+                words += "\n>\n> " if each.row else " … " if gap > _LONGEST_SPACE else " "
+            words, before = words + as_markdown(one_line(each.text)), each
+        clause = clause_in_words(citations[0].clause)
+        lead = f"**{as_markdown(clause[0].upper() + clause[1:])}:** " if clause else ""
+        self.write("\n\n" if self._text else "")
+        self.write(f"> {lead}{words}{self.markers(citations)}")
 
     def write_claim(self, markdown: str, citations: Sequence[Citation], check: Check | None) -> None:
         """One sentence. Its markers go before its full stop."""
@@ -54,13 +85,20 @@ class Writer:
         shown: Sequence[Sentence],
         judge: Judge | None,
         facts: Sequence[Passage] = (),
+        *,
+        is_letter: bool = False,
     ) -> None:
-        """What a model wrote from `shown`, and from `facts` that cannot be cited. Its own markers are discarded."""
+        """What a model wrote from `shown`, and from `facts` that cannot be cited. Its own markers are discarded.
+
+        In a letter, a line of a few words, such as its greeting, claims nothing.
+        """
         markdown, attribution, position = strip_markers(markdown).strip(), Attribution(question, shown), 0
-        passages = [*dict.fromkeys(sentence.passage for sentence in shown), *facts]
+        passages = [*{sentence.chunk: sentence.passage for sentence in shown}.values(), *facts]
         headings = {each for passage in passages for each in passage.headings}
         for start, end in statement_spans(markdown, headings):
             claim = statement(markdown[start:end])
+            if is_letter and len(telling_words(claim)) <= _GREETING_WORDS and not any(map(str.isdigit, claim)):
+                continue
             support, check = attribution.support(claim), None
             citations = [Citation(0, each.passage, ((each.start, each.end),)) for each in support]
             if judge and passages:

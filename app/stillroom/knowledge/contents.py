@@ -2,12 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 
 from stillroom.core.citation import Citation, Passage
 from stillroom.core.errors import Away, NotFound
 from stillroom.core.principal import Principal
-from stillroom.core.structure import Member, Section, TableCell, TableOutline
+from stillroom.core.structure import Member, Section, Span, TableCell, TableOutline
 from stillroom.core.text import shorten
+from stillroom.knowledge.clauses import Clauses
 from stillroom.knowledge.documents import Documents
 from stillroom.knowledge.references import Reference, find_definition, find_section, references_in
 from stillroom.knowledge.sources import Sources
@@ -48,6 +50,21 @@ class Contents:
                     span = each.start + shift, min(each.end + shift, len(target.text))
                     found += [(each, Citation(0, target, (span,)))] if target.part == passage.part else []
         return found
+
+    def clauses(self, principal: Principal, reference: str) -> Clauses:
+        store, document = self._documents.open(principal, reference)
+        known = store.structure.sections(document.id), store.structure.definitions(document.id)
+        return Clauses(*known, partial(store.text_between, document.id))
+
+    def passages_over(self, principal: Principal, reference: str, spans: Sequence[Span]) -> tuple[Passage, ...]:
+        """Those that hold these ranges of the text, each once, in order."""
+        store, document = self._documents.open(principal, reference)
+        found = {each for span in spans for each in store.index.passages_between(document.id, *span)}
+        return tuple(sorted(found, key=lambda each: each.start))
+
+    def passages_on(self, principal: Principal, reference: str, page: int, part: str) -> list[Passage]:
+        store, document = self._documents.open(principal, reference)
+        return store.index.passages_on(document.id, page, part)
 
     def tables(self, principal: Principal, reference: str) -> list[TableOutline]:
         store, document = self._documents.open(principal, reference)

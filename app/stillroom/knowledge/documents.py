@@ -4,11 +4,13 @@ import itertools
 import re
 import threading
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 
 from stillroom.access.rules import Level
 from stillroom.core.changes import Changes, Topic
 from stillroom.core.citation import Passage
 from stillroom.core.errors import Ambiguous, Away, Cancelled, NotFound, StillroomError
+from stillroom.core.naming import DocumentName
 from stillroom.core.principal import Principal
 from stillroom.core.text import one_line, shorten
 from stillroom.extract.job import PageKey
@@ -54,6 +56,17 @@ class Documents:
         """The name of each document, by its id."""
         stores = self._sources.by_store(principal, sources)
         return {id: name for store, ids in stores.items() for source in ids for id, name in store.names(source)}
+
+    def among(
+        self, principal: Principal, ids: Sequence[str], sources: Sequence[str] | None = None
+    ) -> list[DocumentName]:
+        """Those of these documents that are still there, and in these sources, in the order given."""
+        found: dict[str, DocumentName] = {}
+        for store, source_ids in self._sources.by_store(principal, sources).items() if ids else ():
+            with suppress(Away):
+                own = (each for each in store.with_ids(list(ids)) if each.source_id in source_ids)
+                found |= {each.id: DocumentName(each.id, each.name, each.source_id) for each in own}
+        return [found[id] for id in ids if id in found]
 
     def find(self, principal: Principal, reference: str, sources: Sequence[str] | None = None) -> Document:
         return self._locate(principal, reference, sources)[1]

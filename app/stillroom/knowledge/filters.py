@@ -18,8 +18,8 @@ class Filters:
     since: date | None = None
     until: date | None = None
     """Both days count. A document goes by its own date, or if it has none, by the day it was added."""
-    document: str = ""
-    """The id of the only one."""
+    documents: tuple[str, ...] = ()
+    """The ids of the only ones."""
     author: str = ""
     """A part of the author's or the sender's name, in any letter case."""
 

@@ -15,6 +15,7 @@ from stillroom.core.errors import InvalidInput, StillroomError
 from stillroom.llm import grammar
 from stillroom.llm.checkpoints import Checkpoints
 from stillroom.llm.context import TIMED_TOKENS, Context
+from stillroom.llm.encoding import Target
 from stillroom.llm.model import Choice, Ending, Loaded, Message, Piece, Randomness, Sampling
 from stillroom.llm.sampling import is_looping, likeliest_by_text, sampler
 from stillroom.llm.thoughts import ThoughtSplitter, open_thought
@@ -48,7 +49,9 @@ class Engine:
     def load(self) -> Loaded:
         if not self._context.reading_speed and not self._context.tokens:
             self._context.append(range(TIMED_TOKENS))
-        return Loaded(self._context.size, self._context.reading_speed, self._weights.on_gpu)
+        return Loaded(
+            self._context.size, self._context.reading_speed, self._weights.on_gpu, self._encoding.template.reasons
+        )
 
     def prepare(self, messages: Sequence[Message], think: bool) -> None:
         prompt, marks = self._encoding.prompt(messages, think=think)
@@ -102,10 +105,16 @@ class Engine:
     def fill(self, messages: Sequence[Message], schema: dict[str, Any]) -> str:
         return self._constrained(messages, grammar.for_schema(schema), to_the_end=True)
 
-    def likelihood(self, messages: Sequence[Message], text: str) -> float:
-        target = self._encoding.target(messages, text)
-        self._require_room(len(target.tokens))
-        self._checkpoints.read(target.tokens, self._encoding.prompt(messages)[1], len(target.steps))
+    def likelihoods(self, messages: Sequence[Message], texts: Sequence[str]) -> list[float]:
+        found, marks, read = [], self._encoding.prompt(messages)[1], None
+        for target in (self._encoding.target(messages, text) for text in texts):
+            self._require_room(len(target.tokens))
+            if read != (read := (target.tokens, len(target.steps))):  # Texts of one token all take the same step.
+                self._checkpoints.read(target.tokens, marks, len(target.steps))
+            found.append(self._likelihood(target))
+        return found
+
+    def _likelihood(self, target: Target) -> float:
         total = 0.0
         for number, tokens in enumerate(target.steps):
             row = self._context.logits(number - len(target.steps))

@@ -75,8 +75,8 @@ class LocalModel:
     def fill(self, messages: Sequence[Message], schema: dict[str, Any], stop: threading.Event) -> str:
         return str(self._call("fill", stop, messages, schema))
 
-    def likelihood(self, messages: Sequence[Message], text: str, stop: threading.Event) -> float:
-        return float(self._call("likelihood", stop, messages, text))
+    def likelihoods(self, messages: Sequence[Message], texts: Sequence[str], stop: threading.Event) -> list[float]:
+        return list(self._call("likelihoods", stop, messages, texts))
 
     def set_aside(self, aside: bool, stop: threading.Event) -> None:
         """Make room for another model by leaving the saved prompt states on disk, or take them in again."""

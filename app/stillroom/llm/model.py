@@ -68,6 +68,7 @@ class Loaded:
     reading_speed: float = 0.0
     """In tokens a second, as measured on this machine. 0 until there has been something to measure."""
     on_gpu: bool = False
+    can_think: bool = False
 
 
 @dataclass(frozen=True)
@@ -77,6 +78,8 @@ class Choice:
     options: tuple[str, ...]
     most: int
     nothing: str
+    of: str = "tools"
+    """What the options are."""
 
 
 Piece = str | Thought | Ending
@@ -121,5 +124,5 @@ class ChatModel(Protocol):
     def fill(self, messages: Sequence[Message], schema: dict[str, Any], stop: threading.Event) -> str:
         """Write JSON that fits `schema`."""
 
-    def likelihood(self, messages: Sequence[Message], text: str, stop: threading.Event) -> float:
-        """How likely the model is to write `text` next. This takes one step, however many tokens that has."""
+    def likelihoods(self, messages: Sequence[Message], texts: Sequence[str], stop: threading.Event) -> list[float]:
+        """How likely the model is to write each text next. A text takes one step, however many tokens it has."""

@@ -44,7 +44,7 @@ class RemoteModel:
         """Until it has been seen to."""
 
     def load(self, stop: threading.Event) -> Loaded:
-        return Loaded(self._context, _READING_SPEED)
+        return Loaded(self._context, _READING_SPEED, can_think=True)
 
     def prepare(self, messages: Sequence[Message], stop: threading.Event, *, think: bool = False) -> None:
         """The server keeps its own cache of prompts, and nothing is sent before there is a question."""
@@ -68,14 +68,15 @@ class RemoteModel:
 
     def choose(self, messages: Sequence[Message], choice: Choice, stop: threading.Event) -> list[str]:
         """The assistant's messages are examples, each a list with commas."""
+        key = choice.of
         shown = [
-            Message("assistant", json.dumps({"tools": each.content.split(", ")})) if each.role == "assistant" else each
+            Message("assistant", json.dumps({key: each.content.split(", ")})) if each.role == "assistant" else each
             for each in messages
         ]
         items = {"type": "string", "enum": [*choice.options, choice.nothing]}
         listed = {"type": "array", "items": items, "minItems": 1, "maxItems": choice.most}
-        schema = {"type": "object", "properties": {"tools": listed}, "required": ["tools"]}
-        chosen = list_at(json.loads(self.fill(shown, schema, stop)), "tools")
+        schema = {"type": "object", "properties": {key: listed}, "required": [key]}
+        chosen = list_at(json.loads(self.fill(shown, schema, stop)), key)
         return [name for name in chosen if name in choice.options][: choice.most]
 
     def fill(self, messages: Sequence[Message], schema: dict[str, Any], stop: threading.Event) -> str:
@@ -93,7 +94,7 @@ class RemoteModel:
         self._takes_schemas = False
         return written
 
-    def likelihood(self, messages: Sequence[Message], text: str, stop: threading.Event) -> float:
+    def likelihoods(self, messages: Sequence[Message], texts: Sequence[str], stop: threading.Event) -> list[float]:
         """Of the first token alone."""
         events = self._complete(messages, Sampling(1), stop, logprobs=True, top_logprobs=10)
         choices = list(map(_first, events))
@@ -104,7 +105,8 @@ class RemoteModel:
             for each in list_at(position, "top_logprobs")
             if isinstance(value := at(each, "logprob"), int | float)
         } or {"".join(text_at(choice, "delta", "content") for choice in choices): 1.0}
-        return sum(odd for token, odd in odds.items() if token.strip() and text.strip().startswith(token.strip()))
+        begun = [(token.strip(), odd) for token, odd in odds.items() if token.strip()]
+        return [sum(odd for token, odd in begun if text.strip().startswith(token)) for text in texts]
 
     def _pieces(
         self, messages: Sequence[Message], sampling: Sampling, stop: threading.Event

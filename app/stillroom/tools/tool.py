@@ -79,6 +79,10 @@ class Caller:
     """How many chains this call is within."""
     result_limit: int = 100_000
     """In characters. A longer result is cut."""
+    documents: tuple[str, ...] = ()
+    """The ids of those that the user has chosen to ask about. If there are any, no search looks beyond them."""
+    in_view: tuple[str, ...] = ()
+    """The ids of the document that is open, and of those that the last answer was about."""
 
 
 @dataclass(frozen=True)

@@ -8,11 +8,11 @@ from typing import Any
 from stillroom.agent.specs.agents import Agents
 from stillroom.agent.specs.skills import Skill, Skills
 from stillroom.agent.specs.spec import KEYS, AgentSpec, Pipeline
-from stillroom.builtin.research import SEARCH
 from stillroom.core.errors import InvalidInput, StillroomError
 from stillroom.core.principal import Principal
 from stillroom.core.text import shorten
 from stillroom.knowledge.sources import Sources
+from stillroom.solvers.library import SEARCH
 from stillroom.tools.tool import Caller, Origin, Tool
 from stillroom.tools.toolbox import Toolbox
 
@@ -29,6 +29,11 @@ class Setup:
     @property
     def skill_instructions(self) -> str:
         return "\n".join(skill.instructions for skill in self.skills if skill.instructions)
+
+    @property
+    def shapes_prose(self) -> bool:
+        """Whether the agent or a skill wants more, or other, than a short answer."""
+        return bool(self.skill_instructions) or not self.agent.concise
 
     def in_scope(self, ticked: Sequence[str] | None) -> Sequence[str] | None:
         """The agent's sources narrow those that are ticked, and never add to them."""

@@ -7,7 +7,7 @@ from contextlib import suppress
 from stillroom.core.errors import Cancelled, StillroomError
 from stillroom.encoders.base import Embedder
 from stillroom.encoders.entailment import Entailment, Odds
-from stillroom.evidence.checking.claims import Judge
+from stillroom.evidence.checking.claims import Judge, Reader
 from stillroom.llm.models import Models
 
 WORDS_ALONE = "Only words, figures and negation were compared"
@@ -28,7 +28,10 @@ class Checker:
                     pass
         if stop.is_set():
             raise Cancelled
-        return Judge(self._embedder, self._read if self.entailment.installed else None, stop)
+        return Judge(self._embedder, self.reader(), stop)
+
+    def reader(self) -> Reader | None:
+        return self._read if self.entailment.installed else None
 
     def make_way(self, stop: threading.Event) -> None:
         """For the chat model. The two take turns with a few hundred megabytes, so that a laptop need not hold both."""

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from stillroom.core.citation import Passage
+from stillroom.core.naming import DocumentName
 from stillroom.core.structure import RowInText
 from stillroom.knowledge.index.parts import Labels, Vectors, Words
 from stillroom.knowledge.index.selection import Selections
@@ -54,6 +55,13 @@ class Index:
         sql = "SELECT id, first_chunk, chunk_count, space_id FROM published WHERE document_id = ?"
         rows = self._database.run(sql, document_id)
         return next((Published(id, range(first, first + count), space) for id, first, count, space in rows), None)
+
+    def name_of(self, published_id: int) -> DocumentName:
+        sql = (
+            "SELECT document_id, name, documents.source_id FROM published JOIN documents ON documents.id = document_id"
+        )
+        ((id, name, source_id),) = self._database.run(f"{sql} WHERE published.id = ?", published_id)
+        return DocumentName(id, name, source_id)
 
     def searchable_documents(self, source_ids: Sequence[str]) -> list[str]:
         sql = "SELECT document_id FROM documents JOIN published ON document_id = documents.id"
@@ -106,6 +114,10 @@ class Index:
         rows = self._database.run(sql, document_id, end)
         first = max((id for id, begins in rows if begins <= start), default=0)
         return list(self.passages(id for id, _ in rows if id >= first).values())
+
+    def passages_on(self, document_id: str, page: int, part: str) -> list[Passage]:
+        sql = "SELECT id FROM chunks WHERE document_id = ? AND searchable AND page = ? AND part = ?"
+        return list(self.passages(id for (id,) in self._database.run(sql, document_id, page, part)).values())
 
     def passages(self, chunk_ids: Iterable[int]) -> dict[int, Passage]:
         """In the order of their ids, and as yet without a score."""

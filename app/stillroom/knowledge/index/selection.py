@@ -92,7 +92,8 @@ class Selections(ABC):
 
     def _read(self, source_ids: tuple[str, ...], filters: Filters) -> Selection:
         scope: list[tuple[str, object]] = [(f"documents.source_id {self._database.in_list}", list(source_ids))]
-        scope += [("documents.id = ?", filters.document)] if filters.document else []
+        if filters.documents:
+            scope.append((f"documents.id {self._database.in_list}", list(filters.documents)))
         documents: dict[int, range] = {}
         spaces: dict[int, set[str]] = {}
         parts: dict[int, list[range]] = {}

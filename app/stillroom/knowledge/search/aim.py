@@ -38,27 +38,32 @@ class Aim:
 
 
 def take_aim(query: str, scope: Mapping[Store, Selection]) -> Aim:
-    total = sum(len(selection.documents) for selection in scope.values())
     single = [word for word in label_words(query) if word not in stop_words()][:MAX_QUERY_TERMS]
     joined = list(map("".join, itertools.pairwise(words(query)[:MAX_QUERY_TERMS])))  # "Best Buy" for BESTBUY.
 
-    def weigh(wanted: list[str], column: Column) -> dict[str, Counter[DocumentKey]]:
-        keys: dict[str, list[DocumentKey]] = {word: [] for word in wanted}
-        for store, selection in scope.items():
-            for word, ids in zip(keys, store.index.labels.having(list(keys), column, _TOO_COMMON[column]), strict=True):
-                if len(ids) < _TOO_COMMON[column]:
-                    keys[word] += [(store, id) for id in ids if id in selection.documents]
-        weights = {word: _WEIGHTS[column] * rarity(len(each), total) / rarity(1, total) for word, each in keys.items()}
-        return {word: Counter(dict.fromkeys(each, weights[word])) for word, each in keys.items()}
-
-    by_word = weigh([*joined, *single], "name")
-    by_word |= {word: by_word[word] | weights for word, weights in weigh(single, "about").items()}
+    by_word = weights_in_labels([*joined, *single], "name", scope)
+    by_word |= {word: by_word[word] | each for word, each in weights_in_labels(single, "about", scope).items()}
     if (strength := max(_sum(by_word).values(), default=0)) < _NOTICED:
         return Aim()
-    fits = _sum(by_word | {word: by_word[word] | weights for word, weights in weigh(single, "opening").items()})
+    in_openings = weights_in_labels(single, "opening", scope)
+    fits = _sum(by_word | {word: by_word[word] | weights for word, weights in in_openings.items()})
     (((store, best), most),) = fits.most_common(1)
     subject = _without(store.index.labels.name_of(best), query) if strength > _LIKELY else None
     return Aim({key: fit / most for key, fit in fits.items()}, math.sqrt(min(1, strength / _SURE)), subject)
+
+
+def weights_in_labels(
+    wanted: list[str], column: Column, scope: Mapping[Store, Selection]
+) -> dict[str, Counter[DocumentKey]]:
+    """For each word, the documents that have it in this label. The fewer they are, the more it weighs."""
+    total = sum(len(selection.documents) for selection in scope.values())
+    keys: dict[str, list[DocumentKey]] = {word: [] for word in wanted}
+    for store, selection in scope.items():
+        for word, ids in zip(keys, store.index.labels.having(list(keys), column, _TOO_COMMON[column]), strict=True):
+            if len(ids) < _TOO_COMMON[column]:
+                keys[word] += [(store, id) for id in ids if id in selection.documents]
+    weights = {word: _WEIGHTS[column] * rarity(len(each), total) / rarity(1, total) for word, each in keys.items()}
+    return {word: Counter(dict.fromkeys(each, weights[word])) for word, each in keys.items()}
 
 
 def _sum(by_word: Mapping[str, Counter[DocumentKey]]) -> Counter[DocumentKey]:

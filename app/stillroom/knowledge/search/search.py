@@ -4,31 +4,36 @@ import itertools
 import threading
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field, replace
 
 from stillroom.core.citation import Passage
 from stillroom.core.errors import Away
+from stillroom.core.naming import Mention
 from stillroom.core.principal import Principal
 from stillroom.core.text import printable
 from stillroom.encoders.embedder import Embedders
 from stillroom.knowledge.filters import Filters
-from stillroom.knowledge.index.expression import Expression
+from stillroom.knowledge.index.expression import Expression, Phrase
 from stillroom.knowledge.records import Source
 from stillroom.knowledge.search.aim import Aim, take_aim
 from stillroom.knowledge.search.candidates import Key, Scope, gather, without_copies
 from stillroom.knowledge.search.meaning import Meaning
+from stillroom.knowledge.search.named_documents import mentions_in
 from stillroom.knowledge.search.operators import with_operators
 from stillroom.knowledge.search.options import Mode, SearchOptions
-from stillroom.knowledge.search.query import any_word
+from stillroom.knowledge.search.query import MAX_QUERY_TERMS, any_word
 from stillroom.knowledge.search.ranking import rank
 from stillroom.knowledge.sources import Sources
 from stillroom.knowledge.store import Store
 from stillroom.knowledge.team.notices import LEFT_OUT
+from stillroom.knowledge.terms import telling_words
 from stillroom.workers.cpu import Foreground
 
 _CANDIDATES = 40
 _READ_AT_ONCE = 200
+_NEVER_COMMON = 3
+"""In a short document, a word that is in so few chunks may still be the topic."""
 
 
 @dataclass(frozen=True)
@@ -74,6 +79,30 @@ class Search:
         with self._viewing(self.sources.by_store(principal, sources), filters, threading.Event()) as scope:
             if expression := with_operators(printable(query)) or any_word(printable(query)):
                 yield from _matches(scope, expression, None)
+
+    def mentions(
+        self, principal: Principal, text: str, sources: Sequence[str], filters: Filters, stop: threading.Event
+    ) -> list[Mention]:
+        """The documents that the text names."""
+        with suppress(Away), self._viewing(self.sources.by_store(principal, sources), filters, stop) as scope:
+            return mentions_in(printable(text), scope) if scope else []
+        here = [source.id for source in self.sources.select(principal, sources) if not source.in_team]
+        return self.mentions(principal, text, here, filters, stop)
+
+    def topic(
+        self, principal: Principal, query: str, sources: Sequence[str], filters: Filters, most_share: float
+    ) -> str:
+        """The query's telling words, without those that more than this share of the selected chunks have."""
+        said = list(dict.fromkeys(telling_words(printable(query))))[:MAX_QUERY_TERMS]
+        holders, total = Counter[str](), 0
+        with self._viewing(self.sources.by_store(principal, sources), filters, threading.Event()) as scope:
+            for store, selection in scope.items():
+                matches = store.index.words.within([Phrase((word,), in_text=True) for word in said], selection)
+                holders.update(dict(zip(said, map(len, matches), strict=True)))
+                total += selection.size
+        common = {word for word in said if holders[word] > max(_NEVER_COMMON, most_share * total)}
+        rest = [part for part in query.split() if not set(telling_words(part)) <= common]
+        return " ".join(rest) if common and rest else query
 
     def hosts_of(self, source: Source) -> list[str]:
         """The servers that a query goes to when this source is searched."""

@@ -1,18 +1,21 @@
 """Up to five rounds of tool calls."""
 
 import json
-from collections.abc import Generator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from stillroom.agent.events import AgentEvent, Working
-from stillroom.agent.planning import Planner, arguments_prompt, mark_sources
+from stillroom.agent.actions.planning import Planner, arguments_prompt, mark_sources
+from stillroom.agent.events import Working
 from stillroom.agent.prompt import describe_result
-from stillroom.agent.turn import Draft, Request
+from stillroom.agent.recorder import Notice, Recorded
+from stillroom.agent.request import Request
+from stillroom.agent.retrieval import Retrieved
 from stillroom.builtin.web import WEB_SEARCH
 from stillroom.core.errors import InvalidInput
 from stillroom.extract.formats import SHEETS, format_named
 from stillroom.llm.model import ChatModel
+from stillroom.solvers.steps import call_in_view
 from stillroom.tools.tool import Effect, Origin, Tool, ToolResult, ToolStatus
 from stillroom.tools.toolbox import Toolbox
 
@@ -28,21 +31,23 @@ class Rounds:
     page says thus cannot even propose a deletion; and if it could, the gate would still ask.
     """
 
-    def __init__(self, toolbox: Toolbox, planner: Planner, model: ChatModel, request: Request, draft: Draft) -> None:
+    def __init__(
+        self, toolbox: Toolbox, planner: Planner, model: ChatModel, request: Request, found: Retrieved
+    ) -> None:
         self._toolbox = toolbox
         self._planner = planner
         self._model = model
         self._request = request
-        self._draft = draft
+        self._found = found
         self._results: list[ToolResult] = []
         self._made = set[str]()
 
     def plan(self, source_names: Sequence[str]) -> list[str]:
         caller, question = self._request.caller, mark_sources(self._request.question, source_names)
         # The model cannot know that a few passages are only a part of a table.
-        if any(format_named(best.document) in SHEETS for best in self._draft.passages[:1]):
+        if any(format_named(best.document) in SHEETS for best in self._found.passages[:1]):
             question += " (in a spreadsheet)"
-        offered, covered = self._offered(), max((each.relevance for each in self._draft.passages), default=0.0)
+        offered, covered = self._offered(), max((each.relevance for each in self._found.passages), default=0.0)
         earlier = " ".join(f"{each.question} {each.answer}" for each in self._request.history[-1:])
         plan = partial(
             self._planner.plan,
@@ -58,7 +63,7 @@ class Rounds:
             return plan(f"{question} (the user's documents cover this)")
         return planned
 
-    def run(self, planned: Sequence[str]) -> Generator[AgentEvent, None, list[ToolResult]]:
+    def run(self, planned: Sequence[str]) -> Recorded[list[ToolResult]]:
         """Return how each step ended. One that fails gets a second round, in which the model sees the error."""
         waiting = list(planned)
         if len(planned) > 1:  # A later step needs the result.
@@ -80,10 +85,10 @@ class Rounds:
             elif not waiting:
                 break  # A model that repeats itself has finished.
         if waiting:
-            self._draft.notices.append(f"These planned steps were not carried out: {', '.join(waiting)}.")
+            yield Notice(f"These planned steps were not carried out: {', '.join(waiting)}.")
         return [*ended, failure] if failure else ended
 
-    def _call(self, name: str) -> Generator[AgentEvent, None, ToolResult | None]:
+    def _call(self, name: str) -> Recorded[ToolResult | None]:
         """None if the very same call has been made already."""
         yield Working(f"Preparing {name}")
         try:
@@ -98,9 +103,9 @@ class Rounds:
         self._made.add(identity)
         # The search that opened the turn need not run again, but later steps have yet to see what it found.
         result = next(
-            (call for call in self._draft.calls if _identity(call.tool_name, call.arguments) == identity), None
+            (call for call in self._found.calls if _identity(call.tool_name, call.arguments) == identity), None
         )
-        result = result or (yield from self._draft.call(self._toolbox, self._request.caller, name, arguments))
+        result = result or (yield from call_in_view(self._toolbox, self._request.caller, name, arguments))
         self._results.append(result)
         return result
 

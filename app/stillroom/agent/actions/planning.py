@@ -13,15 +13,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from stillroom.agent.actions.tool_shortlist import Likeness, always_listed, as_menu, most_suitable, suitability
 from stillroom.agent.events import Exchange
-from stillroom.agent.menu import Likeness, always_listed, as_menu, most_suitable, suitability
-from stillroom.builtin.research import SEARCH
 from stillroom.builtin.web import WEB_SEARCH
 from stillroom.core.paths import RESOURCES
-from stillroom.core.text import one_line, shorten
+from stillroom.core.text import shorten
 from stillroom.encoders.base import Embedder
+from stillroom.llm.examples import abridged
 from stillroom.llm.model import ChatModel, Choice, Message
 from stillroom.llm.prompts import instructions
+from stillroom.solvers.library import SEARCH
 from stillroom.tools.tool import Tool
 
 NOTHING = "none"
@@ -30,7 +31,6 @@ _PLAIN_QUESTION = 0.6
 """The likelihood of a search alone that is enough."""
 _ALIKE = 0.65
 _HANDICAP = 0.1
-_REQUEST_CHARACTERS = 700
 _EARLIER_CHARACTERS = 800
 
 
@@ -69,7 +69,7 @@ class Planner:
         `earlier` is the last exchange, from which a request may take what a tool needs. `covered` is the relevance
         of the library's best passage.
         """
-        request = _abridged(request)
+        request = abridged(request)
         alike = {} if done else self._alike(request, offered, stop)
         others = [] if done else self._others(request, offered, alike, covered, stop)
         shown = {tool.name for tool in (*always_listed(offered), *others)}
@@ -77,7 +77,7 @@ class Planner:
         question = f"Further tools:\n{as_menu(others)}\n\n" if others else ""
         question += "".join([f"Request: {request}\n", *(f"Done: {line}\n" for line in done), "Tools:"])
         plain = SEARCH in shown and not done and not others and not model.host and _looks_plain(nearest)
-        if plain and model.likelihood(_prompt(offered, question), f" {SEARCH}\n", stop) >= _PLAIN_QUESTION:
+        if plain and model.likelihoods(_prompt(offered, question), [f" {SEARCH}\n"], stop)[0] >= _PLAIN_QUESTION:
             return [SEARCH]
         options = tuple(tool.name for tool in (*always_listed(offered), *others) if among is None or tool in among)
         if model.host:
@@ -174,12 +174,6 @@ def _parameter(name: str, schema: dict[str, Any], required: bool) -> str:
     kind = f"{schema.get('type', 'any')}{'' if required else ', optional'}"
     values = f" One of {json.dumps(schema['enum'])}." if "enum" in schema else ""
     return f"- {name} ({kind}): {schema.get('description', '')}{values}"
-
-
-def _abridged(request: str) -> str:
-    """What to do with a long pasted text is said at its start or at its end."""
-    request, half = one_line(request), _REQUEST_CHARACTERS // 2
-    return request if len(request) <= _REQUEST_CHARACTERS else f"{request[:half]} … {request[-half:]}"
 
 
 @functools.cache

@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Sequence
 
-from stillroom.agent.planning import Planner
+from stillroom.agent.actions.planning import Planner
 from stillroom.llm.model import ChatModel
 from stillroom.tools.tool import Tool
 
@@ -12,7 +12,7 @@ _CASES: dict[str, list[str]] = {
     "Who may delete a customer's record?": ["search_knowledge"],
     "Bin the file draft.txt": ["delete_document"],
     "Which documents does Legal (source) hold?": ["list_documents"],
-    "Is it correct that overtime is unpaid?": ["cite_check"],
+    "Check the claim that overtime is unpaid": ["cite_check"],
     "Would it be a mistake to erase the minutes?": [],
     "Open https://example.org/rates and keep the gist in my vault": ["read_url", "save_to_vault"],
     "Set up a collection for Travel, then list all my collections": ["create_source", "list_sources"],

@@ -1,0 +1,1 @@
+"""Choose the tools that a request needs, and call them."""

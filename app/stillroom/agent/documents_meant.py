@@ -1,0 +1,134 @@
+"""Work out which documents a question is about: the chosen ones, those that it names, or those of the turn before."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from stillroom.agent.request import Request
+from stillroom.agent.retrieval import Retrieved, is_whole_question
+from stillroom.core.citation import Passage
+from stillroom.core.errors import StillroomError
+from stillroom.core.naming import DocumentName, Mention
+from stillroom.core.text import shorten
+from stillroom.knowledge.terms import stems, telling_words
+from stillroom.llm.examples import Examples
+from stillroom.llm.model import ChatModel
+from stillroom.solvers.library import Library
+from stillroom.solvers.question import OpenPage, Question
+
+CHOSEN_ARE_GONE = "The chosen documents have been deleted or replaced, or their source is not ticked. Choose again."
+_AS_GOOD = 0.85
+"""A passage answers a question about as well as another if it has this share of its relevance."""
+
+_SAME_DOCUMENT = Examples(
+    "The user has been asking about a document. Say whether the next request is still about that document.",
+    "Chat",
+    "Same document",
+    [
+        ("About the Marlow lease: Who repairs the roof? Next: May the premises be sublet?", "Yes"),
+        ("About the Marlow lease: Who repairs the roof? Next: How many days of leave do our staff get?", "No"),
+        ("About soil study 2019: How were the samples dried? Next: When is the printer's invoice due?", "No"),
+        ("About soil study 2019: How were the samples dried? Next: Which statistical tests were used?", "Yes"),
+        ("About Ferris loan: What is the interest rate? Next: Is there a penalty for repaying early?", "Yes"),
+        ("About Ferris loan: What is the interest rate? Next: Who founded the city of Quebec?", "No"),
+    ],
+)
+_ONE_DOCUMENT = Examples(
+    "Say whether the request asks what one particular document says, such as a contract, a report or an invoice.",
+    "Request",
+    "One document",
+    [
+        ("When does the office lease end?", "Yes"),
+        ("Who won the Tour de France after his comeback?", "No"),
+        ("Which of our leases allow pets?", "No"),
+        ("What did the audit report recommend?", "Yes"),
+        ("Where does the river Avon rise?", "No"),
+        ("How much is the Norcroft invoice for?", "Yes"),
+    ],
+)
+
+
+@dataclass(frozen=True)
+class Unclear:
+    candidates: tuple[DocumentName, ...]
+
+
+def question_of(request: Request, found: Retrieved, library: Library, model: ChatModel | None) -> Question | Unclear:
+    """`model` is asked only where the words leave a doubt."""
+    typed = request.question
+    question = Question(typed, typed, found.wordings, (), found.passages, page=_page(request, library))
+    mentions = library.mentions(typed)
+    if chosen := request.caller.documents:
+        if not (documents := library.named(chosen)):
+            raise StillroomError(CHOSEN_ARE_GONE)
+        narrowed = _about(question, [each for each in mentions if each.by_name])
+        return replace(narrowed, documents=narrowed.documents or tuple(documents), is_confined=True)
+    earlier = _earlier_documents(request, library)
+    mentions = [_narrowed(each, earlier) for each in mentions]
+    if _are_borne_out(mentions, found.first, earlier):
+        if (several := next((each for each in mentions if len(each.documents) > 1), None)) is None:
+            return _about(question, mentions)
+        may_ask = several.by_name and len(mentions) == 1
+        if model and may_ask and (_ONE_DOCUMENT.odds_of_yes(model, typed, request.caller.stop) or 0) > 0.5:
+            return Unclear(several.documents)
+        return _about(question, [each for each in mentions if len(each.documents) == 1], also=mentions)
+    if earlier and _stays_with(earlier, request, found, model):
+        ids = {each.id for each in earlier}
+        own = tuple(each for each in found.passages if each.document_id in ids)
+        return replace(question, documents=tuple(earlier), found=own)
+    return question
+
+
+def _about(question: Question, mentions: Sequence[Mention], also: Sequence[Mention] = ()) -> Question:
+    """Of other documents, it keeps the passages that speak of the named ones, as an amendment would."""
+    if not mentions:
+        return question
+    typed, documents = question.typed, tuple(document for each in mentions for document in each.documents)
+    topic = typed
+    for start, end in sorted({span for each in mentions for span in each.spans}, reverse=True):
+        topic = topic[:start] + topic[end:]
+    names = [set(stems([" ".join(typed[slice(*span)] for span in each.spans)])[0]) for each in (*mentions, *also)]
+    texts = map(set, stems([each.with_labels for each in question.found]))
+    tied = [each for each, text in zip(question.found, texts, strict=True) if any(name <= text for name in names)]
+    topic = " ".join(topic.split()) if telling_words(topic) else typed
+    return replace(question, topic=topic, wordings=(typed,), documents=documents, found=tuple(tied))
+
+
+def _narrowed(mention: Mention, earlier: Sequence[DocumentName]) -> Mention:
+    """Of several that "the agreement" fits, it means the one that the chat is about."""
+    return replace(mention, documents=tuple(each for each in mention.documents if each in earlier) or mention.documents)
+
+
+def _are_borne_out(mentions: Sequence[Mention], first: Sequence[Passage], earlier: Sequence[DocumentName]) -> bool:
+    """Words can be in a file's name by chance. If they are meant so, a search for the question finds that file."""
+    likely = {*(each.document_id for each in first), *(each.id for each in earlier)}
+    return any(
+        (each.is_whole_name and each.is_proper) or any(document.id in likely for document in each.documents)
+        for each in mentions
+    )
+
+
+def _earlier_documents(request: Request, library: Library) -> list[DocumentName]:
+    """Those of the turn before, and the one that is open. A client of the API sends only the earlier words."""
+    if known := library.named(request.caller.in_view):
+        return known
+    for exchange in reversed(request.history[-3:]):
+        named = [each for each in library.mentions(exchange.question) if each.by_name and len(each.documents) == 1]
+        if named:
+            return [each.documents[0] for each in named]
+    return []
+
+
+def _stays_with(earlier: Sequence[DocumentName], request: Request, found: Retrieved, model: ChatModel | None) -> bool:
+    """It has changed the topic only if other documents answer it plainly better. A like clause is no sign of that."""
+    ids, best = {each.id for each in earlier}, max((each.relevance for each in found.first), default=0)
+    if not found.stands_alone or any(p.document_id in ids and p.relevance >= _AS_GOOD * best for p in found.first):
+        return True
+    before = shorten(request.history[-1].question, 200) if request.history else "What does this page say?"
+    chat = f"About {earlier[0].name}: {before} Next: {request.question}"
+    odds = _SAME_DOCUMENT.odds_of_yes(model, chat, request.caller.stop) if model else None
+    return not is_whole_question(request.question, found.first) if odds is None else odds > 0.5
+
+
+def _page(request: Request, library: Library) -> OpenPage | None:
+    page = request.open_page or next((each.last_cited for each in request.history[-1:]), None)
+    return page if page and library.named([page.document_id]) else None

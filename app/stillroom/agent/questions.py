@@ -1,0 +1,76 @@
+"""Answer a question from the documents: which of them, what kind of answer, its solver, and then the words."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from stillroom.agent.composing import ask_which, compose, quote_passages, tell
+from stillroom.agent.documents_meant import Unclear, question_of
+from stillroom.agent.events import Outcome
+from stillroom.agent.prompt import asking_messages
+from stillroom.agent.prose import load
+from stillroom.agent.recorder import Composition, Recorded
+from stillroom.agent.request import Request
+from stillroom.agent.retrieval import Retrieved
+from stillroom.agent.understanding import kind_of
+from stillroom.builtin.scope import Scope
+from stillroom.core.citation import Passage
+from stillroom.core.errors import StillroomError
+from stillroom.encoders.base import Embedder
+from stillroom.encoders.embedder import Embedders
+from stillroom.encoders.profile import EmbedderChoice
+from stillroom.evidence.checking.checker import Checker
+from stillroom.llm.model import Loaded
+from stillroom.solvers.findings import Missing
+from stillroom.solvers.library import SEARCH, Library
+from stillroom.solvers.means import Budget, Means, SearchMeans
+from stillroom.solvers.reading import read_for
+from stillroom.solvers.steps import Stage
+
+
+@dataclass(frozen=True)
+class Questions:
+    scope: Scope
+    embedders: Embedders
+    checker: Checker
+
+    def answer(self, request: Request, found: Retrieved, library: Library) -> Recorded[None]:
+        if SEARCH not in request.setup.tools:
+            raise StillroomError("This agent needs a chat model, and none is installed yet.")
+        model, stop = request.model, request.caller.stop
+        yield Stage("Understanding")
+        question = question_of(request, found, library, model if model and model.uses_tools else None)
+        if isinstance(question, Unclear):
+            yield from ask_which(question.candidates, found.passages)
+            return
+        if not (question.documents or question.found or question.page):
+            yield from tell(Composition(Missing().in_words(), outcome=Outcome.NOT_FOUND))
+            return
+        about = Composition(passages=question.found, documents=question.documents)
+        if model is None:
+            reading = yield from read_for(
+                question, self.search_means(request, library, Loaded(request.options.context))
+            )
+            yield from quote_passages(reading.best, about)
+            return
+        yield from load(model, request)
+        yield Stage("Understanding")
+        kind = kind_of(question, model, stop)
+        means = Means(
+            **vars(self.search_means(request, library, model.load(stop))),
+            model=model,
+            prompt=lambda shown, asked: asking_messages(model, request, shown, asked),
+            entailment=self.checker.reader(),
+        )
+        finding = yield from kind.solve(question, means)
+        yield from compose(finding, about, model, request)
+
+    def search_means(self, request: Request, library: Library, model: Loaded) -> SearchMeans:
+        def embedder_for(passages: Sequence[Passage]) -> Embedder:
+            choices = {source.id: source.embedder for source in self.scope.sources(request.caller)}
+            choice = next((choices[each.source_id] for each in passages if each.source_id in choices), EmbedderChoice())
+            if choice.is_remote or not self.embedders.is_at_hand(choice):  # Other sources' passages are among them.
+                choice = EmbedderChoice()
+            return self.embedders.ready(choice, request.caller.stop)
+
+        budget = Budget(model, request.options.token_budget, request.looks_further)
+        return SearchMeans(library, embedder_for, budget, request.caller.stop)

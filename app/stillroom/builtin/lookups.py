@@ -1,0 +1,120 @@
+"""Tools that only the solvers call: which documents a text names, a search in one of them, and its clauses."""
+
+from dataclasses import asdict, replace
+from typing import Any
+
+from stillroom.builtin.research import place_of
+from stillroom.builtin.scope import DOCUMENT, SOURCE, Scope
+from stillroom.core.citation import Passage
+from stillroom.core.errors import AccessDenied
+from stillroom.core.structure import Span
+from stillroom.core.text import counted, shorten
+from stillroom.evidence.finder import Finder
+from stillroom.knowledge.clauses import ClauseSpans
+from stillroom.knowledge.filters import Filters
+from stillroom.knowledge.records import Document
+from stillroom.solvers.library import FIND_DOCUMENTS, READ_CLAUSES, SEARCH_DOCUMENT
+from stillroom.solvers.tuning import TUNING
+from stillroom.tools.arguments import parameters, text
+from stillroom.tools.tool import Caller, Effect, Output, Step, Tool
+
+_AROUND_A_PLACE = 1500
+"""In a document without pages, so many characters from a place on count as its page."""
+
+
+def lookup_tools(scope: Scope, finder: Finder, search: Tool) -> list[Tool]:
+    def require_search(caller: Caller) -> None:
+        """The gate lets any agent call an unlisted tool, but one without the search is to have no library."""
+        if not caller.may_use(search):
+            raise AccessDenied("This agent does not have that tool.")
+
+    def find_documents(caller: Caller, arguments: dict[str, Any]) -> Step:
+        require_search(caller)
+        ids = [scope.source(caller, arguments["sourceId"]).id] if "sourceId" in arguments else scope.ids(caller)
+
+        def run() -> Output:
+            mentions = finder.mentions(caller, arguments["text"], ids) if "text" in arguments else []
+            known = scope.documents.among(caller.principal, arguments.get("ids", ()), ids)
+            named = [*known, *(document for mention in mentions for document in mention.documents)]
+            result = {"mentions": list(map(asdict, mentions)), "documents": list(map(asdict, known))}
+            # The gate tells by its passages that a call has shown something of the vault.
+            one_of_each_source = {each.source_id: each.id for each in named}.values()
+            shown = (each for id in one_of_each_source for each in scope.documents.preview(caller.principal, id, 1))
+            return Output(f"Found {counted(len(named), 'document')}.", result, tuple(shown))
+
+        return Step("find the documents that are meant", run)
+
+    def search_document(caller: Caller, arguments: dict[str, Any]) -> Step:
+        require_search(caller)
+        document = scope.document(caller, arguments["documentId"])
+
+        def run() -> Output:
+            scope.contents.hurry(caller.principal, {document.id: document.source_id})
+            only, source = Filters(documents=(document.id,)), [document.source_id]
+            topic = finder.topic(caller, arguments["query"], source, only, TUNING.common_word_share)
+            options = finder.options_for(caller)
+            options = replace(options, top_k=max(options.count, arguments["topK"]))
+            found = finder.find(caller, topic, source, options, only)
+            summary = f"Searched {document.name} for “{shorten(topic, 80)}”."
+            result = {"topic": topic, "pages": document.pages, "passages": list(map(place_of, found.passages))}
+            return Output(summary, result, tuple(found.passages), notices=tuple(found.notices))
+
+        return Step(f"search {document.name}", run)
+
+    def read_clauses(caller: Caller, arguments: dict[str, Any]) -> Step:
+        require_search(caller)
+        document = scope.document(caller, arguments["documentId"])
+
+        def run() -> Output:
+            clauses = _wanted_clauses(scope, caller, document, arguments)
+            spans = {span for each in clauses for span in (each.span, each.lead_in, *each.refers_to) if span}
+            passages = scope.contents.passages_over(caller.principal, document.id, sorted(spans))
+            summary = f"Read {counted(len(clauses), 'clause')} of {document.name}."
+            return Output(summary, {"clauses": list(map(asdict, clauses))}, passages)
+
+        return Step(f"read clauses of {document.name}", run)
+
+    place = {"type": "integer", "minimum": 0, "maximum": 1 << 40}
+    naming = {"text": text("Words that may name documents"), "sourceId": SOURCE}
+    naming["ids"] = {"type": "array", "items": {"type": "string"}}
+    searching = {"documentId": DOCUMENT, "query": text("What to look for"), "topK": place | {"maximum": 200}}
+    reading: dict[str, Any] = {"around": {"type": "array", "items": place, "maxItems": 200}, "near": place}
+    reading |= {
+        "namedIn": {"type": "string"},
+        "opening": {"type": "boolean"},
+        "page": place,
+        "part": {"type": "string"},
+    }
+    described = [
+        (FIND_DOCUMENTS, "Find the documents that a text names", parameters({}, naming), find_documents),
+        (SEARCH_DOCUMENT, "Search one document for a question's topic", parameters(searching), search_document),
+        (READ_CLAUSES, "Read whole clauses of a document", parameters({"documentId": DOCUMENT}, reading), read_clauses),
+    ]
+    return [
+        Tool(
+            *(name, description, schema, frozenset({Effect.NONE}), prepare),
+            listed=False,
+            shows_only_passages=True,
+            takes_exact_text=True,
+        )
+        for name, description, schema, prepare in described
+    ]
+
+
+def _wanted_clauses(scope: Scope, caller: Caller, document: Document, arguments: dict[str, Any]) -> list[ClauseSpans]:
+    user, longest = caller.principal, TUNING.longest_clause
+    if "page" in arguments:
+        on_page = scope.contents.passages_on(user, document.id, arguments["page"], arguments.get("part", ""))
+        return [ClauseSpans(_span_of(passage)) for passage in on_page]
+    if "near" in arguments:
+        return [ClauseSpans((arguments["near"], arguments["near"] + _AROUND_A_PLACE))]
+    clauses = scope.contents.clauses(user, document.id)
+    if arguments.get("opening"):
+        return [clauses.opening()]
+    if "namedIn" in arguments:
+        return clauses.named_in(arguments["namedIn"], longest)
+    return [clauses.around(place, longest) for place in arguments.get("around", ())]
+
+
+def _span_of(passage: Passage) -> Span:
+    return passage.start, passage.start + len(passage.text) - passage.lead

@@ -1,0 +1,146 @@
+"""Work out which documents a text names, by their name, title, party or year."""
+
+import itertools
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import PurePath
+
+from stillroom.core.naming import DocumentName, Mention
+from stillroom.knowledge.index.labels import label_words
+from stillroom.knowledge.index.parts import Column
+from stillroom.knowledge.index.selection import Selection
+from stillroom.knowledge.search.aim import DocumentKey, weights_in_labels
+from stillroom.knowledge.store import Store
+from stillroom.knowledge.terms import stems, stop_words, words
+
+_MOST_WORDS = 250
+_CANDIDATES, _MOST_MENTIONS = 30, 6
+_ALIKE = 0.95
+"""A document fits as well as the best one if it has this share of its weight."""
+_LEAST_WEIGHT = 0.1
+"""Where 1 is a word that only one document has in its name."""
+_REMARK = re.compile(r"\(.*?\)")
+_SENTENCE_END = (".", "?", "!", ":")
+
+
+@dataclass(frozen=True)
+class _Word:
+    """A run of the text between spaces that has something besides common words."""
+
+    start: int
+    end: int
+    is_proper: bool
+    """It has a capital that no sentence's start explains, or a digit."""
+    in_names: Counter[DocumentKey]
+    """Its weight for each document that has it in its name, title, author, folder or date."""
+    in_labels: Counter[DocumentKey]
+    """The same, with the documents that have it as a proper name on their first page."""
+
+    def fits(self, by_name: bool) -> Counter[DocumentKey]:
+        return self.in_names if by_name else self.in_labels
+
+
+def mentions_in(text: str, scope: Mapping[Store, Selection]) -> list[Mention]:
+    """The clearest first. Parties count only if no document is named outright, since many documents share them."""
+    said, text_stems = _weighed_words(text, scope), stems([text])[0]
+    return _mentions(said, text_stems, by_name=True) or _mentions(said, text_stems, by_name=False)
+
+
+def _mentions(said: Sequence[_Word], text_stems: Sequence[str], *, by_name: bool) -> list[Mention]:
+    """Each takes the words that fit its documents, so the next must have words of its own."""
+    mentions, free = list[Mention](), list(said)
+    while len(mentions) < _MOST_MENTIONS and (found := _best_fitting(said, free, text_stems, by_name=by_name)):
+        best = next(iter(found))
+        own = [word for word in said if best in word.fits(by_name)]
+        taken = {each for mention in mentions for each in mention.documents}
+        if documents := tuple(name for name in found.values() if name not in taken):
+            spans = tuple((word.start, word.end) for word in own)
+            is_whole_name, is_proper = _is_spelt_out(documents[0], text_stems), any(word.is_proper for word in own)
+            mentions.append(Mention(documents, spans, by_name, is_whole_name, is_proper))
+        free = [word for word in free if word not in own]
+    return mentions
+
+
+def _best_fitting(
+    said: Sequence[_Word], free: Sequence[_Word], text_stems: Sequence[str], *, by_name: bool
+) -> dict[DocumentKey, DocumentName]:
+    """The document that the free words name best, and any others that the same words fit as well."""
+    fits = sum((word.fits(by_name) for word in free), Counter())
+    likely = {key: key[0].index.name_of(key[1]) for key, fit in fits.most_common(_CANDIDATES) if fit >= _LEAST_WEIGHT}
+    whole = [key for key, name in likely.items() if _is_spelt_out(name, text_stems)]
+    if not (named := [key for key in likely if key in whole or _is_named(key, free, said, by_name=by_name)]):
+        return {}
+    own = [word for word in free if named[0] in word.fits(by_name)]
+    alike = [key for key in named if sum(word.fits(by_name)[key] for word in own) >= _ALIKE * fits[named[0]]]
+    alike = [key for key in alike if key in whole] or alike
+    in_all_labels = {key: sum(word.in_labels[key] for word in said) for key in alike}
+    return {key: likely[key] for key in alike if in_all_labels[key] >= _ALIKE * max(in_all_labels.values())}
+
+
+def _is_named(key: DocumentKey, free: Sequence[_Word], said: Sequence[_Word], *, by_name: bool) -> bool:
+    """One ordinary word that is also in a file's name is a topic. A proper name, or two words in a row, is more."""
+    runs = (list(run) for is_proper, run in itertools.groupby(said, lambda word: word.is_proper) if is_proper)
+    for run in runs:
+        has_own_word = any(word in free and key in word.fits(by_name) for word in run)
+        if has_own_word and 2 * sum(key in word.in_labels for word in run) > len(run):
+            return True
+    pairs = itertools.pairwise(said)
+    return by_name and any(all(word in free and key in word.in_names for word in pair) for pair in pairs)
+
+
+def _is_spelt_out(document: DocumentName, text_stems: Sequence[str]) -> bool:
+    """Whether the text has all words of its name together, in any order. A remark in brackets does not count."""
+    (own,) = stems([_REMARK.sub("", PurePath(document.name).stem)])
+    starts = range(len(text_stems) - len(own) + 1)
+    return bool(own) and any(set(text_stems[at : at + len(own)]) == set(own) for at in starts)
+
+
+def _weighed_words(text: str, scope: Mapping[Store, Selection]) -> list[_Word]:
+    parts = list(itertools.islice(re.finditer(r"\S+", text), _MOST_WORDS))
+    spellings = [_spellings(part[0]) for part in parts]
+    joined: list[list[str]] = [[] for _ in parts]
+    for at, (left, right) in enumerate(itertools.pairwise(parts)):  # "Best Buy" for BESTBUY.
+        if len(pair := [*words(left[0])[-1:], *words(right[0])[:1]]) == 2:
+            joined[at].append("".join(pair))
+            joined[at + 1].append("".join(pair))
+    is_proper = [_is_proper(part[0], parts[at - 1][0] if at else ".") for at, part in enumerate(parts)]
+    wanted: dict[Column, list[list[str]]] = {
+        "name": [[*own, *pairs] for own, pairs in zip(spellings, joined, strict=True)],
+        "about": spellings,
+        "opening": [own if proper else [] for own, proper in zip(spellings, is_proper, strict=True)],
+    }
+    found = {column: _weights(each, column, scope) for column, each in wanted.items()}
+    in_names = [name | about for name, about in zip(found["name"], found["about"], strict=True)]
+    return [
+        _Word(*part.span(), is_proper[at], in_names[at], in_names[at] | found["opening"][at])
+        for at, part in enumerate(parts)
+        if spellings[at]
+    ]
+
+
+def _spellings(part: str) -> list[str]:
+    """Without the scraps that splitting leaves, such as the "rd" of "53rd"."""
+    whole = words(part)
+    return [word for word in label_words(part) if word not in stop_words() and (word in whole or len(word) > 2)]
+
+
+def _weights(
+    spellings: Sequence[Sequence[str]], column: Column, scope: Mapping[Store, Selection]
+) -> list[Counter[DocumentKey]]:
+    weights = weights_in_labels(list(dict.fromkeys(itertools.chain(*spellings))), column, scope)
+    return [_highest([weights[word] for word in own]) for own in spellings]
+
+
+def _highest(weights: Sequence[Counter[DocumentKey]]) -> Counter[DocumentKey]:
+    highest = Counter[DocumentKey]()
+    for each in weights:
+        highest |= each
+    return highest
+
+
+def _is_proper(word: str, before: str) -> bool:
+    letters = word.lstrip("\"'“‘([")
+    own = letters[1:] if before.endswith(_SENTENCE_END) else letters
+    return any(each.isupper() for each in own) or any(each.isdigit() for each in letters)

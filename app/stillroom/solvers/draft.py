@@ -1,0 +1,19 @@
+"""A text that the user wants written, such as an email or a memo. It is the answer, and is saved nowhere."""
+
+from stillroom.solvers.findings import Finding, Form
+from stillroom.solvers.means import Kind, Means
+from stillroom.solvers.question import Question
+from stillroom.solvers.sections import whole_sections
+from stillroom.solvers.steps import Steps
+
+
+def solve(question: Question, means: Means) -> Steps[Finding]:
+    return (yield from whole_sections(question, means, Form.DRAFT))
+
+
+KIND = Kind(
+    "draft",
+    "a text to be written for someone",
+    ("Write a letter to the landlord about the repairs", "I need a paragraph for the board on our carbon targets"),
+    solve,
+)

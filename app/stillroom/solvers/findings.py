@@ -1,0 +1,79 @@
+"""What a solver finds. The model puts `Excerpts` into words, and code words all others."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Protocol
+
+from stillroom.core.citation import CitedText
+from stillroom.core.naming import DocumentName
+from stillroom.core.text import as_markdown, counted
+from stillroom.evidence.excerpts import Sentence
+from stillroom.evidence.writer import Writer
+from stillroom.solvers.library import Clause
+
+NOTHING_FOUND = "I could not find the answer in your documents."
+
+
+class Form(StrEnum):
+    """What the model is to write. Each is the end of the sentence "Using only the text above, answer"."""
+
+    USUAL = ""
+    """As the agent likes it."""
+    SENTENCE = "in one short sentence"
+    VERDICT = "with Yes or No, and then give the reason"
+    EACH_PART = "briefly, with a sentence for each part"
+    FULL = "fully. Where there are several points, give each as a sentence in a list"
+    DRAFT = "by writing the text that is asked for, and nothing else"
+
+
+@dataclass(frozen=True)
+class Excerpts:
+    """What the model is to write from, the most useful first."""
+
+    shown: tuple[Sentence, ...]
+    form: Form = Form.USUAL
+    is_quoted: bool = False
+    """The words that bear the answer out are to stand below it."""
+    further: tuple[Sentence, ...] = ()
+    """What the model reads next, if it finds no answer in `shown`."""
+    otherwise: "Missing | None" = None
+
+
+class Worded(Protocol):
+    """A finding that needs no model to be told."""
+
+    @property
+    def shown(self) -> tuple[Sentence, ...]:
+        """All that was read for it."""
+
+    def in_words(self) -> CitedText: ...
+
+
+Finding = Excerpts | Worded
+
+
+@dataclass(frozen=True)
+class Missing:
+    shown: tuple[Sentence, ...] = ()
+    searched: tuple[tuple[DocumentName, int | None], ...] = ()
+    """Each document with its count of pages. None, if it was the whole library."""
+    nearest: Clause | None = None
+
+    def in_words(self) -> CitedText:
+        writer = Writer()
+        writer.write(self._statement())
+        if self.nearest:
+            read = counted(len({each.chunk for each in self.shown}), "passage")
+            writer.write(f" Of the {read} read, this came nearest:")
+            writer.write_quote([*self.nearest.lead_in, *self.nearest.sentences])
+        return writer.finish()
+
+    def _statement(self) -> str:
+        if not self.searched:
+            return NOTHING_FOUND
+        places = [
+            f"the {counted(pages, 'page')} of {document.name}" if pages else document.name
+            for document, pages in self.searched
+        ]
+        has_clauses = any(number for each in self.shown for _, number in each.passage.clauses)
+        return as_markdown(f"{'No clause' if has_clauses else 'Nothing'} on that was found in {' or '.join(places)}.")

@@ -1,0 +1,23 @@
+"""Any other question: the best sentences, and the model's own words. The other kinds are short cuts to this."""
+
+from stillroom.solvers.findings import Excerpts, Finding
+from stillroom.solvers.means import Kind, Means
+from stillroom.solvers.question import Question
+from stillroom.solvers.quote import first_reading
+from stillroom.solvers.reading import read_for
+from stillroom.solvers.steps import Steps
+
+
+def solve(question: Question, means: Means) -> Steps[Finding]:
+    reading = yield from read_for(question, means)
+    if not (shown := first_reading(reading, means)):
+        return reading.missing(())
+    return Excerpts(shown, further=reading.after(shown, means), otherwise=reading.missing(shown))
+
+
+KIND = Kind(
+    "other",
+    "anything else, such as a calculation",
+    ("By how much did our costs rise?", "What do you make of that?"),
+    solve,
+)

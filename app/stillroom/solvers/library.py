@@ -1,0 +1,117 @@
+"""The solvers' only way to the documents. Each step is a call through the gate, and so is in the audit log."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from stillroom.core.citation import Passage
+from stillroom.core.errors import Cancelled, StillroomError
+from stillroom.core.naming import DocumentName, Mention
+from stillroom.evidence.excerpts import Sentence, sentences_between
+from stillroom.solvers.question import OpenPage
+from stillroom.solvers.steps import Steps, call_in_view
+from stillroom.tools.tool import Caller, ToolResult, ToolStatus
+from stillroom.tools.toolbox import Toolbox
+
+SEARCH = "search_knowledge"
+FIND_DOCUMENTS, SEARCH_DOCUMENT, READ_CLAUSES = "find_documents", "search_document", "read_clauses"
+
+
+@dataclass(frozen=True)
+class Searched:
+    """The result of a search in one document."""
+
+    document: DocumentName
+    pages: int | None
+    topic: str
+    """The query without the words that fit most of this document."""
+    passages: tuple[Passage, ...]
+
+
+@dataclass(frozen=True)
+class Clause:
+    sentences: tuple[Sentence, ...]
+    lead_in: tuple[Sentence, ...] = ()
+    """For an item of a list, the words that open the list, such as "The tenant shall not:"."""
+    refers_to: tuple[tuple[Sentence, ...], ...] = ()
+    """The clauses and the definitions that it depends on."""
+
+
+class Library:
+    def __init__(self, toolbox: Toolbox, caller: Caller) -> None:
+        self._toolbox = toolbox
+        self._caller = caller
+
+    def search(self, query: str) -> Steps[ToolResult]:
+        """In all that the chat may use, by the user's settings."""
+        return _succeeded((yield from call_in_view(self._toolbox, self._caller, SEARCH, {"query": query})))
+
+    def search_document(self, document: DocumentName, query: str, count: int) -> Steps[Searched]:
+        arguments = {"documentId": document.id, "query": query, "topK": count}
+        found = _succeeded((yield from call_in_view(self._toolbox, self._caller, SEARCH_DOCUMENT, arguments)))
+        return Searched(document, found.result["pages"], found.result["topic"], found.citations)
+
+    def mentions(self, text: str, *, in_source: str | None = None) -> list[Mention]:
+        """A document's own words are held against its source alone, so that they go to no other server."""
+        arguments = {"text": text} if in_source is None else {"text": text, "sourceId": in_source}
+        return [
+            Mention(
+                tuple(DocumentName(**document) for document in each["documents"]),
+                tuple(map(tuple, each["spans"])),
+                each["by_name"],
+                each["is_whole_name"],
+                each["is_proper"],
+            )
+            for each in self._look_up(FIND_DOCUMENTS, arguments).result["mentions"]
+        ]
+
+    def named(self, ids: Sequence[str]) -> list[DocumentName]:
+        """Those of these documents that the chat may still use."""
+        found = self._look_up(FIND_DOCUMENTS, {"ids": list(ids)}).result["documents"] if ids else ()
+        return [DocumentName(**document) for document in found]
+
+    def clauses_around(self, sentences: Sequence[Sentence]) -> dict[Sentence, Clause]:
+        """The whole clause of each. A sentence that is in no clause of a quotable length gets its paragraph."""
+        clauses = {each: Clause(tuple(each.paragraph)) for each in sentences}
+        for id in dict.fromkeys(each.passage.document_id for each in sentences if each.passage.source_id):
+            own = [each for each in sentences if each.passage.document_id == id and not each.row]
+            found = self._clauses(id, {"around": [each.place for each in own]}) if own else []
+            for sentence, clause in zip(own, found, strict=True):
+                clauses[sentence] = (
+                    clause if clause.sentences else replace(clause, sentences=clauses[sentence].sentences)
+                )
+        return clauses
+
+    def clauses_named_in(self, text: str, document_id: str) -> list[Clause]:
+        """Such as "section 4.2"."""
+        return self._clauses(document_id, {"namedIn": text})
+
+    def opening(self, document_id: str) -> list[Sentence]:
+        """The paragraph in which a document says what it is, between whom, and of when."""
+        return [each for clause in self._clauses(document_id, {"opening": True}) for each in clause.sentences]
+
+    def page(self, page: OpenPage) -> list[Sentence]:
+        wanted = {"page": page.page, "part": page.part} if page.page else {"near": page.start}
+        return [each for clause in self._clauses(page.document_id, wanted) for each in clause.sentences]
+
+    def _clauses(self, document_id: str, wanted: dict[str, Any]) -> list[Clause]:
+        found = self._look_up(READ_CLAUSES, {"documentId": document_id, **wanted})
+
+        def read(span: Sequence[int] | None) -> tuple[Sentence, ...]:
+            return tuple(sentences_between(found.citations, span[0], span[1])) if span else ()
+
+        return [
+            Clause(read(each["span"]), read(each["lead_in"]), tuple(map(read, each["refers_to"])))
+            for each in found.result["clauses"]
+        ]
+
+    def _look_up(self, name: str, arguments: dict[str, Any]) -> ToolResult:
+        return _succeeded(self._toolbox.call(self._caller, name, arguments))
+
+
+def _succeeded(result: ToolResult) -> ToolResult:
+    if result.status is ToolStatus.CANCELLED:
+        raise Cancelled
+    if result.status is not ToolStatus.OK:
+        raise StillroomError(result.summary)
+    return result

@@ -1,0 +1,48 @@
+"""A list or an explanation, which the model writes from whole sections."""
+
+from collections.abc import Iterator
+
+from stillroom.evidence.excerpts import Sentence, within
+from stillroom.solvers.findings import Excerpts, Finding, Form
+from stillroom.solvers.means import Kind, Means
+from stillroom.solvers.question import Question
+from stillroom.solvers.reading import Reading, read_for
+from stillroom.solvers.steps import Steps
+from stillroom.solvers.tuning import TUNING
+
+_FOLLOWED = 2
+"""So many of the best clauses are read with the clauses and definitions that they refer to."""
+
+
+def solve(question: Question, means: Means) -> Steps[Finding]:
+    return (yield from whole_sections(question, means, Form.FULL))
+
+
+def whole_sections(question: Question, means: Means, form: Form) -> Steps[Finding]:
+    reading = yield from read_for(question, means)
+    in_order = list(dict.fromkeys(_in_order(reading)))
+    if not (shown := tuple(within(in_order, means.budget.characters(TUNING.section_tokens)))):
+        return reading.missing(())
+    return Excerpts(shown, form, further=reading.after(shown, means), otherwise=reading.missing(shown))
+
+
+def _in_order(reading: Reading) -> Iterator[Sentence]:
+    """A request that names its clauses is about those alone."""
+    clauses = reading.named or tuple(dict.fromkeys(map(reading.clause_of, reading.best)))
+    first = len(reading.named) or _FOLLOWED
+    for rank, clause in enumerate(clauses, 1):
+        yield from (*clause.lead_in, *clause.sentences)
+        if rank == min(first, len(clauses)):
+            yield from (each for earlier in clauses[:rank] for target in earlier.refers_to for each in target[:2])
+
+
+KIND = Kind(
+    "list",
+    "a list of points, or an explanation",
+    (
+        "What must the landlord do before we move in?",
+        "Explain how the bonus scheme works",
+        "Which risks does the report name?",
+    ),
+    solve,
+)

@@ -1,0 +1,50 @@
+"""The values that were set by measuring. `tests.benchmarks.stages` scores all that need no chat model."""
+
+from dataclasses import dataclass
+
+CHARACTERS_PER_TOKEN = 4.2
+
+
+@dataclass(frozen=True)
+class Tuning:
+    # How much the model reads. A faster model reads more, up to the user's token budget.
+    sure_tokens: int = 140
+    """The least when a search of the whole library is sure. On XQuAD, too many answers go missing below it."""
+    sure_similarity: float = 0.55
+    unsure_similarity: float = 0.3
+    clause_tokens: int = 400
+    """The least for a question on one document, or when a search is unsure. By `stages`."""
+    several_tokens: int = 560
+    """The least when several documents bear on the question. By `stages`, on HotpotQA."""
+    section_tokens: int = 900
+    """The least for a list, an explanation or a draft."""
+    page_tokens: int = 1200
+    tokens_of_a_second: float = 100
+    """A model that reads so many tokens a second gets those amounts, and a faster one as much more as it is faster."""
+    further: int = 3
+    """Look further reads so many times as much."""
+
+    # Finding the clause, by `stages`.
+    passages_of_a_document: int = 12
+    documents_searched_apart: int = 4
+    common_word_share: float = 0.3
+    """A word that is in more than this share of a document's passages says nothing of the topic."""
+    keyword_weight: float = 0.2
+    passage_weight: float = 0.4
+    """Both are relative to a sentence's similarity in meaning."""
+    with_neighbours: int = 1
+    """So many of the best sentences are read with the one before and the one after."""
+    linked_documents: int = 2
+    longest_clause: int = 1400
+    """In characters. Of a longer one, only the paragraph is quoted."""
+
+    # Deciding, on questions about contracts with both smollm3-3b and smollm2-1.7b.
+    plainly_absent: float = 0.12
+    """If the model's odds that the excerpts hold the answer are lower, it is not asked to write one."""
+    checker_for: float = 2.0
+    checker_against: float = 0.8
+    """The most that the entailment model moves the log odds of Yes. A chat model that is sure outweighs it."""
+    clear_odds: float = 2 / 3
+
+
+TUNING = Tuning()
