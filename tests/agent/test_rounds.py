@@ -185,4 +185,4 @@ def test_a_huge_listing_is_one_page_with_the_total(library, workspace, owner):
 
 def test_a_model_without_the_badge_only_searches_and_answers(library):
     _, answer = library.ask("Delete the lease about the rent", model=ScriptedModel("I cannot."))
-    assert (calls(answer), answer.outcome) == ([], Outcome.ANSWERED)
+    assert (calls(answer), answer.outcome) == ([("search_document", "ok")], Outcome.ANSWERED)

@@ -15,7 +15,7 @@ from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
-from stillroom.agent.documents_meant import question_of
+from stillroom.agent.documents_meant import Unclear, question_of
 from stillroom.agent.request import Request
 from stillroom.agent.retrieval import retrieve
 from stillroom.core.paths import Folders
@@ -57,8 +57,11 @@ def score(workspace, chats):
         request = Request(caller, turn["question"], (), None, options, workspace.setups.named(workspace.user))
         library = Library(workspace.toolbox, caller)
         found = result_of(retrieve(library, request))
-        question = question_of(request, found, library, None)
         means = SearchMeans(library, lambda _: workspace.embedder, Budget(Loaded(4096), options.token_budget), stop)
+        question = question_of(request, found, library, None)
+        if isinstance(question, Unclear):
+            tally.update(["questions", "of which were found unclear"])
+            continue
         reading = result_of(read_for(question, means))
         first = reading.first(means) if turn["kind"] == "yes-no" else first_reading(reading, means)
         tally["questions"] += 1

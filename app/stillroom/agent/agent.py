@@ -24,7 +24,8 @@ from stillroom.agent.remote import fit_for_model
 from stillroom.agent.request import Request
 from stillroom.agent.retrieval import Retrieved, retrieve
 from stillroom.agent.specs.setup import Setup
-from stillroom.agent.understanding import examples_of_kinds
+from stillroom.agent.understanding import examples_of_kinds, wants_only_a_text
+from stillroom.builtin.checking import COMPARE
 from stillroom.builtin.scope import Scope
 from stillroom.core.errors import Cancelled, StillroomError
 from stillroom.core.principal import Principal
@@ -140,6 +141,7 @@ class Agent:
             means = self._questions.search_means(request, library, model.load(request.caller.stop))
             if (yield from Reporter(self._toolbox, model, request, means).report(results, found)):
                 return
+            found = replace(found, compared=next((each.documents for each in results if each.tool_name == COMPARE), ()))
         if model and not planned and not found.stands_alone:
             yield from load(model, request)
             yield from write_from(Excerpts(()), Composition(), model, request)
@@ -155,6 +157,8 @@ class Agent:
         yield Stage("Choosing tools")
         rounds = Rounds(self._toolbox, self._planner, model, request, found)
         planned = rounds.plan([source.name for source in self._scope.sources(request.caller)])
+        if rounds.would_write(planned) and wants_only_a_text(request.question, model, request.caller.stop):
+            planned = [SEARCH]
         if set(planned) <= {SEARCH}:
             return planned, []
         yield Stage("Using tools")

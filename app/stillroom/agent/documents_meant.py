@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from stillroom.agent.request import Request
-from stillroom.agent.retrieval import Retrieved, is_whole_question
+from stillroom.agent.retrieval import Retrieved
 from stillroom.core.citation import Passage
 from stillroom.core.errors import StillroomError
 from stillroom.core.naming import DocumentName, Mention
 from stillroom.core.text import shorten
+from stillroom.knowledge.search.named_documents import proper_spans
 from stillroom.knowledge.terms import stems, telling_words
 from stillroom.llm.examples import Examples
 from stillroom.llm.model import ChatModel
@@ -18,6 +19,12 @@ from stillroom.solvers.question import OpenPage, Question
 CHOSEN_ARE_GONE = "The chosen documents have been deleted or replaced, or their source is not ticked. Choose again."
 _AS_GOOD = 0.85
 """A passage answers a question about as well as another if it has this share of its relevance."""
+_OF_A_KIND = 0.43
+"""Documents that are so near in meaning are of one kind. So are 95% of the pairs among 25 varied contracts."""
+_PLAINLY_ANSWERED = 0.4
+"""The relevance of a passage that a question can hardly have found by chance."""
+_SURE = 0.8
+"""A chat model whose odds are so clear overrules both."""
 
 _SAME_DOCUMENT = Examples(
     "The user has been asking about a document. Say whether the next request is still about that document.",
@@ -32,19 +39,6 @@ _SAME_DOCUMENT = Examples(
         ("About Ferris loan: What is the interest rate? Next: Who founded the city of Quebec?", "No"),
     ],
 )
-_ONE_DOCUMENT = Examples(
-    "Say whether the request asks what one particular document says, such as a contract, a report or an invoice.",
-    "Request",
-    "One document",
-    [
-        ("When does the office lease end?", "Yes"),
-        ("Who won the Tour de France after his comeback?", "No"),
-        ("Which of our leases allow pets?", "No"),
-        ("What did the audit report recommend?", "Yes"),
-        ("Where does the river Avon rise?", "No"),
-        ("How much is the Norcroft invoice for?", "Yes"),
-    ],
-)
 
 
 @dataclass(frozen=True)
@@ -57,24 +51,31 @@ def question_of(request: Request, found: Retrieved, library: Library, model: Cha
     typed = request.question
     question = Question(typed, typed, found.wordings, (), found.passages, page=_page(request, library))
     mentions = library.mentions(typed)
-    if chosen := request.caller.documents:
+    if chosen := request.caller.documents or found.compared:
         if not (documents := library.named(chosen)):
             raise StillroomError(CHOSEN_ARE_GONE)
-        narrowed = _about(question, [each for each in mentions if each.by_name])
-        return replace(narrowed, documents=narrowed.documents or tuple(documents), is_confined=True)
+        narrowed = _about(
+            question, [each for each in mentions if each.by_name and {d.id for d in each.documents} <= {*chosen}]
+        )
+        is_among_chosen = narrowed.documents and not found.compared
+        return replace(
+            narrowed, documents=narrowed.documents if is_among_chosen else tuple(documents), is_confined=True
+        )
     earlier = _earlier_documents(request, library)
+    fitting = {document.id for each in mentions for document in each.documents}
     mentions = [_narrowed(each, earlier) for each in mentions]
     if _are_borne_out(mentions, found.first, earlier):
-        if (several := next((each for each in mentions if len(each.documents) > 1), None)) is None:
-            return _about(question, mentions)
-        may_ask = several.by_name and len(mentions) == 1
-        if model and may_ask and (_ONE_DOCUMENT.odds_of_yes(model, typed, request.caller.stop) or 0) > 0.5:
-            return Unclear(several.documents)
-        return _about(question, [each for each in mentions if len(each.documents) == 1], also=mentions)
-    if earlier and _stays_with(earlier, request, found, model):
+        clear = [each for each in mentions if len(each.documents) == 1 or each.is_plural]
+        if len(mentions) == 1 and not clear and _is_all_that_tells(mentions[0], typed, found.first):
+            return Unclear(mentions[0].documents)
+        not_meant = fitting - {document.id for each in mentions for document in each.documents}
+        others = tuple(each for each in found.passages if each.document_id not in not_meant)
+        return _about(replace(question, found=others), clear, also=mentions)
+    if earlier and _stays_with(earlier, request, found, library, model):
         ids = {each.id for each in earlier}
         own = tuple(each for each in found.passages if each.document_id in ids)
-        return replace(question, documents=tuple(earlier), found=own)
+        elsewhere = next((each.document for each in found.first[:1] if each.document_id not in ids), "")
+        return replace(question, documents=tuple(earlier), found=own, likelier_document=elsewhere)
     return question
 
 
@@ -107,6 +108,12 @@ def _are_borne_out(mentions: Sequence[Mention], first: Sequence[Passage], earlie
     )
 
 
+def _is_all_that_tells(mention: Mention, typed: str, first: Sequence[Passage]) -> bool:
+    """If the question has a further proper name, or is best answered elsewhere, a search may settle it."""
+    is_best_there = all(passage.document_id in {each.id for each in mention.documents} for passage in first[:1])
+    return mention.by_name and is_best_there and set(proper_spans(typed)) <= set(mention.spans)
+
+
 def _earlier_documents(request: Request, library: Library) -> list[DocumentName]:
     """Those of the turn before, and the one that is open. A client of the API sends only the earlier words."""
     if known := library.named(request.caller.in_view):
@@ -118,15 +125,19 @@ def _earlier_documents(request: Request, library: Library) -> list[DocumentName]
     return []
 
 
-def _stays_with(earlier: Sequence[DocumentName], request: Request, found: Retrieved, model: ChatModel | None) -> bool:
-    """It has changed the topic only if other documents answer it plainly better. A like clause is no sign of that."""
+def _stays_with(
+    earlier: Sequence[DocumentName], request: Request, found: Retrieved, library: Library, model: ChatModel | None
+) -> bool:
+    """It has changed the topic only if another document answers it plainly better, and not as a like clause would."""
     ids, best = {each.id for each in earlier}, max((each.relevance for each in found.first), default=0)
     if not found.stands_alone or any(p.document_id in ids and p.relevance >= _AS_GOOD * best for p in found.first):
         return True
     before = shorten(request.history[-1].question, 200) if request.history else "What does this page say?"
     chat = f"About {earlier[0].name}: {before} Next: {request.question}"
     odds = _SAME_DOCUMENT.odds_of_yes(model, chat, request.caller.stop) if model else None
-    return not is_whole_question(request.question, found.first) if odds is None else odds > 0.5
+    if odds is not None and max(odds, 1 - odds) >= _SURE:
+        return odds >= _SURE
+    return best < _PLAINLY_ANSWERED or library.likeness(earlier[0].id, found.first[0].document_id) >= _OF_A_KIND
 
 
 def _page(request: Request, library: Library) -> OpenPage | None:

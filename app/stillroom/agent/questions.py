@@ -47,9 +47,8 @@ class Questions:
             return
         about = Composition(passages=question.found, documents=question.documents)
         if model is None:
-            reading = yield from read_for(
-                question, self.search_means(request, library, Loaded(request.options.context))
-            )
+            searching = self.search_means(request, library, Loaded(request.options.context))
+            reading = yield from read_for(question, searching)
             yield from quote_passages(reading.best, about)
             return
         yield from load(model, request)

@@ -26,6 +26,8 @@ class Retrieved:
     first: tuple[Passage, ...] = ()
     """What bears on the question even without the ones before it."""
     calls: tuple[ToolResult, ...] = ()
+    compared: tuple[str, ...] = ()
+    """The ids of two documents that the model has taken the question to be about."""
 
     @property
     def stands_alone(self) -> bool:
@@ -44,13 +46,13 @@ def retrieve(library: Library, request: Request) -> Steps[Retrieved]:
     for wording in wordings:
         calls.append(result := (yield from library.search(wording)))
         relevant.append(result.citations if bears_on(wording, result.citations) else ())
-        if is_whole_question(wording, result.citations):  # What was just said would only draw it back to that.
+        if _is_whole_question(wording, result.citations):  # What was just said would only draw it back to that.
             break
     most = max(_MOST_PASSAGES, len(relevant[0])) if request.looks_further else _MOST_PASSAGES
     return Retrieved(tuple(wordings[: len(calls)]), interleave(relevant)[:most], relevant[0], tuple(calls))
 
 
-def is_whole_question(question: str, passages: Sequence[Passage]) -> bool:
+def _is_whole_question(question: str, passages: Sequence[Passage]) -> bool:
     return len(telling_words(question)) >= _WHOLE_QUESTION_WORDS and any(each.relevance >= _SURE for each in passages)
 
 

@@ -5,6 +5,7 @@ import threading
 
 from stillroom.llm.examples import Examples
 from stillroom.llm.model import ChatModel
+from stillroom.solvers import draft
 from stillroom.solvers.kinds import GENERAL, KINDS
 from stillroom.solvers.means import Kind
 from stillroom.solvers.question import Question
@@ -13,14 +14,19 @@ from stillroom.solvers.question import Question
 def kind_of(question: Question, model: ChatModel, stop: threading.Event) -> Kind:
     if not model.uses_tools:
         return GENERAL
-    possible = {kind.name: kind for kind in (*KINDS, GENERAL) if kind.is_possible(question)}
+    possible = {
+        word: kind for kind in (*KINDS, GENERAL) if kind.is_possible(question) for word in kind.examples.values()
+    }
     return possible.get(examples_of_kinds().choose(model, question.typed, list(possible), stop), GENERAL)
 
 
+def wants_only_a_text(request: str, model: ChatModel, stop: threading.Event) -> bool:
+    """A second opinion on a plan to save or send something, since "write" and "draft" sound like actions."""
+    return kind_of(Question(request, request, ()), model, stop) is draft.KIND
+
+
 def examples_of_kinds() -> Examples:
-    """The kinds take turns, so that the last examples favour none."""
-    kinds = (*KINDS, GENERAL)
-    listed = "\n".join(f"- {kind.name}: {kind.description}" for kind in kinds)
-    in_turn = itertools.zip_longest(*([(example, kind.name) for example in kind.examples] for kind in kinds))
+    """The kinds take turns, and the commonest comes last, where a small model heeds it most."""
+    in_turn = itertools.zip_longest(*(kind.examples.items() for kind in (*KINDS, GENERAL)))
     pairs = [pair for turn in in_turn for pair in turn if pair]
-    return Examples(f"Say what kind of answer each request wants. The kinds are:\n{listed}", "Request", "Kind", pairs)
+    return Examples("Say what type of answer each request wants.", "Request", "Kind", pairs)

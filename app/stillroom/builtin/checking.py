@@ -8,7 +8,7 @@ from stillroom.core.citation import Citation, Verdict
 from stillroom.core.errors import InvalidInput, StillroomError
 from stillroom.core.text import as_markdown, bullets, shorten
 from stillroom.evidence.checking.checker import NOT_INSTALLED, WORDS_ALONE, Checker
-from stillroom.evidence.comparison import Change, Pair, compare
+from stillroom.evidence.comparison import Change, Pair, are_versions, compare
 from stillroom.evidence.finder import Finder
 from stillroom.evidence.writer import Writer
 from stillroom.knowledge.search.options import SearchOptions
@@ -65,8 +65,10 @@ def checking_tools(scope: Scope, finder: Finder, checker: Checker) -> list[Tool]
         def run() -> Output:
             if unread := next((document for document in (first, second) if not document.chunks), None):
                 raise StillroomError(f"{unread.name} has not been read: its status is {unread.status}.")
-            pairs = compare(*(scope.documents.sections(caller.principal, document.id) for document in (first, second)))
+            sections = [scope.documents.sections(caller.principal, document.id) for document in (first, second)]
+            pairs = compare(*sections)
             result: dict[str, Any] = {"first": first.name, "second": second.name, **_comparison(pairs)}
+            result["are_versions"] = are_versions(*sections)
             both, differ, old, new = (len(result[name]) for name in _COUNTED)
             summary = (
                 f"Compared {first.name} with {second.name}. Sections in both: {both}, of which {differ} differ. "
@@ -91,7 +93,7 @@ def checking_tools(scope: Scope, finder: Finder, checker: Checker) -> list[Tool]
         ),
         Tool(
             COMPARE,
-            "Show how two documents differ",
+            "Show what changed between two versions of a document",
             parameters({"docId1": text("The first document's file name or id"), "docId2": text("The second one's")}),
             reads,
             compare_documents,

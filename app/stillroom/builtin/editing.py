@@ -6,6 +6,7 @@ from pathlib import PurePath
 from typing import Any
 
 from stillroom.access.rules import Level, require_level
+from stillroom.builtin.dictation import as_dictated, title_for
 from stillroom.builtin.scope import DOCUMENT, SOURCE, Scope
 from stillroom.core.errors import InvalidInput, NotFound
 from stillroom.core.principal import Role
@@ -58,6 +59,8 @@ def editing_tools(scope: Scope, intake: Intake) -> list[Tool]:
 
     def save_to_vault(caller: Caller, arguments: dict[str, Any]) -> Step:
         title, content = shorten(checked_name(arguments["title"][:200], "note"), 120), _not_blank(arguments["content"])
+        if dictated := as_dictated(content, caller.typed):
+            title, content = title_for(dictated, title), dictated
 
         def run() -> Output:
             vault, stem = sources.vault(caller.principal), re.sub(r"[/\\]", "-", title)

@@ -4,7 +4,7 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from stillroom.builtin.research import place_of
-from stillroom.builtin.scope import DOCUMENT, SOURCE, Scope
+from stillroom.builtin.scope import DOCUMENT, SOURCE, Scope, readable
 from stillroom.core.citation import Passage
 from stillroom.core.errors import AccessDenied
 from stillroom.core.structure import Span
@@ -13,6 +13,7 @@ from stillroom.evidence.finder import Finder
 from stillroom.knowledge.clauses import ClauseSpans
 from stillroom.knowledge.filters import Filters
 from stillroom.knowledge.records import Document
+from stillroom.knowledge.search.related import likeness
 from stillroom.solvers.library import FIND_DOCUMENTS, READ_CLAUSES, SEARCH_DOCUMENT
 from stillroom.solvers.tuning import TUNING
 from stillroom.tools.arguments import parameters, text
@@ -36,7 +37,9 @@ def lookup_tools(scope: Scope, finder: Finder, search: Tool) -> list[Tool]:
             mentions = finder.mentions(caller, arguments["text"], ids) if "text" in arguments else []
             known = scope.documents.among(caller.principal, arguments.get("ids", ()), ids)
             named = [*known, *(document for mention in mentions for document in mention.documents)]
-            result = {"mentions": list(map(asdict, mentions)), "documents": list(map(asdict, known))}
+            result: dict[str, Any] = {"mentions": list(map(asdict, mentions)), "documents": list(map(asdict, known))}
+            if arguments.get("likeness") and len(known) == 2:
+                result["likeness"] = likeness(scope.all_sources, caller.principal, known)
             # The gate tells by its passages that a call has shown something of the vault.
             one_of_each_source = {each.source_id: each.id for each in named}.values()
             shown = (each for id in one_of_each_source for each in scope.documents.preview(caller.principal, id, 1))
@@ -46,7 +49,7 @@ def lookup_tools(scope: Scope, finder: Finder, search: Tool) -> list[Tool]:
 
     def search_document(caller: Caller, arguments: dict[str, Any]) -> Step:
         require_search(caller)
-        document = scope.document(caller, arguments["documentId"])
+        document = readable(scope.document(caller, arguments["documentId"]))
 
         def run() -> Output:
             scope.contents.hurry(caller.principal, {document.id: document.source_id})
@@ -75,7 +78,7 @@ def lookup_tools(scope: Scope, finder: Finder, search: Tool) -> list[Tool]:
         return Step(f"read clauses of {document.name}", run)
 
     place = {"type": "integer", "minimum": 0, "maximum": 1 << 40}
-    naming = {"text": text("Words that may name documents"), "sourceId": SOURCE}
+    naming = {"text": text("Words that may name documents"), "sourceId": SOURCE, "likeness": {"type": "boolean"}}
     naming["ids"] = {"type": "array", "items": {"type": "string"}}
     searching = {"documentId": DOCUMENT, "query": text("What to look for"), "topK": place | {"maximum": 200}}
     reading: dict[str, Any] = {"around": {"type": "array", "items": place, "maxItems": 200}, "near": place}

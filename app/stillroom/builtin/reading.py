@@ -5,9 +5,9 @@ from contextlib import closing
 from functools import partial
 from typing import Any
 
-from stillroom.builtin.scope import DOCUMENT, SOURCE, Scope
+from stillroom.builtin.scope import DOCUMENT, SOURCE, Scope, readable
 from stillroom.core.citation import CitedText, Passage
-from stillroom.core.errors import NotFound, StillroomError
+from stillroom.core.errors import NotFound
 from stillroom.core.table import ROWS_SHOWN
 from stillroom.core.text import as_markdown, counted, shorten, time_in_words
 from stillroom.encoders.base import Embedder
@@ -39,7 +39,7 @@ def reading_tools(
     scope: Scope, finder: Finder, checker: Checker, embedder: Embedder, new_job: Callable[[], Job]
 ) -> list[Tool]:
     def summarise_document(caller: Caller, arguments: dict[str, Any]) -> Step:
-        document = _readable(scope.document(caller, arguments["document"], or_the_only=True))
+        document = readable(scope.document(caller, arguments["document"], or_the_only=True))
 
         def run() -> Output:
             passages = scope.documents.passages_between(caller.principal, document.id, 0, 1 << 62)
@@ -99,7 +99,7 @@ def reading_tools(
         return Tables(contents.tables(*given), rows, partial(documents.text, *given), partial(contents.outline, *given))
 
     def query_table(caller: Caller, arguments: dict[str, Any]) -> Step:
-        document = _readable(scope.document(caller, arguments["document"], or_the_only=True))
+        document = readable(scope.document(caller, arguments["document"], or_the_only=True))
         question = arguments["question"]
 
         def run() -> Output:
@@ -175,12 +175,6 @@ def reading_tools(
             hints=scope.recent_hints,
         ),
     ]
-
-
-def _readable(document: Document) -> Document:
-    if not document.chunks:
-        raise StillroomError(f"{document.name} has not been read: its status is {document.status}.")
-    return document
 
 
 def _for_later(caller: Caller, what: str, seconds: float) -> Output | None:

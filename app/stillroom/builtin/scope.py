@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from stillroom.core.errors import AccessDenied, Ambiguous, NotFound
+from stillroom.core.errors import AccessDenied, Ambiguous, NotFound, StillroomError
 from stillroom.core.text import shorten
 from stillroom.knowledge.contents import Contents
 from stillroom.knowledge.documents import Documents
@@ -81,6 +81,12 @@ class Scope:
         stores = (self.documents.names(caller.principal, [id]) for id in self.ids(caller))
         newest = [self.documents.find(caller.principal, list(names)[-1]) for names in stores if names]
         return f"The current document: {max(newest, key=lambda each: each.added).name}" if newest else ""
+
+
+def readable(document: Document) -> Document:
+    if not document.chunks:
+        raise StillroomError(f"{document.name} has not been read: its status is {document.status}.")
+    return document
 
 
 def _guess(caller: Caller, kind: str, reference: str, names: Mapping[str, str]) -> str:

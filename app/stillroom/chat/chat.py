@@ -20,7 +20,7 @@ from stillroom.knowledge.documents import Documents
 from stillroom.knowledge.sources import Sources
 from stillroom.llm.model import ChatModel
 from stillroom.llm.models import Models
-from stillroom.solvers.library import SEARCH, SEARCH_DOCUMENT
+from stillroom.solvers.library import SEARCHES
 from stillroom.solvers.question import OpenPage
 from stillroom.tools.approval import Approval, Approver, Decision, nobody
 from stillroom.tools.tool import Caller
@@ -28,6 +28,8 @@ from stillroom.workers.cpu import Foreground
 
 MAX_QUESTION_CHARACTERS = 20_000
 _SECOND_TRY_TEMPERATURE = 0.7
+_READING_SECONDS = 120
+"""How long a question waits for a chosen document that has only just been added."""
 _CANCELLED = "The reading was cancelled."
 
 
@@ -161,6 +163,7 @@ class Chat:
         )
         in_scope = self._in_scope(caller)
         yield Started(conversation.id, turn)
+        self._documents.wait_until_read(principal, document_ids, _READING_SECONDS, stop)
         with self._foreground.hold(), closing(self._agent.answer(request)) as events:
             event: AgentEvent | None = None
             try:
@@ -273,7 +276,7 @@ def _sources_used(answer: Answer, in_scope: set[str]) -> set[str]:
     """A search shows which it drew on. Any other tool may have looked at all of them."""
     passages = [*answer.passages, *(passage for call in answer.tools for passage in call.citations)]
     used = {each.source_id for each in passages if each.source_id} | {each.source_id for each in answer.documents}
-    return used | in_scope if any(call.tool_name not in (SEARCH, SEARCH_DOCUMENT) for call in answer.tools) else used
+    return used | in_scope if any(call.tool_name not in SEARCHES for call in answer.tools) else used
 
 
 def _in_view(turns: Sequence[Turn], open_page: OpenPage | None) -> tuple[str, ...]:

@@ -24,3 +24,5 @@ class Mention:
     is_whole_name: bool
     is_proper: bool
     """Whether any of the words is written as a proper name."""
+    is_plural: bool
+    """It has a word of their names in the plural, and so means all of them."""

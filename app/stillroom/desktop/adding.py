@@ -18,6 +18,9 @@ from stillroom.knowledge.records import Document, Source
 
 _QUIET_MILLISECONDS = 700
 
+Taken = Callable[[list[str]], object]
+"""Is given the ids of the documents."""
+
 
 def choose_files(parent: QWidget) -> list[Path]:
     patterns = " ".join(f"*{suffix}" for format in FORMATS for suffix in format.suffixes)
@@ -41,15 +44,19 @@ class Adder(QObject):
         backend.library_changed.connect(self._watch_ingestion)
         self._problem: str | None = None
 
-    def add(self, paths: Sequence[Path], source: str, on_clash: OnClash = OnClash.ASK) -> None:
+    def add(
+        self, paths: Sequence[Path], source: str, on_clash: OnClash = OnClash.ASK, then: Taken | None = None
+    ) -> None:
         workspace, user = self._backend.workspace, self._backend.user
-        self._take_in(source, lambda id, stop: workspace.intake.add(user, paths, id, on_clash, stop))
+        self._take_in(source, lambda id, stop: workspace.intake.add(user, paths, id, on_clash, stop), then)
 
     def add_web_page(self, url: str, source: str) -> None:
         workspace, user = self._backend.workspace, self._backend.user
         self._take_in(source, lambda id, stop: [workspace.web_pages.add(user, url, id, stop)])
 
-    def _take_in(self, source: str, admit: Callable[[str, threading.Event], Iterable[Receipt]]) -> None:
+    def _take_in(
+        self, source: str, admit: Callable[[str, threading.Event], Iterable[Receipt]], then: Taken | None = None
+    ) -> None:
         workspace, user, notices = self._backend.workspace, self._backend.user, self._backend.notices
         topic, receipts = f"adding {next(self._batches)}", list[Receipt]()
 
@@ -67,20 +74,22 @@ class Adder(QObject):
             ticker.stop()
             ticker.deleteLater()
             notices.withdraw(topic)
-            self._report(receipts, source, topic)
+            self._report(receipts, source, topic, then)
+            if then and (ids := [receipt.document_id for receipt in receipts if receipt.document_id]):
+                then(ids)
 
         ticker = QTimer(self, interval=_QUIET_MILLISECONDS)
         ticker.timeout.connect(show_progress)
         ticker.start()
         stop = self._backend.tasks.stream(work, self.adding_to.emit, finish)
 
-    def _report(self, receipts: list[Receipt], source: str, topic: str) -> None:
+    def _report(self, receipts: list[Receipt], source: str, topic: str, then: Taken | None) -> None:
         notices = self._backend.notices
         if clashes := [receipt for receipt in receipts if receipt.admission is Admission.CLASH]:
             paths = [receipt.path for receipt in clashes]
             choices = {
-                "Replace": lambda: self.add(paths, source, OnClash.REPLACE),
-                "Keep both": lambda: self.add(paths, source, OnClash.KEEP_BOTH),
+                "Replace": lambda: self.add(paths, source, OnClash.REPLACE, then),
+                "Keep both": lambda: self.add(paths, source, OnClash.KEEP_BOTH, then),
             }
             lines = [f"{r.name}, from {shorten(r.namesakes[0].path or 'an earlier upload', 90)}" for r in clashes]
             notices.post(

@@ -21,8 +21,10 @@ from stillroom.desktop.sidebar import AGENTS, AUDIT, LIBRARY, SETTINGS, TOOLS, S
 from stillroom.desktop.warming import Warming
 from stillroom.knowledge import sample
 from stillroom.knowledge.naming import DEFAULT_SOURCE
-from stillroom.knowledge.records import Source
+from stillroom.knowledge.records import Document, Source
 
+_ASKED_ABOUT = 4
+"""Up to so many files that are dropped on a chat become its documents. More are only added."""
 _SIDEBAR_WIDTH = 236
 _COMPARISON = "Comparison"
 
@@ -120,6 +122,8 @@ class MainView(QSplitter):
 
         if self._would_attach(paths):
             self.backend.tasks.run(lambda: read_images(paths), attach, slow=True)
+        elif self._pages.currentWidget() is self.chat and len(paths) <= _ASKED_ABOUT and all(map(Path.is_file, paths)):
+            self._adder.add(paths, self._drop_target_id(), then=self.chat.chosen.add)
         else:
             self.add(paths)
 
@@ -139,6 +143,7 @@ class MainView(QSplitter):
             library.files_wanted.connect(self._ask_for_files)
             library.folder_wanted.connect(lambda: self.add(choose_folder(self)))
             library.web_page_given.connect(lambda url: self._adder.add_web_page(url, self._drop_target_id()))
+            library.pane.asking_wanted.connect(self._ask_about)
             return library
         from stillroom.desktop.audit.page import AuditPage
         from stillroom.desktop.privacy.page import PrivacyPage
@@ -155,6 +160,11 @@ class MainView(QSplitter):
         if name == SETTINGS:
             return SettingsPage(self.backend, self._downloads, self.serving)
         return AuditPage(self.backend) if name == AUDIT else PrivacyPage(self.backend)
+
+    def _ask_about(self, documents: Sequence[Document]) -> None:
+        self.show_chat(None)
+        self.chat.sources.set_ticked(None)
+        self.chat.chosen.choose([each.id for each in documents])
 
     def _warn(self, warnings: list[str]) -> None:
         for warning in warnings:

@@ -100,6 +100,8 @@ QPushButton[role="flat"]:hover, QPushButton[role="flat"]:checked { background: $
 QPushButton[role="cited"] { background: transparent; border-color: transparent; color: $link; text-align: left;
                             padding: 3px 6px; }
 QPushButton[role="cited"]:hover { background: $tint; }
+QPushButton[role="chip"] { background: $tint; border-color: $tint; border-radius: 10px; padding: 2px 8px; }
+QPushButton[role="chip"]:hover { border-color: $link; }
 QPushButton[role="quiet"] { background: transparent; border-color: transparent; color: $muted; padding: 2px 4px 2px 0; }
 QPushButton[role="quiet"]:hover { color: $text; }
 QPushButton[role="vault"]:checked { background: $accent; border-color: $accent; color: $on_accent; }

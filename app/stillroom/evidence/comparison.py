@@ -1,6 +1,7 @@
 """Align the sections of two documents, also renamed and moved ones, and find what changed in each."""
 
 import difflib
+import itertools
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -9,12 +10,14 @@ from dataclasses import dataclass, replace
 from stillroom.core.structure import HEADING_SEPARATOR
 from stillroom.core.text import one_line, shorten
 from stillroom.evidence.checking.facts import Kind, facts_of
-from stillroom.knowledge.terms import stems
+from stillroom.knowledge.terms import stems, words
 
 _NUMBERING = re.compile(r"^(?:(?:section|clause|article|§) ?)?[\d.()]+:?\s+", re.IGNORECASE)
 _TOKEN = re.compile(r"\d(?:[\d.,:]*\d)?|[^\W\d\u3040-\u9fff]+|\S")
 _ALIKE = 0.5
 """The share of their words that two sections of different titles must have in common."""
+_SHARED_BY_VERSIONS = 0.4
+"""Of their pairs of words. Unrelated contracts share up to a third."""
 _WORDS_BETWEEN = 1
 """Changes that are this close are told as one."""
 
@@ -59,6 +62,12 @@ class Pair:
         assert self.first
         assert self.second
         return self.first.text[slice(*change.before)], self.second.text[slice(*change.after)]
+
+
+def are_versions(first: Sections, second: Sections) -> bool:
+    """Whether they share enough wording for a list of changes to mean anything."""
+    wordings = [set(itertools.pairwise(words(" ".join(text for _, text in each)))) for each in (first, second)]
+    return len(wordings[0] & wordings[1]) >= _SHARED_BY_VERSIONS * min(map(len, wordings))
 
 
 def compare(first: Sections, second: Sections) -> list[Pair]:

@@ -3,6 +3,7 @@
 import itertools
 import re
 import threading
+import time
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 
@@ -177,6 +178,16 @@ class Documents:
                 raise StillroomError(problem)
             if not settled and stop.wait(_TEAM_POLL_SECONDS if found.in_team else _POLL_SECONDS):
                 raise Cancelled
+
+    def wait_until_read(self, principal: Principal, ids: Sequence[str], seconds: float, stop: threading.Event) -> None:
+        """Until each can be searched or has failed, for so long at most."""
+        deadline = time.monotonic() + seconds
+        for id in ids:
+            with suppress(StillroomError):
+                while not ((document := self.find(principal, id)).chunks or document.status.settled):
+                    self._ingestion.wake()
+                    if self._ingestion.paused or time.monotonic() > deadline or stop.wait(0.2):
+                        return
 
     def open(self, principal: Principal, reference: str) -> tuple[Store, Document]:
         """With its store, for reading what it says. A team's server logs that."""

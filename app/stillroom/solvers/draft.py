@@ -12,8 +12,6 @@ def solve(question: Question, means: Means) -> Steps[Finding]:
 
 
 KIND = Kind(
-    "draft",
-    "a text to be written for someone",
-    ("Write a letter to the landlord about the repairs", "I need a paragraph for the board on our carbon targets"),
+    {"Write to the landlord about the repairs": "letter", "Prepare a note for the board on our targets": "memo"},
     solve,
 )

@@ -58,6 +58,7 @@ class Missing:
     searched: tuple[tuple[DocumentName, int | None], ...] = ()
     """Each document with its count of pages. None, if it was the whole library."""
     nearest: Clause | None = None
+    likelier_document: str = ""
 
     def in_words(self) -> CitedText:
         writer = Writer()
@@ -66,6 +67,8 @@ class Missing:
             read = counted(len({each.chunk for each in self.shown}), "passage")
             writer.write(f" Of the {read} read, this came nearest:")
             writer.write_quote([*self.nearest.lead_in, *self.nearest.sentences])
+        if self.likelier_document:
+            writer.write(f"\n\nIf you mean another document, such as {as_markdown(self.likelier_document)}, name it.")
         return writer.finish()
 
     def _statement(self) -> str:

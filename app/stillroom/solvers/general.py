@@ -16,8 +16,11 @@ def solve(question: Question, means: Means) -> Steps[Finding]:
 
 
 KIND = Kind(
-    "other",
-    "anything else, such as a calculation",
-    ("By how much did our costs rise?", "What do you make of that?"),
+    {
+        "By how much did our costs rise?": "calculation",
+        "Send kim@example.org an email that the meeting has moved": "action",
+        "Write a file rota.txt in Staff, saying that Monday is covered": "action",
+        "Keep a note that the gate code has changed": "action",
+    },
     solve,
 )

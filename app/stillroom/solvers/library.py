@@ -15,6 +15,7 @@ from stillroom.tools.toolbox import Toolbox
 
 SEARCH = "search_knowledge"
 FIND_DOCUMENTS, SEARCH_DOCUMENT, READ_CLAUSES = "find_documents", "search_document", "read_clauses"
+SEARCHES = (SEARCH, SEARCH_DOCUMENT)
 
 
 @dataclass(frozen=True)
@@ -54,21 +55,16 @@ class Library:
     def mentions(self, text: str, *, in_source: str | None = None) -> list[Mention]:
         """A document's own words are held against its source alone, so that they go to no other server."""
         arguments = {"text": text} if in_source is None else {"text": text, "sourceId": in_source}
-        return [
-            Mention(
-                tuple(DocumentName(**document) for document in each["documents"]),
-                tuple(map(tuple, each["spans"])),
-                each["by_name"],
-                each["is_whole_name"],
-                each["is_proper"],
-            )
-            for each in self._look_up(FIND_DOCUMENTS, arguments).result["mentions"]
-        ]
+        return list(map(_as_mention, self._look_up(FIND_DOCUMENTS, arguments).result["mentions"]))
 
     def named(self, ids: Sequence[str]) -> list[DocumentName]:
         """Those of these documents that the chat may still use."""
         found = self._look_up(FIND_DOCUMENTS, {"ids": list(ids)}).result["documents"] if ids else ()
         return [DocumentName(**document) for document in found]
+
+    def likeness(self, first: str, second: str) -> float:
+        """How near two documents are in meaning, as wholes. 0 if that cannot be told."""
+        return self._look_up(FIND_DOCUMENTS, {"ids": [first, second], "likeness": True}).result.get("likeness") or 0.0
 
     def clauses_around(self, sentences: Sequence[Sentence]) -> dict[Sentence, Clause]:
         """The whole clause of each. A sentence that is in no clause of a quotable length gets its paragraph."""
@@ -107,6 +103,12 @@ class Library:
 
     def _look_up(self, name: str, arguments: dict[str, Any]) -> ToolResult:
         return _succeeded(self._toolbox.call(self._caller, name, arguments))
+
+
+def _as_mention(found: dict[str, Any]) -> Mention:
+    documents = tuple(DocumentName(**each) for each in found["documents"])
+    read: dict[str, Any] = found | {"documents": documents, "spans": tuple(map(tuple, found["spans"]))}
+    return Mention(**read)
 
 
 def _succeeded(result: ToolResult) -> ToolResult:

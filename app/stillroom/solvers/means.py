@@ -1,7 +1,7 @@
 """What a solver has to work with, and what makes a kind of question."""
 
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from stillroom.core.citation import Passage
@@ -61,9 +61,7 @@ class Means(SearchMeans):
 
 @dataclass(frozen=True)
 class Kind:
-    name: str
-    description: str
-    examples: tuple[str, ...]
-    """By these three, the model tells a request's kind."""
+    examples: Mapping[str, str]
+    """Requests, each with a word for the answer that it wants. The model chooses among those words."""
     solve: Callable[[Question, Means], Steps[Finding]]
     is_possible: Callable[[Question], bool] = lambda question: True

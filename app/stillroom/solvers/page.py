@@ -21,9 +21,7 @@ def _has_its_page(question: Question) -> bool:
 
 
 KIND = Kind(
-    "page",
-    "about the page or the passage on the screen",
-    ("What am I looking at here?", "Put this passage into simpler words"),
+    {"What am I looking at here?": "this page", "Put this passage into simpler words": "this page"},
     solve,
     _has_its_page,
 )

@@ -30,5 +30,7 @@ class Question:
     """Those passages of the turn's first search that may be read for it."""
     is_confined: bool = False
     """The user has chosen the documents, so not even one that they refer to is read."""
+    likelier_document: str = ""
+    """For a follow-up, the name of another one that a search of the whole library puts first."""
     page: OpenPage | None = None
     """The one that is open, or else the one that was cited last."""

@@ -41,12 +41,14 @@ def _may_hold_the_answer(shown: Sequence[Sentence], question: Question, means: M
 
 
 KIND = Kind(
-    "fact",
-    "one name, date, amount, place or period",
-    (
-        "When must the deposit be paid back?",
-        "Who audited the company that bought our Leeds plant?",
-        "how many days do we have to report a fault",
-    ),
+    {
+        "When must the deposit be paid back?": "date",
+        "Who audited the company that bought our Leeds plant?": "name",
+        "how many days do we have to report a fault": "number",
+        "Which currency does the Ferris loan use?": "name",
+        "Where are the samples of the soil study kept?": "place",
+        "What is the rent of the Marlow lease?": "number",
+        "Lund and Okoye both studied what subject?": "name",
+    },
     solve,
 )

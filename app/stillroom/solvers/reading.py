@@ -29,6 +29,7 @@ class Reading:
     """The same, each followed by what it needs in order to make sense."""
     least_tokens: float
     """How much of that a model has to read."""
+    question: Question
     searched: tuple[Searched, ...] = ()
     """The documents that the question is about."""
     named: tuple[Clause, ...] = ()
@@ -36,7 +37,7 @@ class Reading:
 
     @property
     def topic(self) -> str:
-        return self.searched[0].topic if self.searched else ""
+        return self.searched[0].topic if self.searched else self.question.topic
 
     def first(self, means: SearchMeans) -> tuple[Sentence, ...]:
         return tuple(within(self.in_context, means.budget.characters(self.least_tokens)))
@@ -51,7 +52,8 @@ class Reading:
 
     def missing(self, read: Sequence[Sentence]) -> Missing:
         searched = tuple((each.document, each.pages) for each in self.searched)
-        return Missing(tuple(dict.fromkeys(read)), searched, self.clause_of(self.best[0]) if self.best else None)
+        nearest = self.clause_of(self.best[0]) if self.best else None
+        return Missing(tuple(dict.fromkeys(read)), searched, nearest, self.question.likelier_document)
 
 
 def read_for(question: Question, means: SearchMeans) -> Steps[Reading]:
@@ -74,7 +76,7 @@ def read_for(question: Question, means: SearchMeans) -> Steps[Reading]:
     in_context = with_context(best, clauses, with_neighbours=len(groups) == 1)
     least = TUNING.several_tokens if len(groups) > 1 else TUNING.clause_tokens if own else _by_sureness(rest)
     best, in_context = (list(dict.fromkeys([*asked_for, *each])) for each in (best, in_context))
-    return Reading(tuple(best), clauses, tuple(in_context), least, tuple(searched), named)
+    return Reading(tuple(best), clauses, tuple(in_context), least, question, tuple(searched), named)
 
 
 def best_of(wordings: Sequence[str], passages: Sequence[Passage], means: SearchMeans) -> tuple[Sentence, ...]:

@@ -37,12 +37,10 @@ def _in_order(reading: Reading) -> Iterator[Sentence]:
 
 
 KIND = Kind(
-    "list",
-    "a list of points, or an explanation",
-    (
-        "What must the landlord do before we move in?",
-        "Explain how the bonus scheme works",
-        "Which risks does the report name?",
-    ),
+    {
+        "What are the landlord's rights?": "list",
+        "Explain how the bonus scheme works": "explanation",
+        "Which risks does the report name?": "list",
+    },
     solve,
 )

@@ -44,8 +44,6 @@ def _parts(question: Question, means: Means) -> list[str]:
 
 
 KIND = Kind(
-    "several",
-    "two or more questions at once, or a comparison",
-    ("What is the fee, and when is it due?", "How do the two studies differ in their methods?"),
+    {"What is the fee, and when is it due?": "two answers", "How do the two studies differ in method?": "comparison"},
     solve,
 )

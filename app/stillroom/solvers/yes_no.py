@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from stillroom.core.citation import CitedText, Mark, Verdict
 from stillroom.encoders.entailment import Odds
 from stillroom.evidence.checking.claims import CONTRADICTED, ENTAILED, ON_TOPIC
+from stillroom.evidence.checking.facts import without_negation
 from stillroom.evidence.excerpts import Sentence
 from stillroom.evidence.writer import Writer
 from stillroom.knowledge.language import is_much_not_english
@@ -83,7 +84,7 @@ def solve(question: Question, means: Means) -> Steps[Finding]:
     if balance > 0:
         is_close = balance < _log_odds(TUNING.clear_odds)
         return YesNo(True, _deciding(promising, shown, reading), is_close, shown)
-    if denying := _denying(odds, checked, shown, reading, question):
+    if denying := _denying(odds, checked, shown, reading):
         return YesNo(False, _deciding(denying, shown, reading), odds[1] < TUNING.clear_odds, shown)
     return reading.missing([*first, *further])
 
@@ -99,11 +100,16 @@ def _check_each(
     """Empty without the entailment model, which knows only English, and cannot join what several documents say."""
     if not means.entailment or len(question.documents) > 1 or is_much_not_english([each.text for each in sentences]):
         return {}
-    if not (statement := _AS_STATEMENT.write(means.model, question.typed, _STATEMENT_TOKENS, means.stop)):
+    statement = _AS_STATEMENT.write(means.model, question.typed, _STATEMENT_TOKENS, means.stop)
+    if not statement or _negations(statement) != _negations(question.typed):
         return {}
     own = [each for each in dict.fromkeys(sentences) if not each.serves]
     premises = [" ".join(part.text for part in (*reading.clause_of(each).lead_in[-1:], each)) for each in own]
     return dict(zip(own, means.entailment([(each, statement) for each in premises], means.stop), strict=True))
+
+
+def _negations(text: str) -> int:
+    return len(text.split()) - len(without_negation(text).split())
 
 
 def _log_odds_of_yes(odds: Sequence[float], checked: dict[Sentence, Odds]) -> float:
@@ -119,16 +125,12 @@ def _log_odds(odds: float) -> float:
 
 
 def _denying(
-    odds: Sequence[float],
-    checked: dict[Sentence, Odds],
-    shown: Sequence[Sentence],
-    reading: Reading,
-    question: Question,
+    odds: Sequence[float], checked: dict[Sentence, Odds], shown: Sequence[Sentence], reading: Reading
 ) -> list[Sentence]:
     """The sentences that say No. Both models also say No to a text that is merely silent, so one must be on topic."""
     if odds[1] <= odds[2]:
         return []
-    topic, *texts = map(set, stems([reading.topic or question.topic, *(each.text for each in shown)]))
+    topic, *texts = map(set, stems([reading.topic, *(f"{each.passage.nearest_heading} {each.text}" for each in shown)]))
     on_topic = [each for each, text in zip(shown, texts, strict=True) if len(topic & text) >= ON_TOPIC * len(topic)]
     if checked:
         return [each for each in on_topic if each in checked and checked[each].contradicted >= CONTRADICTED]
@@ -142,12 +144,10 @@ def _deciding(likeliest: Sequence[Sentence], shown: Sequence[Sentence], reading:
 
 
 KIND = Kind(
-    "yes-no",
-    "a question that Yes or No answers",
-    (
-        "May the tenant paint the walls?",
-        "Were Lund and Okoye at the same firm?",
-        "Does the Ferris loan let us repay early or in parts?",
-    ),
+    {
+        "May the tenant paint the walls?": "yes or no",
+        "Were Lund and Okoye at the same firm?": "yes or no",
+        "Does the Ferris loan let us repay early or in parts?": "yes or no",
+    },
     solve,
 )

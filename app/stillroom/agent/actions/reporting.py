@@ -9,6 +9,7 @@ from stillroom.agent.prose import DECLINED
 from stillroom.agent.recorder import Composition, Notice, Recorded
 from stillroom.agent.request import Request
 from stillroom.agent.retrieval import Retrieved, interleave
+from stillroom.builtin.checking import COMPARE
 from stillroom.builtin.web import WEB_SEARCH
 from stillroom.core.citation import CitedText
 from stillroom.core.text import as_markdown
@@ -37,7 +38,7 @@ class Reporter:
             yield from tell(Composition(CitedText("\n\n".join(as_markdown(result.summary) for result in results))))
             return True
         yield from (Notice(result.summary) for result in results if result not in succeeded)
-        if not looked_up:
+        if not looked_up or all(map(_compares_unrelated, looked_up)):
             return False
         passages = interleave(result.citations for result in looked_up)
         if (last := looked_up[-1]).conclusive:
@@ -57,3 +58,8 @@ class Reporter:
         if tool and tool.is_extra and (result.status is ToolStatus.FAILED or Effect.NETWORK in tool.effects):
             return not tool.changes_data
         return tool is None or tool.name == WEB_SEARCH or tool.effects == {Effect.NONE}
+
+
+def _compares_unrelated(result: ToolResult) -> bool:
+    """Documents that are no versions of each other differ everywhere, and are compared in substance instead."""
+    return result.tool_name == COMPARE and result.result.get("are_versions") is False

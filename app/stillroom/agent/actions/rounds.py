@@ -63,6 +63,9 @@ class Rounds:
             return plan(f"{question} (the user's documents cover this)")
         return planned
 
+    def would_write(self, planned: Sequence[str]) -> bool:
+        return any(tool.name in planned and Effect.WRITES in tool.effects for tool in self._offered())
+
     def run(self, planned: Sequence[str]) -> Recorded[list[ToolResult]]:
         """Return how each step ended. One that fails gets a second round, in which the model sees the error."""
         waiting = list(planned)

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from functools import partial
 
 from PySide6.QtCore import QObject, Signal
@@ -24,7 +25,21 @@ from stillroom.core.faults import describe
 from stillroom.desktop.backend import Backend
 from stillroom.desktop.chat.approval_card import Decide, wait_for_decision
 from stillroom.desktop.chat.turn_view import TurnView
+from stillroom.solvers.question import OpenPage
 from stillroom.tools.approval import Approval, Decision
+
+
+@dataclass(frozen=True)
+class Asked:
+    """How the window stood when the question was sent. The fields are those of `Chat.ask`."""
+
+    sources: Sequence[str] | None
+    documents: Sequence[str]
+    agent: str | None
+    skills: Sequence[str]
+    replacing: int | None
+    open_page: OpenPage | None
+    look_further: bool
 
 
 class Asking(QObject):
@@ -36,16 +51,7 @@ class Asking(QObject):
     refused = Signal(str)
     """Nothing was saved. Follows instead of all the other signals."""
 
-    def __init__(
-        self,
-        backend: Backend,
-        view: TurnView,
-        chat: str | None,
-        sources: Sequence[str] | None,
-        replacing: int | None,
-        agent: str | None,
-        skills: Sequence[str],
-    ) -> None:
+    def __init__(self, backend: Backend, view: TurnView, chat: str | None, asked: Asked) -> None:
         super().__init__(backend)
         self.view = view
         self.chat = chat
@@ -57,10 +63,13 @@ class Asking(QObject):
                 backend.user,
                 view.question,
                 chat=chat,
-                sources=sources,
-                agent=agent,
-                skills=skills,
-                replacing=replacing,
+                sources=asked.sources,
+                documents=asked.documents,
+                agent=asked.agent,
+                skills=asked.skills,
+                replacing=asked.replacing,
+                open_page=asked.open_page,
+                look_further=asked.look_further,
                 images=view.images,
                 is_draft=view.is_draft,
                 approve=approve,

@@ -14,6 +14,7 @@ from stillroom.desktop.backend import Backend
 from stillroom.desktop.chat.references import References
 from stillroom.desktop.controls import column, frame, label, rule, show_text, tooltip
 from stillroom.desktop.theme import GAP
+from stillroom.solvers.question import OpenPage
 
 if TYPE_CHECKING:
     from stillroom.desktop.viewer.viewer import Viewer
@@ -46,6 +47,10 @@ class CitationPane(QWidget):
         self.setLayout(column(self._empty, self._content, margin=GAP))
         self.list.currentRowChanged.connect(self._show_entry)
         self.show_passages((), ())
+
+    @property
+    def open_page(self) -> OpenPage | None:
+        return self.viewer.open_page if self.viewer else None
 
     def show_passages(self, citations: Sequence[Citation], found: Sequence[Passage], chosen: int = 0) -> None:
         """The cited passages, and after them the others that the search found."""

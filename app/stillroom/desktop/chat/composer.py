@@ -1,16 +1,20 @@
 """The box where a question is typed."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QMimeData, QSizeF, Qt, Signal
 from PySide6.QtGui import QImage, QInputMethodEvent, QKeyEvent, QTextCursor
-from PySide6.QtWidgets import QFrame, QPlainTextEdit
+from PySide6.QtWidgets import QFrame, QPlainTextEdit, QWidget
 
+from stillroom.desktop.backend import Backend
+from stillroom.desktop.chat.chosen_documents import ChosenDocuments
+from stillroom.desktop.chat.name_completion import NameCompletion
 from stillroom.desktop.chat.thumbnails import as_png, thumbnails
 from stillroom.desktop.controls import button, clear, column, frame, icon_button, label, row, styled, tooltip
 from stillroom.desktop.theme import GAP
 
 _MOST_LINES = 8
+_FOR_THE_POPUP = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Tab, Qt.Key.Key_Escape)
 
 
 class Composer(QFrame):
@@ -21,9 +25,13 @@ class Composer(QFrame):
     edit_cancelled = Signal()
     images_changed = Signal()
 
-    def __init__(self) -> None:
+    def __init__(self, backend: Backend, sources: Callable[[], Sequence[str] | None]) -> None:
         super().__init__()
         self.editor = _Editor()
+        self.chosen = ChosenDocuments(backend)
+        self.completion = NameCompletion(backend, self.editor, sources)
+        self.completion.chosen.connect(lambda id: self.chosen.add([id]))
+        self.editor.popup = self.completion.popup
         self.images: list[bytes] = []
         self._pictures = row()
         self._remove = icon_button("x", "Remove the images", lambda: self.set_images(()))
@@ -39,7 +47,9 @@ class Composer(QFrame):
         tools = row(
             icon_button("file-plus", "Add files", self.files_wanted.emit), None, self._check, self._send, self._stop
         )
-        styled(self, "card").setLayout(column(self._editing, self._attached, self.editor, tools, margin=GAP + 2, gap=4))
+        styled(self, "card").setLayout(
+            column(self._editing, self.chosen, self._attached, self.editor, tools, margin=GAP + 2, gap=4)
+        )
         self._editing.hide()
         self._attached.hide()
         self.editor.image_pasted.connect(lambda image: self.set_images([*self.images, as_png(image)]))
@@ -88,9 +98,10 @@ class _Editor(QPlainTextEdit):
     image_pasted = Signal(QImage)
 
     def __init__(self) -> None:
-        super().__init__(placeholderText="Ask, paste a draft to check, or drop files here", tabChangesFocus=True)
+        super().__init__(placeholderText="Ask, type @ to choose a document, or drop files here", tabChangesFocus=True)
         self.setAccessibleName("Question")
         self.setAcceptDrops(False)  # Dropped files are for the window.
+        self.popup: QWidget | None = None
         self._composing = False
         self.document().documentLayout().documentSizeChanged.connect(self._fit)
         self._fit(QSizeF(0, 1))
@@ -109,7 +120,9 @@ class _Editor(QPlainTextEdit):
         super().inputMethodEvent(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if self.popup and self.popup.isVisible() and event.key() in _FOR_THE_POPUP:
+            event.ignore()
+        elif event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             super().keyPressEvent(event)
         elif event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
             self.insertPlainText("\n")

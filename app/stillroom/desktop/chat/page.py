@@ -13,7 +13,7 @@ from stillroom.chat.jobs import Job
 from stillroom.core.citation import Passage
 from stillroom.core.text import shorten
 from stillroom.desktop.backend import Backend
-from stillroom.desktop.chat.asking import Asking
+from stillroom.desktop.chat.asking import Asked, Asking
 from stillroom.desktop.chat.attachments import AttachmentView
 from stillroom.desktop.chat.composer import Composer
 from stillroom.desktop.chat.export import export_chat
@@ -25,6 +25,7 @@ from stillroom.desktop.chat.turn_view import TurnView
 from stillroom.desktop.chat.welcome import Welcome
 from stillroom.desktop.controls import centred, column, discard, frame, icon_button, rule, shortcut
 from stillroom.desktop.downloads import Downloads
+from stillroom.solvers.question import OpenPage
 
 _STATE = "chat_page"
 _PANEL_WIDTH = 330
@@ -44,13 +45,15 @@ class ChatPage(QSplitter):
         self._backend = backend
         self._asking: Asking | None = None
         self._editing: TurnView | None = None
+        self._page_asked_of: OpenPage | None = None
         self._draft = ""
         """What was in the composer before an edit began."""
         self.welcome = Welcome(backend, downloads)
         self.transcript = Transcript()
-        self.composer = Composer()
         self._panel = SidePanel(backend, self)
         self.sources, self.citations = self._panel.sources, self._panel.citations
+        self.composer = Composer(backend, lambda: self.sources.ticked)
+        self.chosen = self.composer.chosen
         self.jobs = JobRunner(backend)
         self._export = icon_button("download", "Export this chat", self._export_chat)
         toggle = icon_button("panel-right", "Show or hide the side panel", self._panel.toggle)
@@ -74,6 +77,7 @@ class ChatPage(QSplitter):
         self.transcript.show_turns(())
         self.header.setup.show_chat(None, ())
         self._panel.reset()
+        self._show_chosen(())
         self._refresh()
         if id:
             self.reload(id)
@@ -117,6 +121,8 @@ class ChatPage(QSplitter):
         self.sources.settled.connect(self.welcome.show_sources)
         self.welcome.question_chosen.connect(lambda question: None if self.busy else self._submit(question))
         self.sources.ticks_changed.connect(self._save_ticks)
+        self.sources.document_ticked.connect(lambda id, on: self.chosen.add([id]) if on else self.chosen.remove(id))
+        self.chosen.changed.connect(self._save_chosen)
         self.header.setup.chosen.connect(self._save_setup)
         self.transcript.view_added.connect(self._connect_view)
         self.composer.submitted.connect(self._submit)
@@ -135,6 +141,8 @@ class ChatPage(QSplitter):
         view.link_clicked.connect(self._offer_link)
         view.edit_wanted.connect(lambda: self._begin_edit(view))
         view.regenerate_wanted.connect(lambda: self._ask(view.question, view, view.images, is_draft=view.is_draft))
+        view.further_wanted.connect(lambda: self._look_further(view))
+        view.document_chosen.connect(lambda id: self._ask_of(id, view))
         view.comparison_wanted.connect(self.comparison_wanted)
         view.export_wanted.connect(lambda table: self._export_chat(view.turn, table=table))
         view.attachments_known.connect(lambda: self._show_attachments(view))
@@ -177,6 +185,7 @@ class ChatPage(QSplitter):
             live = self._asking.view if self._asking and self._asking.chat == chat.id else None
             self.transcript.show_turns(turns, live)
             self.sources.set_ticked(chat.source_ids)
+            self._show_chosen(chat.document_ids)
             self.header.setup.show_chat(chat.agent, chat.skills)
             if turns:
                 self.citations.show_passages(turns[-1].answer.citations, turns[-1].answer.passages)
@@ -205,7 +214,15 @@ class ChatPage(QSplitter):
         self.composer.set_images(())
         self._ask(question, replacing, images, is_draft=is_draft or bool(replacing and replacing.is_draft))
 
-    def _ask(self, question: str, replacing: TurnView | None, images: Sequence[bytes], *, is_draft: bool) -> None:
+    def _ask(
+        self,
+        question: str,
+        replacing: TurnView | None,
+        images: Sequence[bytes] = (),
+        *,
+        is_draft: bool = False,
+        further: bool = False,
+    ) -> None:
         self._cancel_edit()
         self._backend.notices.withdraw("error")
         turn = replacing.turn if replacing else None
@@ -214,15 +231,23 @@ class ChatPage(QSplitter):
         view = TurnView(question, images=images, is_draft=is_draft)
         self.transcript.append(view)
         menus = self.header.setup
-        self._asking = Asking(
-            self._backend, view, self.chat_id, self.sources.ticked, turn, menus.agent, list(menus.skills)
-        )
+        ticks, self._page_asked_of = (self.sources.ticked, self.chosen.ids), self.citations.open_page
+        asked = Asked(*ticks, menus.agent, list(menus.skills), turn, self._page_asked_of, further)
+        self._asking = Asking(self._backend, view, self.chat_id, asked)
         self._asking.started.connect(self._on_started)
         self._asking.passages_found.connect(self._on_passages)
         self._asking.approval_wanted.connect(self._refresh)
         self._asking.finished.connect(self._on_finished)
         self._asking.refused.connect(self._on_refused)
         self._refresh()
+
+    def _look_further(self, view: TurnView) -> None:
+        """The last answer is replaced. For an earlier one the question is asked anew, so that no later turn is lost."""
+        self._ask(view.question, view if view is self.transcript.views[-1] else None, further=True)
+
+    def _ask_of(self, document_id: str, view: TurnView) -> None:
+        self.chosen.choose([document_id])
+        self._ask(view.question, view)
 
     def _watching(self) -> bool:
         return self._asking is not None and self._asking.view in self.transcript.views
@@ -234,11 +259,11 @@ class ChatPage(QSplitter):
             self.opened.emit()
 
     def _on_passages(self, passages: tuple[Passage, ...]) -> None:
-        if self._watching():
+        if self._watching() and self._page_asked_of is None:  # A page that is open stays so.
             self.citations.show_passages((), passages)
 
     def _on_finished(self, answer: Answer) -> None:
-        if self._watching():
+        if self._watching() and not _is_about(answer, self._page_asked_of):
             self.citations.show_passages(answer.citations, answer.passages)
         if self._asking and answer.outcome is Outcome.UNDER_WAY:
             self._show_job(self._asking.view)
@@ -249,7 +274,9 @@ class ChatPage(QSplitter):
         assert self._asking
         question = self._asking.view.question
         self.composer.set_images(self.composer.images or self._asking.view.images)
+        chosen = self.chosen.ids
         self.open(self.chat_id)
+        self._show_chosen(chosen)
         self._end_turn()
         self.composer.set_text(self.composer.text or question)
         self._backend.notices.error(reason)
@@ -282,6 +309,16 @@ class ChatPage(QSplitter):
         if id:
             backend.tasks.run(lambda: backend.workspace.conversations.choose_sources(backend.user, id, ticked))
 
+    def _show_chosen(self, ids: Sequence[str]) -> None:
+        self.chosen.show_ids(ids)
+        self.sources.show_chosen(ids)
+
+    def _save_chosen(self) -> None:
+        backend, id, ids = self._backend, self.chat_id, self.chosen.ids
+        self.sources.show_chosen(ids)
+        if id:
+            backend.tasks.run(lambda: backend.workspace.conversations.choose_documents(backend.user, id, ids))
+
     def _save_setup(self) -> None:
         backend, id, agent, skills = self._backend, self.chat_id, self.header.setup.agent, self.header.setup.skills
         if id:
@@ -295,3 +332,8 @@ class ChatPage(QSplitter):
     def _export_chat(self, turn: int | None = None, *, table: bool = False) -> None:
         if self.chat_id:
             export_chat(self, self._backend, self.chat_id, turn, table=table)
+
+
+def _is_about(answer: Answer, page: OpenPage | None) -> bool:
+    read = (citation.passage for citation in answer.citations) if answer.citations else answer.passages[:1]
+    return page is not None and any((each.document_id, each.page) == (page.document_id, page.page) for each in read)

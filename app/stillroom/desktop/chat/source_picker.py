@@ -19,12 +19,15 @@ from stillroom.knowledge.team.membership import Standing
 
 _DOCUMENTS_SHOWN = 30
 _SOURCE = Qt.ItemDataRole.UserRole
+_DOCUMENT = Qt.ItemDataRole.UserRole + 1
 
 Contents = dict[Source, tuple[Counts, list[Document]]]
 
 
 class SourcePicker(QWidget):
     ticks_changed = Signal()
+    document_ticked = Signal(str, bool)
+    """Its id, and whether it is now to be asked about."""
     counted = Signal(Counts)
     settled = Signal(list)
     """The names of the sources that have documents, and none still to index."""
@@ -34,6 +37,7 @@ class SourcePicker(QWidget):
         self._backend = backend
         self._contents: Contents = {}
         self._ticked: list[str] | None = None
+        self._chosen: Sequence[str] = ()
         self._away: list[str] = []
         """The ids of the team's sources while its server is away. They keep their ticks."""
         self.model = QStandardItemModel(0, 2, self)
@@ -67,6 +71,14 @@ class SourcePicker(QWidget):
     def set_ticked(self, ids: Sequence[str] | None) -> None:
         self._ticked = None if ids is None else list(ids)
         self._fill()
+
+    def show_chosen(self, ids: Sequence[str]) -> None:
+        """In place, since a tick that is being handled may be the cause."""
+        self._chosen = ids
+        for source in map(self.model.item, range(self.model.rowCount())):
+            for child in map(source.child, range(source.rowCount())):
+                if child.data(_DOCUMENT):
+                    child.setCheckState(_state(child.data(_DOCUMENT) in ids))
 
     def tick(self, source: Source) -> None:
         if self._ticked is not None and source.id not in self._ticked:
@@ -112,7 +124,7 @@ class SourcePicker(QWidget):
         current, scrolled = self.tree.currentIndex().data(_SOURCE), self.tree.verticalScrollBar().value()
         self.model.setRowCount(0)
         for source, (counts, documents) in self._contents.items():
-            item = _source_item(source, counts, documents, ticked=self._is_ticked(source))
+            item = _source_item(source, counts, documents, self._chosen, ticked=self._is_ticked(source))
             item.setText(source.label(self._backend.user))
             self.model.appendRow([item, _aside(f"{counts.total:,}")])
             self.tree.setExpanded(item.index(), expanded.get(source.id, len(self._contents) <= 4))
@@ -121,7 +133,12 @@ class SourcePicker(QWidget):
         self.tree.doItemsLayout()
         self.tree.verticalScrollBar().setValue(scrolled)
 
-    def _on_tick(self) -> None:
+    def _on_tick(self, changed: QStandardItem) -> None:
+        if id := changed.data(_DOCUMENT):
+            if (is_ticked := changed.checkState() == Qt.CheckState.Checked) != (id in self._chosen):
+                changed.parent().setCheckState(_state(is_ticked) if is_ticked else changed.parent().checkState())
+                self.document_ticked.emit(id, is_ticked)
+            return
         items = [self.model.item(number) for number in range(self.model.rowCount())]
         ticked = [item.data(_SOURCE) for item in items if item.checkState() == Qt.CheckState.Checked]
         ticked += [id for id in self._away if self._ticked is None or id in self._ticked]
@@ -129,19 +146,28 @@ class SourcePicker(QWidget):
         self.ticks_changed.emit()
 
 
-def _source_item(source: Source, counts: Counts, documents: list[Document], *, ticked: bool) -> QStandardItem:
+def _source_item(
+    source: Source, counts: Counts, documents: list[Document], chosen: Sequence[str], *, ticked: bool
+) -> QStandardItem:
     item = QStandardItem()
     item.setData(source.id, _SOURCE)
     item.setCheckable(True)
-    item.setCheckState(Qt.CheckState.Checked if ticked else Qt.CheckState.Unchecked)
+    item.setCheckState(_state(ticked))
     item.setToolTip(tooltip(source.description or source.name))
     for document in documents:
         child = QStandardItem(status_icon(document), document.name)
-        child.setToolTip(tooltip(f"{document.name}\n{status_text(document)}"))
+        child.setToolTip(tooltip(f"{document.name}\n{status_text(document)}\nTick it to ask about it alone."))
+        child.setData(document.id, _DOCUMENT)
+        child.setCheckable(True)
+        child.setCheckState(_state(document.id in chosen))
         item.appendRow([child, _aside("" if document.status is Status.READY else document.status)])
     if counts.total > len(documents):
         item.appendRow(QStandardItem(f"{counts.total - len(documents):,} more in the Library"))
     return item
+
+
+def _state(ticked: bool) -> Qt.CheckState:
+    return Qt.CheckState.Checked if ticked else Qt.CheckState.Unchecked
 
 
 def _aside(text: str) -> QStandardItem:

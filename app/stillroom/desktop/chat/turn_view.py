@@ -19,6 +19,7 @@ from stillroom.desktop.chat.tool_panel import ToolPanel
 from stillroom.desktop.controls import Part, button, column, discard, frame, icon_button, label, row, show_text, tooltip
 from stillroom.desktop.notices import Notice
 from stillroom.desktop.theme import GAP
+from stillroom.solvers.library import SEARCHES
 from stillroom.tools.approval import Approval, Decision
 
 _REDRAW_MILLISECONDS = 60
@@ -34,6 +35,9 @@ class TurnView(QWidget):
     link_clicked = Signal(QUrl)
     edit_wanted = Signal()
     regenerate_wanted = Signal()
+    further_wanted = Signal()
+    document_chosen = Signal(str)
+    """The id of one of those that the question could mean."""
     export_wanted = Signal(bool)
     """Whether of its table alone."""
     comparison_wanted = Signal(object)
@@ -60,6 +64,9 @@ class TurnView(QWidget):
         self._activity = label(role="muted")
         self._edit = icon_button("pencil", "Edit and resend", self.edit_wanted.emit)
         self._regenerate = icon_button("refresh-cw", "Regenerate", self.regenerate_wanted.emit)
+        self._further = button("Look further", self.further_wanted.emit, "quiet", "search")
+        self._further.setToolTip(tooltip("Ask again, with a wider reading, and with thinking if the model has it."))
+        self._candidates: list[QWidget] = []
         pictures = [row(None, *thumbnails(images))] if images else []
         progress = (self.tools, self.thinking, self._activity, self._found)
         self._layout = column(*pictures, self._question_row(), *progress, self.text, gap=GAP)
@@ -128,7 +135,10 @@ class TurnView(QWidget):
         self.tools.finish(answer.tools)
         self.thinking.set_text(answer.reasoning)
         self._stop_waiting()
-        self.text.show_markdown(CitedText(answer.text, answer.citations, answer.marks))
+        text = (
+            answer.text.partition("\n")[0] if answer.outcome is Outcome.UNCLEAR else answer.text
+        )  # Buttons list them.
+        self.text.show_markdown(CitedText(text, answer.citations, answer.marks))
         if not answer.text:
             self.text.hide()
         if answer.attachments:
@@ -140,12 +150,24 @@ class TurnView(QWidget):
         self._edit.setEnabled(edit)
         if self.answer:
             self._regenerate.setVisible(regenerate)
+            self._further.setVisible(edit and _can_look_further(self.answer))
+        for candidate in self._candidates:
+            candidate.setEnabled(regenerate)
 
     def _footer(self, answer: Answer) -> QWidget:
         """In one frame, because each widget that is shown by itself has the whole chat laid out again."""
         parts: list[Part] = []
         if answer.notice:
             parts.append(Notice(answer.notice, caution=answer.outcome is not Outcome.PASSAGES_ONLY))
+        if answer.outcome is Outcome.UNCLEAR:
+            self._candidates = [
+                button(shorten(each.name, 90), partial(self.document_chosen.emit, each.id), "chip")
+                for each in answer.documents
+            ]
+            parts += [row(candidate, None) for candidate in self._candidates]
+        elif answer.documents:
+            names = shorten(", ".join(each.name for each in answer.documents), 300)
+            parts.append(label(f"About {names}", "muted", selectable=True))
         if 0 < len(answer.citations) <= _LISTED:  # More are for the Citations tab.
             parts.append(column(*map(self._citation_button, answer.citations), gap=0))
         if extras := self._extras(answer):
@@ -158,7 +180,9 @@ class TurnView(QWidget):
         timing = label(_timing(answer), "muted", selectable=True)
         timing.hide()
         more = icon_button("info", "Where the time went", lambda: timing.setVisible(timing.isHidden()))
-        return frame(column(*parts, row(copy, export, self._regenerate, more, summary, None, gap=4), timing))
+        return frame(
+            column(*parts, row(copy, export, self._regenerate, more, self._further, summary, None, gap=4), timing)
+        )
 
     def _extras(self, answer: Answer) -> list[QWidget]:
         compared = [call.documents for call in answer.tools if call.tool_name == COMPARE and call.documents]
@@ -193,6 +217,12 @@ class TurnView(QWidget):
     def _choose(self, number: int) -> None:
         if answer := self.answer or self._written:
             self.citation_chosen.emit(answer, answer.citations[number - 1])
+
+
+def _can_look_further(answer: Answer) -> bool:
+    """Not after any other tool than a search, which would be called a second time."""
+    only_searched = bool(answer.tools) and all(call.tool_name in SEARCHES for call in answer.tools)
+    return only_searched and answer.outcome in (Outcome.ANSWERED, Outcome.NOT_FOUND)
 
 
 def _checked(answer: Answer) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from stillroom.core.citation import Passage
@@ -18,6 +19,9 @@ from stillroom.knowledge.records import Document
 
 
 class DocumentPane(QWidget):
+    asking_wanted = Signal(object)
+    """The documents that a new chat is to be about."""
+
     def __init__(self, backend: Backend, delete: Callable[[], None]) -> None:
         super().__init__()
         self._backend = backend
@@ -39,7 +43,9 @@ class DocumentPane(QWidget):
             icon_button("download", "Save the original", lambda: save_original(backend, self._chosen[0], self)),
         ]
         self.changes = frame(row(self._retry, button("Delete…", delete, icon_name="trash-2")))
-        title = row(self._name, *self._for_one, self.changes)
+        ask = button("Ask", lambda: self.asking_wanted.emit(self._chosen), icon_name="search")
+        ask.setAccessibleName("Ask about the selection")
+        title = row(self._name, *self._for_one, ask, self.changes)
         title.setStretch(0, 1)
         layout = column(title, self._facts, self._problem, self._unlock, self.tabs, gap=4)
         layout.setContentsMargins(0, GAP, 0, 0)

@@ -4,7 +4,7 @@ import html
 import re
 from collections.abc import Sequence
 
-from PySide6.QtCore import QEvent, QTimer, Signal
+from PySide6.QtCore import QEvent, QPoint, QTimer, Signal
 
 from stillroom.core.text import loosely
 from stillroom.desktop.chat.answer_text import SafeBrowser
@@ -50,6 +50,11 @@ class TextPages(SafeBrowser):
         self._edges += [len(text)] * (self._edges[-1] < len(text) or not text)
         self.pages = len(self._edges) - 1
         self.turn_to(self._page_of(first))
+
+    @property
+    def first_shown(self) -> int:
+        """The place in the whole text that is at the top of the view."""
+        return self._edges[self.page - 1] + self.cursorForPosition(QPoint(0, 0)).position()
 
     def turn_to(self, page: int, found: Span | None = None) -> None:
         self.page, self._found = page, found

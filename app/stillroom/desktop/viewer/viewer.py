@@ -15,6 +15,7 @@ from stillroom.desktop.forms import Number
 from stillroom.desktop.viewer.page_view import PageView
 from stillroom.desktop.viewer.text_pages import Span, TextPages
 from stillroom.knowledge.pages import Standing, Whereabouts
+from stillroom.solvers.question import OpenPage
 
 _ZOOM = 1.25
 _ONE_ROW_WIDTH = 340
@@ -58,6 +59,14 @@ class Viewer(QWidget):
     @property
     def view(self) -> PageView | TextPages:
         return self.pages if self._views.currentWidget() is self.pages else self.text
+
+    @property
+    def open_page(self) -> OpenPage | None:
+        if self._wanted is None or not (passage := self._wanted[0]).source_id or not self.isVisible():
+            return None
+        if self.view is self.pages:
+            return OpenPage(passage.document_id, self.pages.page, passage.part)
+        return OpenPage(passage.document_id, start=self.text.first_shown if self._tools.isVisible() else passage.start)
 
     def open(self, passage: Passage, spans: Sequence[Span]) -> None:
         """The passage itself shows at once, and stays if its document cannot be had."""

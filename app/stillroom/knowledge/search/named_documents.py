@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import PurePath
 
 from stillroom.core.naming import DocumentName, Mention
+from stillroom.core.structure import Span
 from stillroom.knowledge.index.labels import label_words
 from stillroom.knowledge.index.parts import Column
 from stillroom.knowledge.index.selection import Selection
@@ -31,6 +32,7 @@ class _Word:
 
     start: int
     end: int
+    spellings: Sequence[str]
     is_proper: bool
     """It has a capital that no sentence's start explains, or a digit."""
     in_names: Counter[DocumentKey]
@@ -58,7 +60,11 @@ def _mentions(said: Sequence[_Word], text_stems: Sequence[str], *, by_name: bool
         if documents := tuple(name for name in found.values() if name not in taken):
             spans = tuple((word.start, word.end) for word in own)
             is_whole_name, is_proper = _is_spelt_out(documents[0], text_stems), any(word.is_proper for word in own)
-            mentions.append(Mention(documents, spans, by_name, is_whole_name, is_proper))
+            in_name = set(words(documents[0].name))
+            is_plural = any(
+                f"{each}s" in word.spellings and f"{each}s" not in in_name for each in in_name for word in own
+            )
+            mentions.append(Mention(documents, spans, by_name, is_whole_name, is_proper, is_plural))
         free = [word for word in free if word not in own]
     return mentions
 
@@ -105,16 +111,17 @@ def _weighed_words(text: str, scope: Mapping[Store, Selection]) -> list[_Word]:
         if len(pair := [*words(left[0])[-1:], *words(right[0])[:1]]) == 2:
             joined[at].append("".join(pair))
             joined[at + 1].append("".join(pair))
-    is_proper = [_is_proper(part[0], parts[at - 1][0] if at else ".") for at, part in enumerate(parts)]
+    proper = set(proper_spans(text))
+    is_proper = [part.span() in proper for part in parts]
     wanted: dict[Column, list[list[str]]] = {
         "name": [[*own, *pairs] for own, pairs in zip(spellings, joined, strict=True)],
         "about": spellings,
-        "opening": [own if proper else [] for own, proper in zip(spellings, is_proper, strict=True)],
+        "opening": [own if counts else [] for own, counts in zip(spellings, is_proper, strict=True)],
     }
     found = {column: _weights(each, column, scope) for column, each in wanted.items()}
     in_names = [name | about for name, about in zip(found["name"], found["about"], strict=True)]
     return [
-        _Word(*part.span(), is_proper[at], in_names[at], in_names[at] | found["opening"][at])
+        _Word(*part.span(), spellings[at], is_proper[at], in_names[at], in_names[at] | found["opening"][at])
         for at, part in enumerate(parts)
         if spellings[at]
     ]
@@ -138,6 +145,14 @@ def _highest(weights: Sequence[Counter[DocumentKey]]) -> Counter[DocumentKey]:
     for each in weights:
         highest |= each
     return highest
+
+
+def proper_spans(text: str) -> list[Span]:
+    """Of the words that are written as proper names."""
+    parts = list(itertools.islice(re.finditer(r"\S+", text), _MOST_WORDS))
+    befores = [".", *(part[0] for part in parts)]
+    pairs = zip(parts, befores, strict=False)
+    return [part.span() for part, before in pairs if _is_proper(part[0], before) and _spellings(part[0])]
 
 
 def _is_proper(word: str, before: str) -> bool:
