@@ -123,7 +123,7 @@ def test_a_list_is_written_from_whole_sections_and_each_item_is_cited(library):
 def test_a_draft_is_the_answer_and_follows_the_reference_of_its_clause(library, workspace, owner, plan):
     """Scenario 32."""
     letter = "Dear client,\n\nThe Distributor shall pay each invoice within 25 days.\n\nKind regards"
-    model = ScriptedModel(letter, plans=[plan], kinds=["letter", "letter"])
+    model = ScriptedModel(letter, plans=[plan], kinds=["draft", "draft"])
     request = "Draft a short email to my client explaining section 4.2"
     _, answer = library.ask(request, documents=["Alder distribution agreement.txt"], model=model)
     assert answer.flagged_text == letter.replace("25 days", "25 days [1]")
@@ -180,7 +180,7 @@ def test_two_papers_are_compared_in_substance(library, plan):
 def test_each_part_of_a_request_has_its_own_search(library):
     model = ScriptedModel("the stock | the interest", "400 units. Interest is 6%.", kinds=["two answers"])
     _, answer = library.ask(f"What stock and what interest does {ALDER} set?", model=model)
-    assert [call.result["topic"] for call in answer.tools[2:]] == ["the stock", "the interest"]
+    assert [call.result["topic"] for call in answer.tools[2:]] == ["stock", "interest"]
 
 
 def test_a_chain_of_facts_follows_the_document_that_the_first_one_names(library):

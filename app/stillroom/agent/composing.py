@@ -17,7 +17,7 @@ from stillroom.core.text import as_markdown, bullets, counted
 from stillroom.evidence.excerpts import Sentence, label_of, sentences_of
 from stillroom.evidence.writer import Writer
 from stillroom.llm.model import ChatModel
-from stillroom.solvers.findings import Excerpts, Finding, Form, Missing
+from stillroom.solvers.findings import Excerpts, Finding, Missing
 from stillroom.solvers.steps import Stage, Working
 from stillroom.tools.tool import ToolResult
 
@@ -73,7 +73,7 @@ def write_from(
     grounds = Grounds(shown, tuple(results), excerpts.form, excerpts.is_quoted)
     yield replace(_with_passages(about, shown), grounds=grounds, listings=listings)
     # A model that has judged the excerpts without thought would have to read them again in order to think.
-    think = request.looks_further or (request.options.reasoning and excerpts.form is not Form.SENTENCE)
+    think = request.looks_further or (request.options.reasoning and not excerpts.is_quoted)
     labels = list(dict.fromkeys(label_of(each.passage) for each in shown))
     # With a list below its words, a model that begins a second line is retelling that list.
     return (

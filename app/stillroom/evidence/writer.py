@@ -10,10 +10,10 @@ from stillroom.core.text import as_markdown, one_line
 from stillroom.evidence.attribution import Attribution, statement, statement_spans, strip_markers
 from stillroom.evidence.checking.claims import Check, Judge
 from stillroom.evidence.excerpts import Sentence
-from stillroom.knowledge.terms import keyword_scores, telling_words
+from stillroom.knowledge.terms import keyword_scores
 
 _PASSAGES_CHECKED = 4
-_LONGEST_SPACE, _GREETING_WORDS = 3, 2
+_LONGEST_SPACE = 3
 _MARKER = re.compile(r"(?<!\\)\[\d+\]")
 _LINE_START = re.compile(r"(?:(?:[-*+>]|#+|\d+[.)])\s+|\|\s*)*")
 
@@ -65,6 +65,7 @@ class Writer:
         clause = clause_in_words(citations[0].clause)
         lead = f"**{as_markdown(clause[0].upper() + clause[1:])}:** " if clause else ""
         self.write("\n\n" if self._text else "")
+        words = re.sub(rf"^{re.escape(citations[0].clause)}\\?\.? ", "", words) if clause else words
         self.write(f"> {lead}{words}{self.markers(citations)}")
 
     def write_claim(self, markdown: str, citations: Sequence[Citation], check: Check | None) -> None:
@@ -90,14 +91,14 @@ class Writer:
     ) -> None:
         """What a model wrote from `shown`, and from `facts` that cannot be cited. Its own markers are discarded.
 
-        In a letter, a line of a few words, such as its greeting, claims nothing.
+        In a letter, a line without a full stop or a figure, such as its greeting, claims nothing.
         """
         markdown, attribution, position = strip_markers(markdown).strip(), Attribution(question, shown), 0
         passages = [*{sentence.chunk: sentence.passage for sentence in shown}.values(), *facts]
         headings = {each for passage in passages for each in passage.headings}
         for start, end in statement_spans(markdown, headings):
             claim = statement(markdown[start:end])
-            if is_letter and len(telling_words(claim)) <= _GREETING_WORDS and not any(map(str.isdigit, claim)):
+            if is_letter and not (claim.rstrip('”")').endswith((".", "。")) or any(map(str.isdigit, claim))):
                 continue
             support, check = attribution.support(claim), None
             citations = [Citation(0, each.passage, ((each.start, each.end),)) for each in support]

@@ -12,6 +12,9 @@ def solve(question: Question, means: Means) -> Steps[Finding]:
 
 
 KIND = Kind(
-    {"Write to the landlord about the repairs": "letter", "Prepare a note for the board on our targets": "memo"},
+    {
+        "Write an email to the landlord about the repairs": "draft",
+        "Prepare a memo for the board on our targets": "draft",
+    },
     solve,
 )

@@ -20,7 +20,7 @@ class Form(StrEnum):
     USUAL = ""
     """As the agent likes it."""
     SENTENCE = "in one short sentence"
-    VERDICT = "with Yes or No, and then give the reason"
+    VERDICT = "with Yes or No, and then in one sentence with any condition or exception"
     EACH_PART = "briefly, with a sentence for each part"
     FULL = "fully. Where there are several points, give each as a sentence in a list"
     DRAFT = "by writing the text that is asked for, and nothing else"

@@ -18,9 +18,9 @@ def solve(question: Question, means: Means) -> Steps[Finding]:
 KIND = Kind(
     {
         "By how much did our costs rise?": "calculation",
-        "Send kim@example.org an email that the meeting has moved": "action",
-        "Write a file rota.txt in Staff, saying that Monday is covered": "action",
-        "Keep a note that the gate code has changed": "action",
+        "Send kim@example.org an email that the meeting has moved": "sending",
+        "Write a file rota.txt in Staff, saying that Monday is covered": "saving",
+        "Keep a note that the gate code has changed": "saving",
     },
     solve,
 )

@@ -12,9 +12,9 @@ class Tuning:
     """The least when a search of the whole library is sure. On XQuAD, too many answers go missing below it."""
     sure_similarity: float = 0.55
     unsure_similarity: float = 0.3
-    clause_tokens: int = 400
+    clause_tokens: int = 320
     """The least for a question on one document, or when a search is unsure. By `stages`."""
-    several_tokens: int = 560
+    several_tokens: int = 500
     """The least when several documents bear on the question. By `stages`, on HotpotQA."""
     section_tokens: int = 900
     """The least for a list, an explanation or a draft."""

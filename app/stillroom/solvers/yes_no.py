@@ -84,8 +84,11 @@ def solve(question: Question, means: Means) -> Steps[Finding]:
     if balance > 0:
         is_close = balance < _log_odds(TUNING.clear_odds)
         return YesNo(True, _deciding(promising, shown, reading), is_close, shown)
-    if denying := _denying(odds, checked, shown, reading):
+    shares = _shares_of_the_topic(shown, reading)
+    if denying := _denying(odds, checked, shares):
         return YesNo(False, _deciding(denying, shown, reading), odds[1] < TUNING.clear_odds, shown)
+    if max(shares.values()) == 1:  # A clause is plainly about it, so the answer may be "only if".
+        return Excerpts(shown, Form.VERDICT, is_quoted=True, otherwise=reading.missing(shown))
     return reading.missing([*first, *further])
 
 
@@ -124,14 +127,15 @@ def _log_odds(odds: float) -> float:
     return math.log(odds / (1 - odds))
 
 
-def _denying(
-    odds: Sequence[float], checked: dict[Sentence, Odds], shown: Sequence[Sentence], reading: Reading
-) -> list[Sentence]:
-    """The sentences that say No. Both models also say No to a text that is merely silent, so one must be on topic."""
-    if odds[1] <= odds[2]:
-        return []
+def _shares_of_the_topic(shown: Sequence[Sentence], reading: Reading) -> dict[Sentence, float]:
+    """For each sentence, the share of the topic's words that it or its heading has."""
     topic, *texts = map(set, stems([reading.topic, *(f"{each.passage.nearest_heading} {each.text}" for each in shown)]))
-    on_topic = [each for each, text in zip(shown, texts, strict=True) if len(topic & text) >= ON_TOPIC * len(topic)]
+    return {each: len(topic & text) / (len(topic) or 1) for each, text in zip(shown, texts, strict=True)}
+
+
+def _denying(odds: Sequence[float], checked: dict[Sentence, Odds], shares: dict[Sentence, float]) -> list[Sentence]:
+    """The sentences that say No. Both models also say No to a text that is merely silent, so one must be on topic."""
+    on_topic = [each for each, share in shares.items() if share >= ON_TOPIC and odds[1] > odds[2]]
     if checked:
         return [each for each in on_topic if each in checked and checked[each].contradicted >= CONTRADICTED]
     return on_topic if odds[1] >= TUNING.clear_odds else []

@@ -101,8 +101,8 @@ class Search:
                 holders.update(dict(zip(said, map(len, matches), strict=True)))
                 total += selection.size
         common = {word for word in said if holders[word] > max(_NEVER_COMMON, most_share * total)}
-        rest = [part for part in query.split() if not set(telling_words(part)) <= common]
-        return " ".join(rest) if common and rest else query
+        rest = [part.strip("?,") for part in query.split() if not set(telling_words(part)) <= common]
+        return " ".join(rest) or query
 
     def hosts_of(self, source: Source) -> list[str]:
         """The servers that a query goes to when this source is searched."""
