@@ -60,6 +60,15 @@ def test_a_word_that_is_in_a_name_by_chance_narrows_nothing(library):
     assert names(answer) == ["handbook.md"]
 
 
+def test_a_year_tells_named_documents_apart_and_names_none_by_itself(library):
+    for year, days in ((2023, 25), (2024, 28)):
+        library.put(f"staff handbook {year}.md", HOLIDAYS.replace("28", str(days)))
+    library.put("accounts.md", "The revenue in 2023 was 4 million.")
+    assert names(library.ask("What holiday does the 2023 handbook give?")[1]) == ["staff handbook 2023.md"]
+    _, answer = library.ask("What was the revenue in 2023?", model=ScriptedModel("It was 4 million."))
+    assert names(answer) == ["accounts.md"]
+
+
 def test_an_amendment_that_speaks_of_the_named_document_is_read_too(library):
     library.put("letter.txt", "The Corvid distribution agreement is amended: invoices must be paid within 60 days.")
     question = "When must invoices be paid under the Corvid distribution agreement?"

@@ -154,10 +154,21 @@ def test_tools_vault_mode_and_the_audit_log(stillroom):
     ]
 
 
+def test_a_question_is_put_to_chosen_documents_or_asks_which(stillroom, library):
+    for name, rent in (("Alder lease.txt", 100), ("Corvid lease.txt", 200)):
+        library.put(name, f"The rent is {rent}.")
+    (row,) = stillroom("ask", "How much is the rent?", "--document", "Corvid lease.txt", "--json").rows
+    assert [each["name"] for each in row["documents"]] == ["Corvid lease.txt"]
+    assert row["answer"] == "> The rent is 200. [1]"
+    (row,) = stillroom("ask", "What rent does the Lease set?", "--json").rows
+    assert row["outcome"] == "unclear"
+    assert len(row["documents"]) == 2
+
+
 def test_a_draft_is_checked_and_its_chat_exported(stillroom, library, tmp_path):
     library.put("lease.txt", "The rent is 100.")
     (row,) = stillroom("check", "-", "--json", input="The rent is 100.\nThe rent is 200.", status=1).rows
     assert [each["verdict"] for each in row["checks"]] == ["evidence_found", "contradicted"]
     assert row["coverage"]["line"] == "Searched 1 document; 0 read in full"
     stillroom("export", row["chat"], tmp_path / "draft.md")
-    assert "200 [2]. (contradicted)" in (tmp_path / "draft.md").read_text(encoding="utf-8")
+    assert "200 [1]. (contradicted)" in (tmp_path / "draft.md").read_text(encoding="utf-8")

@@ -115,7 +115,7 @@ def test_new_settings_show_progress_that_can_be_paused_and_resumed(library, open
 
 
 def test_indexing_says_that_it_waits_for_the_model(person, library):
-    person.script(ScriptedModel(["The ", WAIT_FOR_STOP]))
+    person.script(ScriptedModel(["It is ", WAIT_FOR_STOP]))
     person.view.add([library.write("lease.md", LEASE)])
     person.wait_until_ready(1)
     person.chat.composer.submitted.emit(LEASE)

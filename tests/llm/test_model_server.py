@@ -37,9 +37,17 @@ def test_an_answer_streams_with_its_reasoning_and_is_marked_as_remote(library, w
     assert workspace.models.current(owner).name == "large (on this computer)"
     assert workspace.models.open(owner).load(threading.Event()).context == 8192
     assert {(each.host, each.purpose) for each in workspace.contacts.all(owner)} == {("127.0.0.1", "model server")}
-    plan, *answers = sent(model_server)
+    plan, _, *answers = sent(model_server)
     assert (plan["reasoning_effort"], plan["temperature"]) == ("none", 0)
     assert [(each.get("reasoning_effort"), each["temperature"]) for each in answers] == [(None, 0), (None, 0.6)]
+
+
+def test_yes_or_no_is_decided_by_a_server_that_gives_no_odds(library, model_server):
+    library.put("lease.md", LEASE)
+    model_server.kind, model_server.replies = "yes or no", [["Yes"]]
+    _, answer = library.ask("Are cats allowed?")
+    assert answer.flagged_text.startswith("Yes.\n\n> ")
+    assert "Cats are allowed." in answer.text
 
 
 def sent(server):
@@ -60,7 +68,7 @@ def test_a_field_that_is_refused_is_sent_only_once(library, model_server, compla
     library.ask(QUESTION)
     model_server.requests.clear()
     assert library.ask(QUESTION)[1].text == "The rent is EUR 1,275 [1]."
-    _, answer = sent(model_server)
+    _, _, answer = sent(model_server)
     assert ("stream_options" in answer, "max_completion_tokens" in answer) == (is_named, is_named)
 
 

@@ -57,6 +57,7 @@ class Imitation(LoopbackServer):
     def __init__(self):
         super().__init__()
         self.key, self.replies, self.forms, self.refuses, self.turn = "", [], [], set(), 1
+        self.kind = "calculation"
         self.complaint = "Unknown field {field}, from {given}"
         self.hanging, self.hung_up = threading.Event(), threading.Event()
 
@@ -90,9 +91,13 @@ class Imitation(LoopbackServer):
     def _pieces(self, body):
         if "response_format" not in body and "tools" not in body:
             return self.replies.pop(0)
-        if self.forms and isinstance(self.forms[0], list):
+        wants_the_kind = '"required": ["kind"]' in json.dumps(body)
+        if self.forms and isinstance(self.forms[0], list) and not wants_the_kind:
             return self.forms.pop(0)
-        form = json.dumps(self.forms.pop(0) if self.forms else {"tools": ["search_knowledge"]})
+        if wants_the_kind:
+            form = json.dumps({"kind": [self.kind]})
+        else:
+            form = json.dumps(self.forms.pop(0) if self.forms else {"tools": ["search_knowledge"]})
         halves = [form[:5], form[5:]]
         return [
             {"tool_calls": [{"index": 0, "function": {"arguments": h}}]} for h in halves * ("tools" in body)

@@ -91,7 +91,7 @@ def test_filters_and_sources_come_before_the_top_k(store):
         return {hit.document for hit in store.search("the monthly rent is due", mode, sources, Filters(**filters), 3)}
 
     assert "noise.md" not in found(Mode.VECTOR, ["Small"]) | found(Mode.FULLTEXT, ["Small"])
-    assert found(name="LEASE") == found(Mode.VECTOR, document=lease.id) == {"lease.md"}
+    assert found(name="LEASE") == found(Mode.VECTOR, documents=(lease.id,)) == {"lease.md"}
     assert found(kinds=("pdf",)) == {"agreement.pdf"}
     assert found(name="lease", since=date.today(), until=date.today()) == {"lease.md"}
     assert found(since=date.today() + timedelta(1)) == found(name="lease", until=date.today() - timedelta(1)) == set()

@@ -40,6 +40,11 @@ class _Word:
     in_labels: Counter[DocumentKey]
     """The same, with the documents that have it as a proper name on their first page."""
 
+    @property
+    def is_figure(self) -> bool:
+        """A year tells documents apart once they are named. By itself it is what the question is about."""
+        return all(map(str.isdigit, self.spellings))
+
     def fits(self, by_name: bool) -> Counter[DocumentKey]:
         return self.in_names if by_name else self.in_labels
 
@@ -89,7 +94,7 @@ def _is_named(key: DocumentKey, free: Sequence[_Word], said: Sequence[_Word], *,
     """One ordinary word that is also in a file's name is a topic. A proper name, or two words in a row, is more."""
     runs = (list(run) for is_proper, run in itertools.groupby(said, lambda word: word.is_proper) if is_proper)
     for run in runs:
-        has_own_word = any(word in free and key in word.fits(by_name) for word in run)
+        has_own_word = any(word in free and key in word.fits(by_name) and not word.is_figure for word in run)
         if has_own_word and 2 * sum(key in word.in_labels for word in run) > len(run):
             return True
     pairs = itertools.pairwise(said)
