@@ -63,9 +63,9 @@ def test_a_word_that_is_in_a_name_by_chance_narrows_nothing(library):
 def test_a_year_tells_named_documents_apart_and_names_none_by_itself(library):
     for year, days in ((2023, 25), (2024, 28)):
         library.put(f"staff handbook {year}.md", HOLIDAYS.replace("28", str(days)))
-    library.put("accounts.md", "The revenue in 2023 was 4 million.")
+    library.put("accounts.md", "The revenue in 2023 was 8.5 million.")
     assert names(library.ask("What holiday does the 2023 handbook give?")[1]) == ["staff handbook 2023.md"]
-    _, answer = library.ask("What was the revenue in 2023?", model=ScriptedModel("It was 4 million."))
+    _, answer = library.ask("What was the revenue in 2023?", model=ScriptedModel("The revenue was 8.5 million."))
     assert names(answer) == ["accounts.md"]
 
 

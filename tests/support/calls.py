@@ -24,7 +24,7 @@ CALLS = {
     "search_history": {"query": "secretword"},
     "fetch_catalog_document": {"document": "lease.md"},
     "find_documents": {"text": "secretword"},
-    "search_document": {"documentId": "lease.md", "query": "secretword", "topK": 3},
+    "search_document": {"documentId": "lease.md", "query": "secretword", "topK": "3"},
     "read_clauses": {"documentId": "lease.md", "namedIn": "secretword"},
     "cohere_rerank": {"query": "secretword", "texts": "secretword"},
     "create_source": {"name": "secretword"},
