@@ -13,7 +13,7 @@ import tomllib
 from pathlib import Path
 
 import app_wrappers
-from environment import CONSTRAINTS, ROOT
+from environment import CONSTRAINTS, ROOT, set_compiler_flags
 
 DIST = ROOT / "dist"
 _ANY_PROCESSOR = "-DGGML_NATIVE=OFF -DGGML_OPENMP=OFF"
@@ -42,6 +42,7 @@ def build() -> Path:
 def _install(python: Path) -> None:
     is_x86 = platform.machine().lower() in ("x86_64", "amd64")
     os.environ["CMAKE_ARGS"] = _ANY_PROCESSOR + _EVERY_X86 * is_x86
+    set_compiler_flags()
     os.environ.setdefault("CMAKE_BUILD_PARALLEL_LEVEL", str(os.cpu_count() or 2))
     # A cache of its own, as pip's usual one may hold a llama.cpp that was built for this processor alone.
     options = (

@@ -3,6 +3,9 @@
 import hashlib
 import os
 import platform
+import re
+import shlex
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -14,6 +17,7 @@ ROOT = Path(__file__).resolve().parents[1]
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 CONSTRAINTS = ROOT / "packaging" / "constraints.txt"
+_KEEP_STORES = "-fno-dse"
 
 
 def prepare(*, tests: bool = False) -> None:
@@ -22,7 +26,7 @@ def prepare(*, tests: bool = False) -> None:
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit(f"Stillroom needs Python 3.11 or later, and this is {platform.python_version()}.")
     stamp = VENV / ("set-up-for-tests" if tests else "set-up")
-    wanted = _digest(ROOT / "pyproject.toml", CONSTRAINTS, extra=f"{ROOT} {_processor()}")
+    wanted = _digest(ROOT / "pyproject.toml", CONSTRAINTS, extra=f"{ROOT} {_processor()} {_KEEP_STORES}")
     if PYTHON.exists() and stamp.exists() and stamp.read_text() == wanted:
         return
     system_packages.ensure(build=not _succeeds("-c", "import llama_cpp"))
@@ -42,9 +46,20 @@ def hand_over(*arguments: str) -> NoReturn:
     os.execv(PYTHON, command)
 
 
+def set_compiler_flags() -> None:
+    """Before version 14, GCC may drop the stores that set up AMX (its bug 114098), and a model crashes on a Xeon."""
+    compiler = shlex.split(os.environ.get("CXX") or "c++")
+    if sys.platform != "linux" or not shutil.which(compiler[0]):
+        return
+    macros = subprocess.run([*compiler, "-dM", "-E", "-x", "c++", os.devnull], capture_output=True, text=True).stdout
+    if re.search(r"__GNUC__ 1[1-3]\b", macros) and _KEEP_STORES not in (flags := os.environ.get("CXXFLAGS", "")):
+        os.environ["CXXFLAGS"] = f"{flags} {_KEEP_STORES}".strip()
+
+
 def _build_llama() -> None:
+    set_compiler_flags()
     # The build is for this processor alone, so neither it nor pip's cached copy may be used on another.
-    machine = _digest(extra=_processor() + os.environ.get("CMAKE_ARGS", ""))[:16]
+    machine = _digest(extra=_processor() + os.environ.get("CMAKE_ARGS", "") + os.environ.get("CXXFLAGS", ""))[:16]
     stamp = VENV / "llama-built-for"
     pinned = next(line for line in CONSTRAINTS.read_text().split() if line.lower().startswith("llama"))
     if stamp.exists() and stamp.read_text() == f"{pinned} {machine}":
