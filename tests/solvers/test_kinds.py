@@ -57,7 +57,7 @@ def test_not_found_comes_after_reading_further_and_shows_the_nearest(library):
 
 def test_the_clause_under_its_heading_decides(library):
     """Scenarios 29 and 34."""
-    model = ScriptedModel(kinds=["yes or no"], odds=[NO])
+    model = ScriptedModel(kinds=["yes or no"], odds=lambda _: NO)
     _, answer = library.ask(f"Can the distributor assign {ALDER}?", model=model)
     assert answer.outcome is Outcome.ANSWERED
     assert answer.text.startswith("No.\n\n> **Section 24")
@@ -66,7 +66,7 @@ def test_the_clause_under_its_heading_decides(library):
 
 
 def test_an_item_is_quoted_with_the_words_that_open_its_list(library):
-    model = ScriptedModel(kinds=["yes or no"], odds=[NO])
+    model = ScriptedModel(kinds=["yes or no"], odds=lambda _: NO)
     _, answer = library.ask(f"Is selling by auction allowed in {ALDER}?", model=model)
     assert "shall not:" in model.judged[0]
     assert "shall not: (a) alter the packaging of the products; (b) sell by auction, unless the Maker" in answer.text
@@ -74,22 +74,42 @@ def test_an_item_is_quoted_with_the_words_that_open_its_list(library):
 
 @pytest.mark.parametrize("odds", [NO, UNKNOWN])
 def test_silence_is_not_a_no(library, odds):
-    _, answer = library.ask(f"Does {ALDER} give a bonus?", model=ScriptedModel(kinds=["yes or no"], odds=[odds] * 2))
+    _, answer = library.ask(
+        f"Does {ALDER} give a bonus?", model=ScriptedModel(kinds=["yes or no"], odds=lambda _: odds)
+    )
     assert answer.outcome is Outcome.NOT_FOUND
     assert answer.text.startswith("No clause on that was found")
 
 
-@pytest.mark.parametrize(("odds", "outcome"), [([0.4, 0.3, 0.3], "answered"), ([0.01, 0.01, 0.98], "not found")])
+@pytest.mark.parametrize(("odds", "outcome"), [([0.3, 0.4, 0.3], "answered"), ([0.01, 0.2, 0.79], "not found")])
 def test_the_checker_tips_an_unsure_model_and_not_a_sure_one(library, workspace, odds, outcome):
     workspace.checker.reader = lambda: lambda pairs, _: [Odds(0.99 if "6%" in text else 0.01, 0) for text, _ in pairs]
-    model = ScriptedModel("Paying late costs more.", kinds=["yes or no"], odds=[odds])
+    model = ScriptedModel("Paying late costs more.", kinds=["yes or no"], odds=lambda _: odds)
     _, answer = library.ask(f"Does paying late cost more under {ALDER}?", model=model)
     assert answer.outcome == outcome
     assert answer.text.startswith("Yes.\n\n> **Section 7.1:**") == (outcome == "answered")
 
 
+def test_a_model_that_is_unsure_of_many_clauses_judges_each_by_itself(library):
+    def odds(prompt):
+        return [0.3, 0.7] if prompt.count("\n\n") > 1 else YES if "6%" in prompt else NO
+
+    model = ScriptedModel(kinds=["yes or no"], odds=odds)
+    _, answer = library.ask(f"Does paying late cost interest under {ALDER}?", model=model)
+    assert answer.flagged_text.startswith("Yes.\n\n> **Section 7.1:**")
+
+
+@pytest.mark.parametrize("is_plain_question", [True, False])
+def test_only_a_stated_claim_goes_to_cite_check(library, is_plain_question):
+    claim = {"claim": "Sales are reported."}
+    model = ScriptedModel(plans=[["cite_check"], []], arguments=[claim], kinds=["yes or no"], odds=lambda _: YES)
+    model.sure_of = ["none"] * is_plain_question
+    _, answer = library.ask(f"Does {ALDER} ask for reports?", model=model)
+    assert ("cite_check" in [call.tool_name for call in answer.tools]) != is_plain_question
+
+
 def test_a_close_call_is_marked(library):
-    model = ScriptedModel(kinds=["yes or no"], odds=[[0.55, 0.4, 0.05]])
+    model = ScriptedModel(kinds=["yes or no"], odds=lambda _: [0.55, 0.4, 0.05])
     assert library.ask(f"Does {ALDER} ask for reports?", model=model)[1].flagged_text.startswith("Yes. (unsupported)")
 
 

@@ -17,11 +17,12 @@ class ScriptedModel:
     loaded = True
     sees = False
     reading_speed = 0
+    sure_of = ()
 
     def __init__(self, *replies, plans=None, arguments=(), kinds=(), odds=(), context=4096):
         self.uses_tools = plans is not None or bool(kinds)
         self.kinds = list(kinds)
-        self.odds = list(odds)
+        self.odds = odds if callable(odds) else list(odds)
         self.judged = []
         self.plans = list(plans or ())
         self.arguments = list(arguments)
@@ -39,11 +40,12 @@ class ScriptedModel:
         pass
 
     def likelihoods(self, messages, texts, stop):
-        """Of a choice among replies, each of `odds` in turn. Otherwise it has no opinion."""
+        """Of a choice among replies, each of `odds` in turn, or what it returns for the prompt."""
         if len(texts) == 1:
-            return [0]
+            return [float(texts[0].strip() in self.sure_of)]
         self.judged.append(messages[-1].content)
-        return self.odds.pop(0) if self.odds else [0] * len(texts)
+        odds = self.odds(messages[-1].content) if callable(self.odds) else self.odds.pop(0) if self.odds else None
+        return (odds or [0] * len(texts))[: len(texts)]
 
     def count(self, messages, stop):
         return sum(len(message.content.split()) for message in messages)

@@ -24,8 +24,8 @@ from stillroom.agent.remote import fit_for_model
 from stillroom.agent.request import Request
 from stillroom.agent.retrieval import Retrieved, retrieve
 from stillroom.agent.specs.setup import Setup
-from stillroom.agent.understanding import examples_of_kinds, wants_only_a_text
-from stillroom.builtin.checking import COMPARE
+from stillroom.agent.understanding import examples_of_kinds, states_no_claim, wants_only_a_text
+from stillroom.builtin.checking import CITE_CHECK, COMPARE
 from stillroom.builtin.scope import Scope
 from stillroom.core.errors import Cancelled, StillroomError
 from stillroom.core.principal import Principal
@@ -158,6 +158,8 @@ class Agent:
         rounds = Rounds(self._toolbox, self._planner, model, request, found)
         planned = rounds.plan([source.name for source in self._scope.sources(request.caller)])
         if rounds.would_write(planned) and wants_only_a_text(request.question, model, request.caller.stop):
+            planned = [SEARCH]
+        if planned == [CITE_CHECK] and states_no_claim(request.question, model, request.caller.stop):
             planned = [SEARCH]
         if set(planned) <= {SEARCH}:
             return planned, []

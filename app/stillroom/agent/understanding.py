@@ -10,6 +10,24 @@ from stillroom.solvers.kinds import GENERAL, KINDS
 from stillroom.solvers.means import Kind
 from stillroom.solvers.question import Question
 
+_NONE, _SURE = "none", 0.8
+_ASKS_TO_VERIFY = Examples(
+    "Copy the words with which the user asks for a statement to be verified. A plain question has none.",
+    "Request",
+    "Words",
+    [
+        ("Does the Marlow lease require the tenant to paint the walls?", _NONE),
+        ("Verify that the warranty lasts two years", "Verify that"),
+        ("Am I right that contractors get no sick pay?", "Am I right that"),
+        ("Were Lund and Okoye both chemists?", _NONE),
+        ("Is the bank entitled to call in the Ferris loan?", _NONE),
+        ("Someone told me the deposit is 500 pounds. Is that correct?", "Is that correct"),
+        ("Under the supply contract, is there a ban on resale?", _NONE),
+        ("True or false: the fee is due in advance", "True or false"),
+        ("Do our travel rules allow first class?", _NONE),
+    ],
+)
+
 
 def kind_of(question: Question, model: ChatModel, stop: threading.Event) -> Kind:
     if not model.uses_tools:
@@ -23,6 +41,11 @@ def kind_of(question: Question, model: ChatModel, stop: threading.Event) -> Kind
 def wants_only_a_text(request: str, model: ChatModel, stop: threading.Event) -> bool:
     """A second opinion on a plan to save or send something, since "write" and "draft" sound like actions."""
     return kind_of(Question(request, request, ()), model, stop) is draft.KIND
+
+
+def states_no_claim(request: str, model: ChatModel, stop: threading.Event) -> bool:
+    """A second opinion on a plan to check a claim, since any question for a yes or a no looks like one."""
+    return _ASKS_TO_VERIFY.odds_of(_NONE, model, request, stop) >= _SURE
 
 
 def examples_of_kinds() -> Examples:

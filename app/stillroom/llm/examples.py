@@ -28,6 +28,9 @@ class Examples:
         choice = Choice(tuple(options[:-1]), 1, options[-1], of=self.wanted.lower())
         return next(iter(model.choose(self._messages(model, text), choice, stop)), options[-1])
 
+    def odds_of(self, reply: str, model: ChatModel, text: str, stop: threading.Event) -> float:
+        return model.likelihoods(self._messages(model, text), [reply if model.host else f" {reply}"], stop)[0]
+
     def odds_of_yes(self, model: ChatModel, text: str, stop: threading.Event) -> float | None:
         """None if the model would say neither Yes nor No."""
         replies = ("Yes", "No") if model.host else (" Yes", " No")

@@ -25,14 +25,18 @@ def solve(question: Question, means: Means) -> Steps[Finding]:
         return Excerpts(first, Form.SENTENCE, is_quoted=True, further=further, otherwise=reading.missing(first))
     yield Working("Reading further")
     if further and _may_hold_the_answer(further, question, means):
-        return Excerpts(further, Form.SENTENCE, is_quoted=True, otherwise=reading.missing(further))
+        shown = tuple(dict.fromkeys([*_openings(reading, means), *further]))
+        return Excerpts(shown, Form.SENTENCE, is_quoted=True, otherwise=reading.missing(shown))
     return reading.missing([*first, *further])
 
 
 def first_reading(reading: Reading, means: SearchMeans) -> tuple[Sentence, ...]:
-    """With the opening of each of the question's documents, which says who is who."""
-    openings = [each for searched in reading.searched for each in means.library.opening(searched.document.id)]
-    return tuple(dict.fromkeys([*openings, *reading.first(means)]))
+    return tuple(dict.fromkeys([*_openings(reading, means), *reading.first(means)]))
+
+
+def _openings(reading: Reading, means: SearchMeans) -> list[Sentence]:
+    """That of each of the question's documents, which says who is who, and of when."""
+    return [each for searched in reading.searched for each in means.library.opening(searched.document.id)]
 
 
 def _may_hold_the_answer(shown: Sequence[Sentence], question: Question, means: Means) -> bool:

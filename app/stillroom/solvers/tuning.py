@@ -39,12 +39,14 @@ class Tuning:
     """In characters. Of a longer one, only the paragraph is quoted."""
 
     # Deciding, on questions about contracts with both smollm3-3b and smollm2-1.7b.
-    plainly_absent: float = 0.12
+    plainly_absent: float = 0.05
     """If the model's odds that the excerpts hold the answer are lower, it is not asked to write one."""
-    checker_for: float = 2.0
-    checker_against: float = 0.8
-    """The most that the entailment model moves the log odds of Yes. A chat model that is sure outweighs it."""
+    read_singly: int = 2
+    """So many of the best sentences are judged each by itself, if the model is unsure of them together."""
+    checker_for: float = 1.5
+    """The most that the entailment model adds to the log odds of Yes. A chat model that is sure outweighs it."""
     clear_odds: float = 2 / 3
+    sure_odds: float = 0.9
 
 
 TUNING = Tuning()

@@ -1,7 +1,8 @@
 """Yes or no: the word, and then the clause that decides it.
 
-The chat model reads the best clauses together. The entailment model reads many more, one by one, which costs little:
-it points to the deciding clause, and tips the balance where the chat model is unsure.
+The chat model reads the best clauses together. A small one is put off by those that are beside the point, so unless it
+is sure, it reads the likeliest again, each by itself. The entailment model reads many more, which costs little: it puts
+forward one that the search ranked low, and tips the balance where the chat model is unsure.
 """
 
 import math
@@ -21,12 +22,14 @@ from stillroom.solvers.findings import Excerpts, Finding, Form
 from stillroom.solvers.library import Clause
 from stillroom.solvers.means import Kind, Means
 from stillroom.solvers.question import Question
-from stillroom.solvers.reading import Reading, read_for
+from stillroom.solvers.reading import Reading, read_for, with_context
 from stillroom.solvers.steps import Stage, Steps, Working
 from stillroom.solvers.tuning import TUNING
 
 CLOSE_CALL = "The words can be read either way. Read the clause before you rely on this."
-_ASKED = "Question: {}\nAnswer Yes, No, or Unknown if the text above does not deal with it."
+_ASKED = "{} Answer Yes or No."
+_NO_OR_SILENT = "Question: {}\nAnswer Yes, No, or Unknown if the text above does not deal with it."
+"""A model that is offered Unknown seldom says Yes, so this only tells a No from silence."""
 _STATEMENT_TOKENS = 60
 _SUREST = 0.98
 """A server without log probabilities gives odds of only 0 and 1."""
@@ -76,25 +79,42 @@ def solve(question: Question, means: Means) -> Steps[Finding]:
         (each for each in checked if checked[each].entailed >= ENTAILED), key=lambda s: -checked[s].entailed
     )
     shown = tuple(dict.fromkeys([*promising[:2], *first]))
-    odds = _odds(shown, question, means)
-    if _log_odds_of_yes(odds, checked) <= 0 and further and not checked and odds[2] >= odds[1]:
+    together, singly = _odds_of_yes(shown, question, means), dict[Sentence, float]()
+    if together > 1 - TUNING.sure_odds and len(question.documents) < 2:
+        singly = _each_by_itself([*reading.best[: TUNING.read_singly], *promising[:1]], reading, means)
+    balances = [_log_odds(odds) + _tip(checked.get(each)) for each, odds in singly.items()]
+    if together >= TUNING.sure_odds or not singly:
+        balances.append(_log_odds(together))
+    if max(balances) > 0:
+        likeliest = sorted(singly, key=lambda each: (-singly[each], -_tip(checked.get(each))))
+        is_close = max(balances) < _log_odds(TUNING.clear_odds)
+        return YesNo(True, _deciding(likeliest, shown, reading), is_close, tuple(dict.fromkeys([*shown, *singly])))
+    if further and not checked:
         yield Working("Reading further")
-        odds, shown = _odds(further, question, means), further
-    balance = _log_odds_of_yes(odds, checked)
-    if balance > 0:
-        is_close = balance < _log_odds(TUNING.clear_odds)
-        return YesNo(True, _deciding(promising, shown, reading), is_close, shown)
+        if _odds_of_yes(further, question, means) >= TUNING.clear_odds:
+            return YesNo(True, _deciding((), further, reading), False, further)
     shares = _shares_of_the_topic(shown, reading)
-    if denying := _denying(odds, checked, shares):
-        return YesNo(False, _deciding(denying, shown, reading), odds[1] < TUNING.clear_odds, shown)
-    if max(shares.values()) == 1:  # A clause is plainly about it, so the answer may be "only if".
+    if denying := _denying(checked, shares, question, means):
+        return YesNo(False, _deciding(denying, shown, reading), False, shown)
+    if max(shares.values()) == 1 or len(question.documents) > 1:  # The answer may be "only if", or "only one does".
         return Excerpts(shown, Form.VERDICT, is_quoted=True, otherwise=reading.missing(shown))
     return reading.missing([*first, *further])
 
 
-def _odds(shown: Sequence[Sentence], question: Question, means: Means) -> list[float]:
-    """Of Yes, No and Unknown."""
-    return means.odds(shown, _ASKED.format(question.typed), ("Yes", "No", "Unknown")) or [0, 0, 1]
+def _odds_of_yes(shown: Sequence[Sentence], question: Question, means: Means) -> float:
+    return (means.odds(shown, _ASKED.format(question.typed), ("Yes", "No")) or [0.0])[0]
+
+
+def _each_by_itself(sentences: Sequence[Sentence], reading: Reading, means: Means) -> dict[Sentence, float]:
+    """The odds of Yes, up to the first of which the model is sure."""
+    found = {}
+    for each in dict.fromkeys(sentences):
+        found[each] = _odds_of_yes(
+            with_context([each], reading.clauses, with_neighbours=False), reading.question, means
+        )
+        if found[each] >= TUNING.sure_odds:
+            break
+    return found
 
 
 def _check_each(
@@ -115,11 +135,9 @@ def _negations(text: str) -> int:
     return len(text.split()) - len(without_negation(text).split())
 
 
-def _log_odds_of_yes(odds: Sequence[float], checked: dict[Sentence, Odds]) -> float:
-    if not checked:
-        return _log_odds(odds[0])
-    second_opinion = _log_odds(max(each.entailed for each in checked.values())) / 2
-    return _log_odds(odds[0]) + min(TUNING.checker_for, max(-TUNING.checker_against, second_opinion))
+def _tip(checked: Odds | None) -> float:
+    """Only for Yes: the entailment model often misses a clause that says the same in other words."""
+    return min(TUNING.checker_for, max(0, _log_odds(checked.entailed) / 2)) if checked else 0
 
 
 def _log_odds(odds: float) -> float:
@@ -133,12 +151,16 @@ def _shares_of_the_topic(shown: Sequence[Sentence], reading: Reading) -> dict[Se
     return {each: len(topic & text) / (len(topic) or 1) for each, text in zip(shown, texts, strict=True)}
 
 
-def _denying(odds: Sequence[float], checked: dict[Sentence, Odds], shares: dict[Sentence, float]) -> list[Sentence]:
+def _denying(
+    checked: dict[Sentence, Odds], shares: dict[Sentence, float], question: Question, means: Means
+) -> list[Sentence]:
     """The sentences that say No. Both models also say No to a text that is merely silent, so one must be on topic."""
-    on_topic = [each for each, share in shares.items() if share >= ON_TOPIC and odds[1] > odds[2]]
+    found = [each for each, share in shares.items() if share >= ON_TOPIC]
     if checked:
-        return [each for each in on_topic if each in checked and checked[each].contradicted >= CONTRADICTED]
-    return on_topic if odds[1] >= TUNING.clear_odds else []
+        found = [each for each in found if each in checked and checked[each].contradicted >= CONTRADICTED]
+    read = found[:1] if checked else list(shares)
+    odds = means.odds(read, _NO_OR_SILENT.format(question.typed), ("Yes", "No", "Unknown")) if found else None
+    return found if odds and odds[1] >= TUNING.clear_odds else []
 
 
 def _deciding(likeliest: Sequence[Sentence], shown: Sequence[Sentence], reading: Reading) -> tuple[Clause, ...]:
