@@ -79,14 +79,14 @@ def score(workspace, chats):
     return tally
 
 
-def main(folder, library=None):
+def main(folder, library=None, scoring=score):
     chats = list(map(json.loads, Path(folder, "chats.jsonl").read_text(encoding="utf-8").splitlines()))
     with tempfile.TemporaryDirectory() as scratch:
         home = Path(library or scratch)
         with Workspace(replace(Folders.from_environment(), home=home / "home", keys=home / "keys")) as workspace:
             receipts = list(workspace.intake.add(workspace.user, [Path(folder, "docs")], "Files"))
             list(workspace.documents.wait(workspace.user, "Files", [each.document_id for each in receipts]))
-            for name, count in score(workspace, chats).items():
+            for name, count in scoring(workspace, chats).items():
                 print(f"{count:4} {name}")
 
 

@@ -123,3 +123,31 @@ def test_a_job_gives_way_to_a_question_and_can_be_cancelled(library, workspace, 
         workspace.jobs.waiting(owner),
         "cancelled" in workspace.conversations.turns(owner, job.chat)[0].answer.notice,
     ) == ([], True)
+
+
+@pytest.mark.parametrize(
+    ("written", "sort", "total"),
+    [
+        (["900", "1500", "300"], "quantity", "2,700"),
+        (["$500", "($200)", "$100"], "quantity", "400 USD"),
+        (["$500", "-$200", "$100"], "quantity", "400 USD"),
+        (["4471", "4472", "4473"], "identifier", None),
+    ],
+)
+def test_a_total_has_each_amount_with_its_sign_and_no_invoice_number(library, written, sort, total):
+    """Scenario 39."""
+
+    class Copier(Clerk):
+        def fill(self, messages, schema, stop):
+            if found := re.search(r"Total: [-(]?(\$?\d+)", messages[-1].content):
+                return json.dumps({"answer": found[1]})
+            return super().fill(messages, schema, stop)
+
+    library.add(*(library.write(f"{n}.txt", f"Statement.\n\nTotal: {each}") for n, each in enumerate(written)))
+    model = Copier("for_each_document", question="total them")
+    model.choose = lambda messages, choice, stop, choose=model.choose: (
+        [sort] if choice.of == "sort" else choose(messages, choice, stop)
+    )
+    text = library.ask("total them", model=model)[1].text
+    assert text.startswith("Went through 3 documents: 3 with an answer.")
+    assert f"The total is {total} from 3 documents" in text if total else "The total is" not in text

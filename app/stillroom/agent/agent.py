@@ -23,9 +23,10 @@ from stillroom.agent.recorder import Composition, Ended, Notice, Recorded, Recor
 from stillroom.agent.remote import fit_for_model
 from stillroom.agent.request import Request
 from stillroom.agent.retrieval import Retrieved, retrieve
+from stillroom.agent.second_opinion import is_a_question
 from stillroom.agent.specs.setup import Setup
-from stillroom.agent.understanding import examples_of_kinds, states_no_claim, wants_only_a_text
-from stillroom.builtin.checking import CITE_CHECK, COMPARE
+from stillroom.agent.understanding import examples_of_kinds
+from stillroom.builtin.checking import COMPARE
 from stillroom.builtin.scope import Scope
 from stillroom.core.errors import Cancelled, StillroomError
 from stillroom.core.principal import Principal
@@ -136,7 +137,7 @@ class Agent:
         library, model = Library(self._toolbox, request.caller), request.model
         found = yield from retrieve(library, request)
         yield PassagesFound(found.passages)
-        planned, results = yield from self._use_tools(request, found)
+        planned, results = yield from self._use_tools(request, found, library)
         if model and results:
             means = self._questions.search_means(request, library, model.load(request.caller.stop))
             if (yield from Reporter(self._toolbox, model, request, means).report(results, found)):
@@ -148,7 +149,9 @@ class Agent:
         else:
             yield from self._questions.answer(request, found, library)
 
-    def _use_tools(self, request: Request, found: Retrieved) -> Recorded[tuple[Sequence[str], Sequence[ToolResult]]]:
+    def _use_tools(
+        self, request: Request, found: Retrieved, library: Library
+    ) -> Recorded[tuple[Sequence[str], Sequence[ToolResult]]]:
         """The tools that were planned, and how those ended that were more than the search."""
         if not ((model := request.model) and _plans(request.setup, model)):
             return [SEARCH] if SEARCH in request.setup.tools else [], []
@@ -157,9 +160,7 @@ class Agent:
         yield Stage("Choosing tools")
         rounds = Rounds(self._toolbox, self._planner, model, request, found)
         planned = rounds.plan([source.name for source in self._scope.sources(request.caller)])
-        if rounds.would_write(planned) and wants_only_a_text(request.question, model, request.caller.stop):
-            planned = [SEARCH]
-        if planned == [CITE_CHECK] and states_no_claim(request.question, model, request.caller.stop):
+        if planned != [SEARCH] and is_a_question(planned, rounds.would_write(planned), request, found, library, model):
             planned = [SEARCH]
         if set(planned) <= {SEARCH}:
             return planned, []

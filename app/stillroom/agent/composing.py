@@ -15,9 +15,10 @@ from stillroom.core.naming import DocumentName
 from stillroom.core.parts import PartType
 from stillroom.core.text import as_markdown, bullets, counted
 from stillroom.evidence.excerpts import Sentence, label_of, sentences_of
+from stillroom.evidence.figures.wording import as_table
 from stillroom.evidence.writer import Writer
 from stillroom.llm.model import ChatModel
-from stillroom.solvers.findings import Excerpts, Finding, Missing
+from stillroom.solvers.findings import Calculated, Excerpts, Finding, Missing
 from stillroom.solvers.steps import Stage, Working
 from stillroom.tools.tool import ToolResult
 
@@ -38,6 +39,8 @@ def compose(finding: Finding, about: Composition, model: ChatModel, request: Req
         return
     outcome = Outcome.NOT_FOUND if isinstance(finding, Missing) else Outcome.ANSWERED
     told = replace(_with_passages(about, finding.shown), written=finding.in_words(), outcome=outcome)
+    if isinstance(finding, Calculated):
+        told = replace(told, calculation=finding.calculation, table=as_table(finding.calculation))
     yield from tell(told)
     if outcome is Outcome.ANSWERED and request.setup.shapes_prose:
         yield Text("\n\n")

@@ -1,5 +1,6 @@
 """Work out which documents a question is about: the chosen ones, those that it names, or those of the turn before."""
 
+import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -14,9 +15,10 @@ from stillroom.knowledge.terms import stems, telling_words
 from stillroom.llm.examples import Examples
 from stillroom.llm.model import ChatModel
 from stillroom.solvers.library import Library
-from stillroom.solvers.question import OpenPage, Question
+from stillroom.solvers.question import OpenPage, Question, Worked
 
 CHOSEN_ARE_GONE = "The chosen documents have been deleted or replaced, or their source is not ticked. Choose again."
+_MOST_WORKED = 5
 _AS_GOOD = 0.85
 """A passage answers a question about as well as another if it has this share of its relevance."""
 _OF_A_KIND = 0.43
@@ -50,7 +52,7 @@ def question_of(request: Request, found: Retrieved, library: Library, model: Cha
     """`model` is asked only where the words leave a doubt."""
     typed = request.question
     question = Question(typed, typed, found.wordings, (), found.passages, page=_page(request, library))
-    mentions = library.mentions(typed)
+    question, mentions = replace(question, earlier=_worked(request)), library.mentions(typed)
     if chosen := request.caller.documents or found.compared:
         if not (documents := library.named(chosen)):
             raise StillroomError(CHOSEN_ARE_GONE)
@@ -71,12 +73,13 @@ def question_of(request: Request, found: Retrieved, library: Library, model: Cha
         not_meant = fitting - {document.id for each in mentions for document in each.documents}
         others = tuple(each for each in found.passages if each.document_id not in not_meant)
         return _about(replace(question, found=others), clear, also=mentions)
-    if earlier and _stays_with(earlier, request, found, library, model):
+    builds_on_figures = question.earlier and len(found.wordings) > 1  # By itself, it is plainly answered nowhere.
+    if earlier and (builds_on_figures or _stays_with(earlier, request, found, library, model)):
         ids = {each.id for each in earlier}
         own = tuple(each for each in found.passages if each.document_id in ids)
         elsewhere = next((each.document for each in found.first[:1] if each.document_id not in ids), "")
         return replace(question, documents=tuple(earlier), found=own, likelier_document=elsewhere)
-    return question
+    return replace(question, earlier=())
 
 
 def _about(question: Question, mentions: Sequence[Mention], also: Sequence[Mention] = ()) -> Question:
@@ -138,6 +141,12 @@ def _stays_with(
     if odds is not None and max(odds, 1 - odds) >= _SURE:
         return odds >= _SURE
     return best < _PLAINLY_ANSWERED or library.likeness(earlier[0].id, found.first[0].document_id) >= _OF_A_KIND
+
+
+def _worked(request: Request) -> tuple[Worked, ...]:
+    """The unbroken run of answers in figures with which the chat ends."""
+    run = itertools.takewhile(lambda each: each.formula, reversed(request.history[-_MOST_WORKED:]))
+    return tuple(Worked(each.question, each.formula) for each in run if each.formula)[::-1]
 
 
 def _page(request: Request, library: Library) -> OpenPage | None:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from stillroom.core.calculation import Calculation, Term
 from stillroom.core.citation import Citation, Mark, Passage
 from stillroom.core.naming import DocumentName
 from stillroom.core.parts import Part
@@ -91,6 +92,7 @@ class Answer:
     """Those that it was about. If the outcome is unclear, those among which the user is to choose."""
     is_cut_off: bool = False
     """It reached its length limit."""
+    calculation: Calculation | None = None
 
     @property
     def flagged_text(self) -> str:
@@ -108,6 +110,7 @@ class Exchange:
     question: str
     answer: str
     last_cited: OpenPage | None = None
+    formula: Term | None = None
 
     @property
     def own_words(self) -> str:

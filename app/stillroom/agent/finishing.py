@@ -68,6 +68,7 @@ def finish(request: Request, recorder: Recorder, facts: Facts, judge: Judge | No
         of_draft=request.is_draft,
         attachments=composition.attachments,
         documents=_documents(recorder, written.citations),
+        calculation=composition.calculation,
         is_cut_off=recorder.ending.cut_off and not recorder.ending.looped,
     )
 

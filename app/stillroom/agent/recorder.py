@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import TypeVar
 
 from stillroom.agent.events import AgentEvent, Outcome, PassagesFound, Reasoning, Text, Timing, ToolFinished
+from stillroom.core.calculation import Calculation
 from stillroom.core.citation import CitedText, Passage
 from stillroom.core.naming import DocumentName
 from stillroom.core.parts import Part
@@ -58,6 +59,7 @@ class Composition:
     """Those that the question was put to, unless that was the whole library."""
     table: Table | None = None
     attachments: tuple[Part, ...] = ()
+    calculation: Calculation | None = None
 
 
 Private = Stage | Notice | Ended | Composition | Ending

@@ -5,12 +5,12 @@ import threading
 
 from stillroom.llm.examples import Examples
 from stillroom.llm.model import ChatModel
-from stillroom.solvers import draft
 from stillroom.solvers.kinds import GENERAL, KINDS
 from stillroom.solvers.means import Kind
 from stillroom.solvers.question import Question
+from stillroom.solvers.tuning import TUNING
 
-_NONE, _SURE = "none", 0.8
+_NONE = "none"
 _ASKS_TO_VERIFY = Examples(
     "Copy the words with which the user asks for a statement to be verified. A plain question has none.",
     "Request",
@@ -38,14 +38,9 @@ def kind_of(question: Question, model: ChatModel, stop: threading.Event) -> Kind
     return possible.get(examples_of_kinds().choose(model, question.typed, list(possible), stop), GENERAL)
 
 
-def wants_only_a_text(request: str, model: ChatModel, stop: threading.Event) -> bool:
-    """A second opinion on a plan to save or send something, since "write" and "draft" sound like actions."""
-    return kind_of(Question(request, request, ()), model, stop) is draft.KIND
-
-
 def states_no_claim(request: str, model: ChatModel, stop: threading.Event) -> bool:
-    """A second opinion on a plan to check a claim, since any question for a yes or a no looks like one."""
-    return _ASKS_TO_VERIFY.odds_of(_NONE, model, request, stop) >= _SURE
+    """Any question for a yes or a no looks like a claim to check."""
+    return _ASKS_TO_VERIFY.odds_of(_NONE, model, request, stop) >= TUNING.clear_odds
 
 
 def examples_of_kinds() -> Examples:

@@ -1,4 +1,4 @@
-"""Tools that only the solvers call: which documents a text names, a search in one of them, and its clauses."""
+"""Tools that only the solvers call: which documents a text names, a search in one, its clauses and its tables' rows."""
 
 from dataclasses import asdict, replace
 from typing import Any
@@ -9,18 +9,23 @@ from stillroom.core.citation import Passage
 from stillroom.core.errors import AccessDenied
 from stillroom.core.structure import Span
 from stillroom.core.text import counted, shorten
+from stillroom.evidence.figures.labels import LabelledRow, labelled_rows
+from stillroom.evidence.figures.ranking import fits
 from stillroom.evidence.finder import Finder
 from stillroom.knowledge.clauses import ClauseSpans
 from stillroom.knowledge.filters import Filters
 from stillroom.knowledge.records import Document
 from stillroom.knowledge.search.related import likeness
-from stillroom.solvers.library import FIND_DOCUMENTS, READ_CLAUSES, SEARCH_DOCUMENT
+from stillroom.knowledge.structure import rows_from
+from stillroom.solvers.library import FIND_DOCUMENTS, FIND_ROWS, READ_CLAUSES, SEARCH_DOCUMENT
 from stillroom.solvers.tuning import TUNING
 from stillroom.tools.arguments import parameters, text
 from stillroom.tools.tool import Caller, Effect, Output, Step, Tool
 
 _AROUND_A_PLACE = 1500
 """In a document without pages, so many characters from a place on count as its page."""
+_LARGEST_STATEMENT, _MOST_ROWS = 3000, 20_000
+"""A table of more cells is a list of records, which `query_table` goes through."""
 
 
 def lookup_tools(scope: Scope, finder: Finder, search: Tool) -> list[Tool]:
@@ -77,6 +82,21 @@ def lookup_tools(scope: Scope, finder: Finder, search: Tool) -> list[Tool]:
 
         return Step(f"read clauses of {document.name}", run)
 
+    def find_rows(caller: Caller, arguments: dict[str, Any]) -> Step:
+        require_search(caller)
+        document = readable(scope.document(caller, arguments["documentId"]))
+
+        def run() -> Output:
+            rows = _labelled_rows(scope, caller, document)
+            ranked = sorted(zip(rows, fits(arguments["queries"], rows), strict=True), key=lambda each: -each[1])
+            best = ranked[: arguments["topK"]]
+            spans = [(row.start, row.start + 1) for row, _ in best]
+            passages = scope.contents.passages_over(caller.principal, document.id, spans)
+            result = {"rows": [asdict(row) | {"fit": fit} for row, fit in best]}
+            return Output(f"Read {counted(len(best), 'row')} of the tables in {document.name}.", result, passages)
+
+        return Step(f"read the tables of {document.name}", run)
+
     place = {"type": "integer", "minimum": 0, "maximum": 1 << 40}
     naming = {"text": text("Words that may name documents"), "sourceId": SOURCE, "likeness": {"type": "boolean"}}
     naming["ids"] = {"type": "array", "items": {"type": "string"}}
@@ -88,7 +108,10 @@ def lookup_tools(scope: Scope, finder: Finder, search: Tool) -> list[Tool]:
         "page": place,
         "part": {"type": "string"},
     }
+    queries = {"type": "array", "items": {"type": "string"}, "minItems": 1, "maxItems": 20}
+    finding = {"documentId": DOCUMENT, "queries": queries, "topK": searching["topK"]}
     described = [
+        (FIND_ROWS, "Find the rows of a document's tables that fit a question", parameters(finding), find_rows),
         (FIND_DOCUMENTS, "Find the documents that a text names", parameters({}, naming), find_documents),
         (SEARCH_DOCUMENT, "Search one document for a question's topic", parameters(searching), search_document),
         (READ_CLAUSES, "Read whole clauses of a document", parameters({"documentId": DOCUMENT}, reading), read_clauses),
@@ -117,6 +140,16 @@ def _wanted_clauses(scope: Scope, caller: Caller, document: Document, arguments:
     if "namedIn" in arguments:
         return clauses.named_in(arguments["namedIn"], longest)
     return [clauses.around(place, longest) for place in arguments.get("around", ())]
+
+
+def _labelled_rows(scope: Scope, caller: Caller, document: Document) -> list[LabelledRow]:
+    rows: list[LabelledRow] = []
+    for table in scope.contents.tables(caller.principal, document.id):
+        if table.row_count * len(table.columns) <= _LARGEST_STATEMENT and len(rows) < _MOST_ROWS:
+            runs = list(map(rows_from, scope.contents.rows_as_stored(caller.principal, document.id, table)))
+            cells, starts = [row for run in runs for row in run.cells(table)], [at for run in runs for at in run.starts]
+            rows += labelled_rows(table, cells, starts)
+    return rows
 
 
 def _span_of(passage: Passage) -> Span:

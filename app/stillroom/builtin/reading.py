@@ -20,6 +20,7 @@ from stillroom.evidence.tables.unstored import read_tables
 from stillroom.evidence.tables.writing import is_sql, write_sql
 from stillroom.evidence.whole.each_document import Survey, as_table, as_text, sum_up
 from stillroom.evidence.whole.summary import TASKS, Reading
+from stillroom.evidence.whole.totals import asks_for_a_quantity
 from stillroom.evidence.whole.work import Work
 from stillroom.extract.job import Job
 from stillroom.knowledge.filters import Filters
@@ -29,7 +30,7 @@ from stillroom.tools.arguments import parameters, text
 from stillroom.tools.tool import Caller, Effect, Output, Step, Tool
 from stillroom.workers.worker import Worker
 
-QUERY_TABLE = "query_table"
+QUERY_TABLE, FOR_EACH = "query_table", "for_each_document"
 LONG_SECONDS = 30
 """A reading that takes longer goes on in the background, where there is one."""
 _PASSAGES = 4
@@ -71,7 +72,8 @@ def reading_tools(
             if later := _for_later(caller, f"Going through {counted(len(documents), 'document')}", survey.seconds):
                 return later
             question = survey.question_for(request) if caller.loose_names else request
-            summary, figures = sum_up(cells := survey.run(question, partial(find, question), embedder))
+            cells = survey.run(question, partial(find, question), embedder)
+            summary, figures = sum_up(cells, partial(asks_for_a_quantity, question, finder.model(caller), caller.stop))
             table = as_table(question, cells)
             result = {
                 "documents": len(cells),
@@ -158,7 +160,7 @@ def reading_tools(
             hints=scope.recent_hints,
         ),
         Tool(
-            "for_each_document",
+            FOR_EACH,
             "Take one fact from each of many documents, and total or tabulate them",
             parameters(each, {"sourceId": SOURCE}),
             reads,

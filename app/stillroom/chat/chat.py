@@ -151,7 +151,7 @@ class Chat:
         before_this = [turn for turn in turns if replacing is None or turn.id < replacing]
         caller = replace(caller, documents=document_ids, in_view=_in_view(before_this, open_page))
         earlier = _history(before_this, caller.sources())
-        history = [Exchange(turn.question, turn.answer.text, _first_cited(turn.answer)) for turn in earlier]
+        history = list(map(_as_exchange, earlier))
         options = self._models.options(principal)
         if again and not look_further:
             options = replace(options, temperature=max(options.temperature, _SECOND_TRY_TEMPERATURE))
@@ -284,6 +284,13 @@ def _in_view(turns: Sequence[Turn], open_page: OpenPage | None) -> tuple[str, ..
     settled = (turn.answer for turn in reversed(turns) if turn.answer.outcome is not Outcome.UNCLEAR)
     last = next((tuple(each.id for each in answer.documents) for answer in settled if answer.documents), ())
     return last if open_page is None or open_page.document_id in last else (open_page.document_id,)
+
+
+def _as_exchange(turn: Turn) -> Exchange:
+    answer = turn.answer
+    return Exchange(
+        turn.question, answer.text, _first_cited(answer), answer.calculation.formula if answer.calculation else None
+    )
 
 
 def _first_cited(answer: Answer) -> OpenPage | None:

@@ -198,6 +198,11 @@ class Conversations:
         sql = "UPDATE turns SET answer = ?, document_ids = ?, details = ?, source_ids = ? WHERE id = ?"
         self._write(principal, sql, *_columns(answer), json.dumps(sorted(source_ids)), turn)
 
+    def revise_turn(self, principal: Principal, turn: int, answer: Answer) -> None:
+        """With an answer that draws on the same sources."""
+        sql = "UPDATE turns SET answer = ?, document_ids = ?, details = ? WHERE id = ?"
+        self._write(principal, sql, *_columns(answer), turn)
+
     def _turn_ids(self, principal: Principal, id: str) -> list[int]:
         sql = "SELECT id FROM turns WHERE conversation_id = ? ORDER BY id"
         return [turn for (turn,) in self._data.personal(principal).run(sql, self.get(principal, id).id)]

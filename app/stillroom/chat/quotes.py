@@ -34,7 +34,10 @@ class Closed:
 
 
 def quoted_documents(answer: Answer) -> set[str]:
-    passages = (*answer.passages, *(citation.passage for citation in answer.citations))
+    worked = answer.calculation
+    figures = (*worked.formula.figures, *worked.candidates) if worked else ()
+    citations = (*answer.citations, *(each.citation for each in figures if each.citation))
+    passages = (*answer.passages, *(citation.passage for citation in citations))
     found = {passage.document_id for passage in passages if passage.source_id}
     return found.union((each.id for each in answer.documents), *(call.quoted for call in answer.tools))
 
@@ -89,7 +92,7 @@ def _without_details(answer: Answer, documents: Set[str]) -> Answer:
     )
     passages = tuple(passage for passage in answer.passages if passage.document_id not in documents)
     about = tuple(each for each in answer.documents if each.id not in documents)
-    return replace(answer, passages=passages, reasoning="", tools=calls, documents=about)
+    return replace(answer, passages=passages, reasoning="", tools=calls, documents=about, calculation=None)
 
 
 def _stands_without(turn: Saved, documents: Set[str], earlier_answers: Iterable[str]) -> bool:

@@ -3,6 +3,7 @@
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
+from stillroom.core.calculation import Term
 from stillroom.core.citation import Passage
 
 if TYPE_CHECKING:
@@ -36,6 +37,7 @@ def as_record(question: str, chat: str | None, answer: "Answer") -> dict[str, An
         ],
         "coverage": asdict(answer.coverage) | {"line": str(answer.coverage)} if answer.coverage else None,
         "table": asdict(answer.table) if answer.table else None,
+        "calculation": _term(answer.calculation.formula) if answer.calculation else None,
         "attachments": [{"type": p.type, "name": p.text, "url": p.url, "base64": p.base64} for p in answer.attachments],
         "model": answer.model,
         "first_token_seconds": round(answer.first_token_seconds, 3),
@@ -43,6 +45,14 @@ def as_record(question: str, chat: str | None, answer: "Answer") -> dict[str, An
         "reasoning": answer.reasoning,
         "timing": asdict(answer.timing),
     }
+
+
+def _term(term: Term) -> dict[str, Any]:
+    if not (figure := term.figure):
+        return {"operation": term.operation, "of": list(map(_term, term.terms))}
+    passage = figure.citation.passage if figure.citation else None
+    own = {"amount": figure.amount, "power": figure.power, "unit": figure.unit, "row": figure.label}
+    return own | {"column": figure.column, "document": passage and passage.document, "page": passage and passage.page}
 
 
 def hit(passage: Passage) -> dict[str, Any]:

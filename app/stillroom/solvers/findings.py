@@ -4,10 +4,12 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Protocol
 
+from stillroom.core.calculation import Calculation
 from stillroom.core.citation import CitedText
 from stillroom.core.naming import DocumentName
 from stillroom.core.text import as_markdown, counted
 from stillroom.evidence.excerpts import Sentence
+from stillroom.evidence.figures.wording import told
 from stillroom.evidence.writer import Writer
 from stillroom.solvers.library import Clause
 
@@ -50,6 +52,15 @@ class Worded(Protocol):
 
 
 Finding = Excerpts | Worded
+
+
+@dataclass(frozen=True)
+class Calculated:
+    calculation: Calculation
+    shown: tuple[Sentence, ...]
+
+    def in_words(self) -> CitedText:
+        return told(self.calculation)
 
 
 @dataclass(frozen=True)

@@ -17,9 +17,10 @@ def solve(question: Question, means: Means) -> Steps[Finding]:
 
 KIND = Kind(
     {
-        "By how much did our costs rise?": "calculation",
         "Send kim@example.org an email that the meeting has moved": "sending",
         "Write a file rota.txt in Staff, saying that Monday is covered": "saving",
+        "Print the full text of rules.md": "showing",
+        "Thanks, that helps": "remark",
         "Keep a note that the gate code has changed": "saving",
     },
     solve,

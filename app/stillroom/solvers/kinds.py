@@ -1,9 +1,11 @@
 """The kinds of question. A new one is a file with its `KIND`, and a line here."""
 
-from stillroom.solvers import draft, general, page, quote, sections, several, yes_no
+from stillroom.solvers import draft, figure, general, page, quote, sections, several, yes_no
 
 KINDS = (
     quote.KIND,
+    figure.FIGURE,
+    figure.CALCULATION,
     yes_no.KIND,
     sections.KIND,
     several.KIND,

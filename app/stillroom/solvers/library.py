@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from stillroom.core.citation import Passage
+from stillroom.core.calculation import Figure
+from stillroom.core.citation import Citation, Passage
 from stillroom.core.errors import Cancelled, StillroomError
 from stillroom.core.naming import DocumentName, Mention
-from stillroom.evidence.excerpts import Sentence, sentences_between
+from stillroom.evidence.excerpts import Sentence, sentences_between, sentences_of
 from stillroom.solvers.question import OpenPage
 from stillroom.solvers.steps import Steps, call_in_view
 from stillroom.tools.tool import Caller, ToolResult, ToolStatus
@@ -15,6 +16,7 @@ from stillroom.tools.toolbox import Toolbox
 
 SEARCH = "search_knowledge"
 FIND_DOCUMENTS, SEARCH_DOCUMENT, READ_CLAUSES = "find_documents", "search_document", "read_clauses"
+FIND_ROWS = "find_rows"
 SEARCHES = (SEARCH, SEARCH_DOCUMENT)
 
 
@@ -36,6 +38,17 @@ class Clause:
     """For an item of a list, the words that open the list, such as "The tenant shall not:"."""
     refers_to: tuple[tuple[Sentence, ...], ...] = ()
     """The clauses and the definitions that it depends on."""
+
+
+@dataclass(frozen=True)
+class Row:
+    """One of a table, with a figure for each of its numbers."""
+
+    sentence: Sentence
+    table: int
+    group: str
+    figures: tuple[Figure, ...]
+    fit: float
 
 
 class Library:
@@ -90,6 +103,14 @@ class Library:
         wanted = {"page": page.page, "part": page.part} if page.page else {"near": page.start}
         return [each for clause in self._clauses(page.document_id, wanted) for each in clause.sentences]
 
+    def rows(self, document_id: str, queries: Sequence[str], count: int) -> list[Row]:
+        """Those of all its tables that fit the queries best."""
+        found = self._look_up(FIND_ROWS, {"documentId": document_id, "queries": list(queries), "topK": count})
+        lines = (each for passage in found.citations for each in sentences_of(passage) if each.row)
+        at = {each.place: each for each in lines if each.start >= each.passage.lead}
+        rows = (_as_row(row, at[row["start"]]) for row in found.result["rows"] if row["start"] in at)
+        return [row for row in rows if row.figures]
+
     def _clauses(self, document_id: str, wanted: dict[str, Any]) -> list[Clause]:
         found = self._look_up(READ_CLAUSES, {"documentId": document_id, **wanted})
 
@@ -103,6 +124,20 @@ class Library:
 
     def _look_up(self, name: str, arguments: dict[str, Any]) -> ToolResult:
         return _succeeded(self._toolbox.call(self._caller, name, arguments))
+
+
+def _as_row(found: dict[str, Any], line: Sentence) -> Row:
+    assert line.row
+    spans, label = line.row.cells, found["label"]
+    figures = (
+        Figure(
+            *(cell["amount"], cell["power"], cell["unit"], label, cell["column"], found["caption"]),
+            Citation(0, line.passage, (spans[cell["at"]],)),
+        )
+        for cell in found["cells"]
+        if cell["at"] < len(spans)
+    )
+    return Row(line, found["table"], found["group"], tuple(figures), found["fit"])
 
 
 def _as_mention(found: dict[str, Any]) -> Mention:

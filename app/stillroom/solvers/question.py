@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from stillroom.core.calculation import Term
 from stillroom.core.citation import Passage
 from stillroom.core.naming import DocumentName
 
@@ -15,6 +16,12 @@ class OpenPage:
     part: str = ""
     start: int = 0
     """In a document without pages, a place in its text."""
+
+
+@dataclass(frozen=True)
+class Worked:
+    question: str
+    formula: Term
 
 
 @dataclass(frozen=True)
@@ -34,3 +41,5 @@ class Question:
     """For a follow-up, the name of another one that a search of the whole library puts first."""
     page: OpenPage | None = None
     """The one that is open, or else the one that was cited last."""
+    earlier: tuple[Worked, ...] = ()
+    """The chat's last answers that were figures, if the question may build on them."""

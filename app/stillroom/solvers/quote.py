@@ -14,8 +14,12 @@ _IS_STATED = "Question: {}\nDoes the text above state the answer to this questio
 
 
 def solve(question: Question, means: Means) -> Steps[Finding]:
+    return (yield from from_reading((yield from read_for(question, means)), means))
+
+
+def from_reading(reading: Reading, means: Means) -> Steps[Finding]:
     """A small model answers even if it has no grounds, so it is first asked whether it has."""
-    reading = yield from read_for(question, means)
+    question = reading.question
     if not (first := first_reading(reading, means)):
         return reading.missing(())
     further = reading.after(first, means)
@@ -48,10 +52,8 @@ KIND = Kind(
     {
         "When must the deposit be paid back?": "date",
         "Who audited the company that bought our Leeds plant?": "name",
-        "how many days do we have to report a fault": "number",
         "Which currency does the Ferris loan use?": "name",
         "Where are the samples of the soil study kept?": "place",
-        "What is the rent of the Marlow lease?": "number",
         "Lund and Okoye both studied what subject?": "name",
     },
     solve,

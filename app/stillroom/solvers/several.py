@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from stillroom.evidence.excerpts import within
 from stillroom.llm.examples import Examples
+from stillroom.solvers.figure import from_tables
 from stillroom.solvers.findings import Excerpts, Finding, Form
 from stillroom.solvers.means import Kind, Means
 from stillroom.solvers.question import Question
@@ -27,6 +28,8 @@ _PARTS = Examples(
 def solve(question: Question, means: Means) -> Steps[Finding]:
     """Several documents are searched apart anyway, so only a request about one, or about none, is split."""
     readings = [whole := (yield from read_for(question, means))]
+    if calculated := (yield from from_tables(whole, means)):
+        return calculated
     for part in _parts(question, means) if len(question.documents) < 2 else ():
         yield Working(f"Looking for “{part}”")
         found = question.found if question.documents else (yield from means.library.search(part)).citations

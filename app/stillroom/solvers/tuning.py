@@ -38,6 +38,15 @@ class Tuning:
     longest_clause: int = 1400
     """In characters. Of a longer one, only the paragraph is quoted."""
 
+    # Finding a figure, by `figures`.
+    rows_looked_at: int = 80
+    row_tokens: int = 200
+    """The least for the labels of rows and columns."""
+    prose_tokens: int = 130
+    """The least for sentences with figures in them."""
+    row_fits: float = 0.3
+    """If no row fits a question for one number so well, it is answered from prose."""
+
     # Deciding, on questions about contracts with both smollm3-3b and smollm2-1.7b.
     plainly_absent: float = 0.05
     """If the model's odds that the excerpts hold the answer are lower, it is not asked to write one."""

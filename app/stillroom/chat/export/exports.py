@@ -1,4 +1,4 @@
-"""Write a chat, one of its answers, or an answer's table to a file."""
+"""Write a chat, one of its answers, or an answer's table or calculation to a file."""
 
 from pathlib import Path
 
@@ -9,7 +9,8 @@ from stillroom.core.errors import InvalidInput, NotFound
 from stillroom.core.principal import Principal
 from stillroom.storage.files import exporting
 
-FORMATS = {".docx": "Word", ".pdf": "PDF", ".md": "Markdown", ".csv": "CSV"}
+FORMATS = {".docx": "Word", ".pdf": "PDF", ".md": "Markdown", ".csv": "CSV", ".xlsx": "Excel"}
+OF_A_PART = (".csv", ".xlsx")
 
 
 class ChatExports:
@@ -20,7 +21,7 @@ class ChatExports:
     def write(
         self, principal: Principal, chat: str, path: Path, turn: int | None = None, *, replace: bool = False
     ) -> None:
-        """The name's ending says the format. CSV is of the last table."""
+        """The name's ending says the format. CSV is of the last table, and Excel of the last calculation."""
         if (suffix := path.suffix.lower()) not in FORMATS:
             raise InvalidInput(f"The file's name must end in one of {', '.join(FORMATS)}.")
         conversation = self._conversations.get(principal, chat)
@@ -29,6 +30,12 @@ class ChatExports:
             if not (tables := [each.answer.table for each in turns if each.answer.table]):
                 raise NotFound("There is no table in that to export.")
             data = tables[-1].as_csv()
+        elif suffix == ".xlsx":
+            from stillroom.chat.export.workbook import as_xlsx
+
+            if not (worked := [(each.question, each.answer.calculation) for each in turns if each.answer.calculation]):
+                raise NotFound("There is no calculation in that to export.")
+            data = as_xlsx(*worked[-1])
         else:
             data = _converted(conversation_markdown(conversation, turns), conversation.title, suffix)
         with exporting(path, replace=replace) as file:

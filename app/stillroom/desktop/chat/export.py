@@ -1,4 +1,4 @@
-"""Save a chat, an answer or its table as a file."""
+"""Save a chat, an answer, or its table or calculation as a file."""
 
 import re
 from pathlib import Path
@@ -6,13 +6,15 @@ from pathlib import Path
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from stillroom.chat.conversations import Conversation
-from stillroom.chat.export.exports import FORMATS
+from stillroom.chat.export.exports import FORMATS, OF_A_PART
 from stillroom.desktop.backend import Backend
 
 
-def export_chat(parent: QWidget, backend: Backend, id: str, turn: int | None = None, *, table: bool = False) -> None:
+def export_chat(parent: QWidget, backend: Backend, id: str, turn: int | None = None, *, part: str = "") -> None:
+    """`part` is the ending of the one format that is offered."""
     workspace, user = backend.workspace, backend.user
-    kinds = {f"{name} (*{suffix})": suffix for suffix, name in FORMATS.items() if (suffix == ".csv") == table}
+    offered = [part] if part else [suffix for suffix in FORMATS if suffix not in OF_A_PART]
+    kinds = {f"{FORMATS[suffix]} (*{suffix})": suffix for suffix in offered}
 
     def ask_where(chat: Conversation) -> None:
         suggested = re.sub(r"[^\w -]", "", chat.title).strip() or "chat"

@@ -10,6 +10,8 @@ from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
 from stillroom.agent.events import Answer, Outcome
 from stillroom.chat.conversations import Conversation, Turn
 from stillroom.chat.jobs import Job
+from stillroom.chat.recalculating import swap_input
+from stillroom.core.calculation import Figure
 from stillroom.core.citation import Passage
 from stillroom.core.text import shorten
 from stillroom.desktop.backend import Backend
@@ -144,7 +146,8 @@ class ChatPage(QSplitter):
         view.further_wanted.connect(lambda: self._look_further(view))
         view.document_chosen.connect(lambda id: self._ask_of(id, view))
         view.comparison_wanted.connect(self.comparison_wanted)
-        view.export_wanted.connect(lambda table: self._export_chat(view.turn, table=table))
+        view.export_wanted.connect(lambda part: self._export_chat(view.turn, part=part))
+        view.swap_wanted.connect(lambda old, new: self._swap_input(view, old, new))
         view.attachments_known.connect(lambda: self._show_attachments(view))
         self._show_attachments(view)
         self._show_job(view)
@@ -249,6 +252,11 @@ class ChatPage(QSplitter):
         self.chosen.choose([document_id])
         self._ask(view.question, view)
 
+    def _swap_input(self, view: TurnView, old: Figure, new: Figure) -> None:
+        conversations, user = self._backend.workspace.conversations, self._backend.user
+        if (chat := self.chat_id) and (turn := view.turn):
+            self._backend.tasks.run(lambda: swap_input(conversations, user, chat, turn, old, new), view.revise)
+
     def _watching(self) -> bool:
         return self._asking is not None and self._asking.view in self.transcript.views
 
@@ -329,9 +337,9 @@ class ChatPage(QSplitter):
         text = f"Open this address in your browser, which Vault Mode does not cover?\n{shorten(url.toString(), 600)}"
         self._backend.notices.confirm(text, "Open", lambda: QDesktopServices.openUrl(url))
 
-    def _export_chat(self, turn: int | None = None, *, table: bool = False) -> None:
+    def _export_chat(self, turn: int | None = None, *, part: str = "") -> None:
         if self.chat_id:
-            export_chat(self, self._backend, self.chat_id, turn, table=table)
+            export_chat(self, self._backend, self.chat_id, turn, part=part)
 
 
 def _is_about(answer: Answer, page: OpenPage | None) -> bool:

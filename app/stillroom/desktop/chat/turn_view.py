@@ -9,11 +9,14 @@ from PySide6.QtWidgets import QApplication, QSizePolicy, QWidget
 from stillroom.agent.events import Answer, Outcome
 from stillroom.builtin.checking import COMPARE
 from stillroom.chat.export.markdown import answer_markdown
+from stillroom.core.calculation import Figure
 from stillroom.core.citation import Citation, CitedText, Passage
 from stillroom.core.text import counted, shorten
 from stillroom.desktop.chat.answer_text import AnswerText
 from stillroom.desktop.chat.approval_card import ApprovalCard
+from stillroom.desktop.chat.chart import Chart, points_of
 from stillroom.desktop.chat.fold import TextFold
+from stillroom.desktop.chat.inputs import Inputs
 from stillroom.desktop.chat.thumbnails import thumbnails
 from stillroom.desktop.chat.tool_panel import ToolPanel
 from stillroom.desktop.controls import Part, button, column, discard, frame, icon_button, label, row, show_text, tooltip
@@ -38,8 +41,10 @@ class TurnView(QWidget):
     further_wanted = Signal()
     document_chosen = Signal(str)
     """The id of one of those that the question could mean."""
-    export_wanted = Signal(bool)
-    """Whether of its table alone."""
+    export_wanted = Signal(str)
+    """The ending of the file, if it is of its table or its calculation alone."""
+    swap_wanted = Signal(Figure, Figure)
+    """An input of its calculation, and what is to take its place."""
     comparison_wanted = Signal(object)
     """The ids of the two documents."""
 
@@ -58,6 +63,7 @@ class TurnView(QWidget):
         self._found = label(role="muted")
         self._found.hide()
         self._card: ApprovalCard | None = None
+        self._foot: QWidget | None = None
         self._draft = ""
         self._written: Answer | None = None
         self._redraw = QTimer(self, singleShot=True, interval=_REDRAW_MILLISECONDS)
@@ -143,8 +149,15 @@ class TurnView(QWidget):
             self.text.hide()
         if answer.attachments:
             self.attachments_known.emit()
-        self._layout.addWidget(footer := self._footer(answer))
-        footer.show()
+        self._foot = self._footer(answer)
+        self._layout.addWidget(self._foot)
+        self._foot.show()
+
+    def revise(self, answer: Answer) -> None:
+        before = self._foot
+        self.finish(answer)
+        if before:
+            discard(before)
 
     def allow_changes(self, *, edit: bool, regenerate: bool) -> None:
         self._edit.setEnabled(edit)
@@ -174,15 +187,25 @@ class TurnView(QWidget):
             parts.append(row(*extras, None))
         if answer.coverage and answer.outcome is not Outcome.UNDER_WAY:
             parts.append(label(f"{answer.coverage}.{_checked(answer)}", "muted", selectable=True))
-        export = icon_button("download", "Export this answer", lambda: self.export_wanted.emit(False))
+        export = icon_button("download", "Export this answer", lambda: self.export_wanted.emit(""))
         copy = icon_button("copy", "Copy", lambda: QApplication.clipboard().setText(answer_markdown(answer)))
         summary = label(_summary(answer), "muted", wrap=False)
         timing = label(_timing(answer), "muted", selectable=True)
         timing.hide()
         more = icon_button("info", "Where the time went", lambda: timing.setVisible(timing.isHidden()))
-        return frame(
-            column(*parts, row(copy, export, self._regenerate, more, self._further, summary, None, gap=4), timing)
-        )
+        actions = row(copy, export, self._regenerate, more, self._further, summary, None, gap=4)
+        footer = frame(column(*(folds := self._folds(answer)), *parts, actions, timing))
+        for fold in folds:
+            fold.show()
+        return footer
+
+    def _folds(self, answer: Answer) -> list[QWidget]:
+        folds: list[QWidget] = []
+        if answer.calculation and answer.calculation.candidates:
+            folds.append(Inputs(answer.calculation, self.swap_wanted.emit))
+        if answer.table and (points := points_of(answer.table)):
+            folds.append(Chart(answer.table, points))
+        return folds
 
     def _extras(self, answer: Answer) -> list[QWidget]:
         compared = [call.documents for call in answer.tools if call.tool_name == COMPARE and call.documents]
@@ -191,7 +214,11 @@ class TurnView(QWidget):
             for ids in compared
         ]
         if answer.table:
-            extras.append(button("Export the table as CSV…", lambda: self.export_wanted.emit(True), icon_name="table"))
+            extras.append(
+                button("Export the table as CSV…", lambda: self.export_wanted.emit(".csv"), icon_name="table")
+            )
+        if answer.calculation:
+            extras.append(button("Export to Excel…", lambda: self.export_wanted.emit(".xlsx"), icon_name="calculator"))
         return extras
 
     def _question_row(self) -> QWidget:
@@ -229,7 +256,7 @@ def _checked(answer: Answer) -> str:
     passed = sum(not mark.word for mark in answer.marks)
     return (
         f" Supported: {passed:,} of {counted(len(answer.marks), 'sentence')}."
-        if answer.marks and not answer.table
+        if answer.marks and not (answer.table or answer.calculation)
         else ""
     )
 

@@ -4,7 +4,6 @@ import json
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from decimal import Decimal
 from functools import partial
 
 from stillroom.core.citation import Citation, CitedText, Passage, Verdict
@@ -13,8 +12,8 @@ from stillroom.core.text import as_markdown, counted, one_line
 from stillroom.encoders.base import Embedder
 from stillroom.evidence.attribution import Attribution
 from stillroom.evidence.checking.claims import Check
-from stillroom.evidence.checking.facts import Kind, facts_of
 from stillroom.evidence.excerpts import as_excerpts, bears_on, rank_sentences, within
+from stillroom.evidence.whole.totals import as_the_document_has_it, totals
 from stillroom.evidence.whole.work import Work, seconds_for
 from stillroom.evidence.writer import Writer
 from stillroom.knowledge.records import Document, Status
@@ -74,7 +73,7 @@ class Survey:
         if not support:
             return replace(cell, answer=answer)
         citation = Citation(0, support[0].passage, spans)
-        return replace(cell, answer=_with_unit(answer, citation.quote), citation=citation)
+        return replace(cell, answer=as_the_document_has_it(answer, citation.quote), citation=citation)
 
     def _fill(self, task: str, asked: str, field: str) -> str:
         schema = {"type": "object", "properties": {field: {"type": "string", "maxLength": 160}}, "required": [field]}
@@ -82,7 +81,7 @@ class Survey:
         return one_line(json.loads(self._work.once(messages, partial(self._work.model.fill, messages, schema)))[field])
 
 
-def sum_up(cells: Sequence[Cell]) -> tuple[str, dict[str, object]]:
+def sum_up(cells: Sequence[Cell], is_a_quantity: Callable[[], bool]) -> tuple[str, dict[str, object]]:
     """In words, and as data. An answer that could not be traced counts for nothing."""
     answers = [cell.answer for cell in cells if cell.citation]
     counts = {
@@ -93,12 +92,12 @@ def sum_up(cells: Sequence[Cell]) -> tuple[str, dict[str, object]]:
     }
     told = ", ".join(f"{count:,} {kind}" for kind, count in counts.items() if count)
     words, data = f"Went through {counted(len(cells), 'document')}: {told}.", dict[str, object](answered=len(answers))
-    if totals := _totals(answers):
+    if added := totals(answers, is_a_quantity):
         sums = [
             f"{total:,} {unit}".strip() + f" from {counted(count, 'document')}"
-            for unit, (total, count) in totals.items()
+            for unit, (total, count) in added.items()
         ]
-        data["totals"] = {unit: str(total) for unit, (total, _) in totals.items()}
+        data["totals"] = {unit: str(total) for unit, (total, _) in added.items()}
         return f"{words} The total is {', and '.join(sums)}.", data
     tally = Counter(answer.casefold().strip(". ") for answer in answers)
     if len(tally) < len(answers) and len(tally) <= _MOST_TALLIED:
@@ -131,22 +130,3 @@ def as_table(question: str, cells: Sequence[Cell]) -> Table:
         )
 
     return Table(("Document", question, "Page", "Quote", "SHA-256"), tuple(map(row, cells)))
-
-
-def _with_unit(answer: str, quote: str) -> str:
-    """A model may give "101" for "EUR 101", or "4.2" for "4.2 million"."""
-    for given in (fact for fact in facts_of(answer) if fact.kind is Kind.AMOUNT and fact.text == answer):
-        fuller = (f.text for f in facts_of(quote) if given.written <= f.written and given.unit in ("", f.unit))
-        return next(fuller, answer)
-    return answer
-
-
-def _totals(answers: Sequence[str]) -> dict[str, tuple[Decimal, int]]:
-    """For each currency, or for plain numbers: the sum of the answers that are one amount, and how many those are."""
-    totals: dict[str, tuple[Decimal, int]] = {}
-    for answer in answers:
-        amounts = [fact for fact in facts_of(answer) if fact.kind is Kind.AMOUNT]
-        if len(amounts) == 1 and (amounts[0].is_money or not amounts[0].unit):
-            total, count = totals.get(unit := amounts[0].unit.upper(), (Decimal(0), 0))
-            totals[unit] = total + Decimal(f"{amounts[0].value:f}"), count + 1
-    return totals if 2 * sum(count for _, count in totals.values()) > len(answers) > 1 else {}

@@ -4,7 +4,7 @@ import itertools
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import PurePath
 
 from stillroom.core.naming import DocumentName, Mention
@@ -125,11 +125,24 @@ def _weighed_words(text: str, scope: Mapping[Store, Selection]) -> list[_Word]:
     }
     found = {column: _weights(each, column, scope) for column, each in wanted.items()}
     in_names = [name | about for name, about in zip(found["name"], found["about"], strict=True)]
-    return [
+    said = [
         _Word(*part.span(), spellings[at], is_proper[at], in_names[at], in_names[at] | found["opening"][at])
         for at, part in enumerate(parts)
         if spellings[at]
     ]
+    return [_by_its_neighbours(word, said[max(0, at - 1) : at + 2]) for at, word in enumerate(said)]
+
+
+def _by_its_neighbours(word: _Word, around: Sequence[_Word]) -> _Word:
+    """Of two years in a question, the one that stands by a document's name is the document's."""
+    if not word.is_figure:
+        return word
+    beside = {key for each in around if not each.is_figure for key in each.in_labels}
+    in_names, in_labels = (
+        Counter({key: weight if key in beside else weight / 2 for key, weight in weights.items()})
+        for weights in (word.in_names, word.in_labels)
+    )
+    return replace(word, in_names=in_names, in_labels=in_labels)
 
 
 def _spellings(part: str) -> list[str]:

@@ -1,0 +1,76 @@
+"""Find the rows that a question is about, by the words of their labels, their headers and their captions."""
+
+import functools
+from collections import Counter
+from collections.abc import Sequence
+
+from stillroom.core.paths import RESOURCES
+from stillroom.evidence.figures.labels import LabelledRow
+from stillroom.knowledge.terms import rarity, stop_words, tokens, words
+
+_STOP_WORD = 0.15
+"""It counts for little, but "Other expenses" is not "Expenses"."""
+_AROUND = 0.6
+"""What a word is worth in a header or a caption, if it is worth 1 in the row's label."""
+_OTHER_NAME = 0.9
+
+
+def fits(queries: Sequence[str], rows: Sequence[LabelledRow]) -> list[float]:
+    """From 0 to 1: how much of a query each row has, and how much of the row's label the query has."""
+    labels = _stemmed([row.label for row in rows])
+    groups = _stemmed([row.group for row in rows])
+    headers = [f"{row.caption} {' '.join(cell.column for cell in row.cells)}" for row in rows]
+    around = dict(zip(distinct := list(set(headers)), _stemmed(distinct), strict=True))
+    holders = Counter(
+        word
+        for label, group, header in zip(labels, groups, headers, strict=True)
+        for word in label | group | around[header]
+    )
+
+    def weight(found: frozenset[str]) -> float:
+        return sum(
+            (1 + rarity(holders[word], len(rows))) * (_STOP_WORD if word in _stop_stems() else 1) for word in found
+        )
+
+    def fit(asked: frozenset[str], label: frozenset[str], group: frozenset[str], header: frozenset[str]) -> float:
+        had = weight(asked & (label | group)) + _AROUND * weight(asked & header - label - group)
+        of_the_label = weight(asked & label) / (weight(label) or 1)
+        return had / (weight(asked.intersection(holders)) or 1) * (1 + of_the_label) / 2
+
+    wordings = [(asked, 1.0) for asked in _stemmed(queries)]
+    wordings += [(other, _OTHER_NAME) for query in queries for other in _under_other_names(query)]
+    return [
+        max(share * fit(asked, label, group, around[header]) for asked, share in wordings)
+        for label, group, header in zip(labels, groups, headers, strict=True)
+    ]
+
+
+def names_any_of(query: str, label: str) -> bool:
+    """Whether the query has a telling word of the label, under any name. A year is none."""
+    said = frozenset[str]().union(*_stemmed([query]), *_under_other_names(query))
+    return any(not word.isdigit() for word in said & _stemmed([label])[0] - _stop_stems())
+
+
+def _under_other_names(query: str) -> list[frozenset[str]]:
+    (said,) = tokens([" ".join(words(query))])
+    found = []
+    for names in _line_items():
+        if used := [name for name in names if f" {' '.join(name)} " in f" {' '.join(said)} "]:
+            rest = frozenset(said) - {word for name in used for word in name}
+            found += [rest | set(name) for name in names if name not in used]
+    return found
+
+
+def _stemmed(texts: Sequence[str]) -> list[frozenset[str]]:
+    return list(map(frozenset, tokens(" ".join(words(text)) for text in texts)))
+
+
+@functools.cache
+def _stop_stems() -> frozenset[str]:
+    return _stemmed([" ".join(stop_words())])[0]
+
+
+@functools.cache
+def _line_items() -> list[list[list[str]]]:
+    lines = (RESOURCES / "line-items.txt").read_text(encoding="utf-8").splitlines()
+    return [tokens(" ".join(words(name)) for name in line.split("|")) for line in lines if not line.startswith("#")]

@@ -1,0 +1,175 @@
+"""Gather the figures that a question may need, and name each for a model to choose. This takes no chat model."""
+
+import itertools
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import PurePath
+
+from stillroom.core.amounts import Mark, readings
+from stillroom.core.calculation import Figure, Term
+from stillroom.core.citation import Citation
+from stillroom.core.text import shorten
+from stillroom.evidence.checking.facts import Kind, facts_of
+from stillroom.evidence.excerpts import Sentence, within
+from stillroom.evidence.figures.periods import shared_opening
+from stillroom.solvers.library import Row
+from stillroom.solvers.means import SearchMeans
+from stillroom.solvers.reading import Reading, interleaved
+from stillroom.solvers.tuning import TUNING
+
+_LONGEST_LABEL, _LONGEST_COLUMN, _LONGEST_CAPTION = 90, 60, 110
+_BY_MEANING, _OF_ITS_TABLE, _OF_ITS_PASSAGE = 0.5, 0.5, 0.15
+"""What adds to a row's fit by words: its likeness in meaning, the best fit in its table, and the search's score."""
+_DOCUMENTS_FOUND = 2
+
+
+@dataclass
+class Candidates:
+    """`listing` shows them by their names alone: the model chooses a cell, and never sees or types what it holds."""
+
+    named: dict[str, Term] = field(default_factory=dict)
+    listing: str = ""
+    rows: list[Row] = field(default_factory=list)
+    """The best first."""
+    sentences: list[Sentence] = field(default_factory=list)
+
+    @property
+    def fit(self) -> float:
+        return max((row.fit for row in self.rows), default=0)
+
+
+def candidates_for(reading: Reading, means: SearchMeans) -> Candidates:
+    question, found = reading.question, Candidates()
+    ranked = _rows(reading, means)
+    found.rows = _within(ranked, means.budget.characters(TUNING.row_tokens))
+    with_figures = [each for each in reading.best if not each.row and _in_prose(each)]
+    prose_tokens = TUNING.prose_tokens if ranked else TUNING.clause_tokens
+    found.sentences = within(with_figures, means.budget.characters(prose_tokens))
+    tables = [_name_table(rows, found) for rows in _by_table(found.rows)]
+    for figure in (each for sentence in found.sentences for each in _in_prose(sentence)):
+        assert figure.citation
+        found.named.setdefault(figure.citation.quote, Term.of(figure))
+    for start, end, figure in _amounts(question.typed):
+        found.named.setdefault(question.typed[start:end], Term.of(figure))
+    prose = [f"Text: {' '.join(each.text for each in found.sentences)}"] * bool(found.sentences)
+    found.listing = "\n\n".join([*tables, *prose])
+    return found
+
+
+def _rows(reading: Reading, means: SearchMeans) -> list[Row]:
+    """Of the question's documents in turn. The rows that earlier answers used come first."""
+    question = reading.question
+    found = (each.passage.document_id for each in reading.best if each.passage.source_id)
+    ids = [each.document.id for each in reading.searched] or list(dict.fromkeys(found))[:_DOCUMENTS_FOUND]
+    used = [figure for each in question.earlier for figure in each.formula.figures if figure.label]
+    queries = [question.topic, *dict.fromkeys(f"{question.topic} {each.label}" for each in used[-4:])]
+    scores = {each.passage.identity: each.passage.score for each in reading.best}
+    of_each = []
+    for rows in filter(None, (means.library.rows(id, queries, TUNING.rows_looked_at) for id in ids)):
+        embedder = means.embedder_for([rows[0].sentence.passage])
+        labels = [f"{row.group} {row.figures[0].label}".strip() for row in rows]
+        (similarities,) = embedder.similarities([question.topic], labels, means.stop)
+        best = {row.table: row.fit for row in reversed(rows)}
+        score = {
+            row: row.fit
+            + _BY_MEANING * similarity
+            + _OF_ITS_TABLE * best[row.table]
+            + _OF_ITS_PASSAGE * scores.get(row.sentence.chunk, 0)
+            + any(figure.place == each.place for figure in row.figures for each in used)
+            for row, similarity in zip(rows, similarities, strict=True)
+        }
+        of_each.append(sorted(rows, key=lambda row: -score[row]))
+    by_line = {row.sentence: row for rows in of_each for row in rows}
+    return [by_line[line] for line in interleaved([row.sentence for row in rows] for rows in of_each)]
+
+
+def _table_of(row: Row) -> tuple[str, int]:
+    return row.sentence.passage.document_id, row.table
+
+
+def _within(ranked: Sequence[Row], characters: int) -> list[Row]:
+    """The first row of a table also brings its caption and its headers."""
+    taken: list[Row] = []
+    for row in ranked:
+        characters -= len(row.figures[0].label[:_LONGEST_LABEL]) + 2
+        if all(_table_of(row) != _table_of(each) for each in taken):
+            characters -= len(row.figures[0].table[:_LONGEST_CAPTION]) + 12 * len(row.figures) + 20
+        if characters < 0 and taken:
+            break
+        taken.append(row)
+    return taken
+
+
+def _by_table(rows: Sequence[Row]) -> list[list[Row]]:
+    tables = dict.fromkeys(map(_table_of, rows))
+    return [[row for row in rows if _table_of(row) == each] for each in tables]
+
+
+def _name_table(rows: Sequence[Row], found: Candidates) -> str:
+    """Add its cells to the candidates, and return how it is listed."""
+    passage, labels = rows[0].sentence.passage, Counter(row.figures[0].label for row in rows)
+    of_several = len({each.sentence.passage.document_id for each in found.rows}) > 1
+    titles = list(dict.fromkeys(figure.column for row in rows for figure in row.figures))
+    shared = shared_opening(titles)
+    row_names, column_names = [], dict[str, None]()
+    for row in rows:
+        label = row.figures[0].label
+        needs_group = row.group and (labels[label] > 1 or len(label.split()) < 3)
+        name = shorten(f"{row.group}: {label}" if needs_group else label, _LONGEST_LABEL)
+        name = f"{PurePath(passage.document).stem}: {name}" if of_several else name
+        columns = _column_names(row.figures, shared)
+        name = next(
+            each
+            for each in (f"{name}{f' ({number})' * (number > 1)}" for number in itertools.count(1))
+            if all(_cell_name(each, column) not in found.named for column in columns)
+        )
+        for column, figure in zip(columns, row.figures, strict=True):
+            full_label = f"{row.group}: {label}" if needs_group else label
+            found.named[_cell_name(name, column)] = Term.of(replace(figure, label=full_label))
+        row_names.append(name)
+        column_names |= dict.fromkeys(filter(None, columns))
+    caption = shorten(rows[0].figures[0].table, _LONGEST_CAPTION)
+    lines = [f"Table: {caption} {shared}".strip(), f"Columns: {'; '.join(column_names)}" * bool(column_names)]
+    return "\n".join(filter(None, [*lines, f"Rows: {'; '.join(row_names)}"]))
+
+
+def _column_names(figures: Sequence[Figure], shared: str) -> list[str]:
+    """Columns under one header are told apart by their unit, or else by their place."""
+    names: list[str] = []
+    for figure in figures:
+        name = figure.column.removeprefix(shared).strip()[-_LONGEST_COLUMN:]
+        if name in names:
+            name = f"{name} %" if figure.unit == "%" and f"{name} %" not in names else f"{name} ({len(names) + 1})"
+        names.append(name.strip())
+    return names
+
+
+def _cell_name(row: str, column: str) -> str:
+    return f"{row} | {column}" if column else row
+
+
+def _in_prose(sentence: Sentence) -> list[Figure]:
+    return [
+        replace(
+            figure,
+            power=figure.power or 0,
+            citation=Citation(0, sentence.passage, ((sentence.start + start, sentence.start + end),)),
+        )
+        for start, end, figure in _amounts(sentence.text)
+    ]
+
+
+def _amounts(text: str) -> list[tuple[int, int, Figure]]:
+    """Each with its place. Years and dates are none."""
+    found = []
+    for fact in (each for each in facts_of(text) if each.kind is Kind.AMOUNT):
+        if amount := readings(fact.text).get(Mark.POINT) or readings(fact.text).get(Mark.COMMA):
+            digits = min(map(abs, fact.written))
+            power = (abs(amount.value) / digits).adjusted() if digits else 0
+            start = text.index(fact.text, fact.start)
+            unit = "%" if amount.unit.lower() == "percent" else amount.unit
+            found.append(
+                (start, start + len(fact.text), Figure(f"{digits.copy_sign(amount.value):f}", power or None, unit))
+            )
+    return found

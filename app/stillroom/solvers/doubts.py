@@ -1,0 +1,69 @@
+"""Hold the cells that the model has chosen against the question, and find those that may be meant instead."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+
+from stillroom.core.calculation import Calculation, Figure, Term
+from stillroom.evidence.figures.periods import year_of, years_in
+from stillroom.evidence.figures.ranking import names_any_of
+from stillroom.knowledge.terms import stems
+from stillroom.solvers.candidates import Candidates
+from stillroom.solvers.question import Question
+
+_MOST_RIVALS, _MOST_CANDIDATES = 4, 30
+OTHER_PERIOD = "The question names a year that none of these figures is of."
+OTHER_CELL = "Another cell fits the question's words as well, or better."
+NOT_NAMED = "The question has no word of these rows or their headers."
+NO_SCALE = "A table does not state its scale, so its figures were taken to have that of the others."
+
+
+def with_doubts(formula: Term, candidates: Candidates, question: Question) -> Calculation:
+    inputs = [each for each in formula.figures if each.citation]
+    others = [each.figure for each in candidates.named.values() if each.figure and each.figure.citation]
+    others = [each for each in others if all(each.place != figure.place for figure in inputs)]
+    others.sort(
+        key=lambda each: (
+            -max((2 * (each.label == own.label) + (each.column == own.column) for own in inputs), default=0)
+        )
+    )
+    doubt, rivals = _doubt(inputs, others, question)
+    return Calculation(
+        formula, tuple(dict.fromkeys([*rivals, *others]))[:_MOST_CANDIDATES], doubt, tuple(rivals[:_MOST_RIVALS])
+    )
+
+
+def _doubt(inputs: Sequence[Figure], others: Sequence[Figure], question: Question) -> tuple[str, list[Figure]]:
+    cells, years = [each for each in inputs if each.label], set(years_in(question.topic))
+    own_years = {year for each in cells for year in years_in(f"{each.column} {each.label}")}
+    if years and own_years and len(cells) == len(inputs) and not years & own_years:
+        return OTHER_PERIOD, [
+            each for each in others if each.label in {own.label for own in cells} and year_of(each) in years
+        ]
+    taken_over = {figure.place for each in question.earlier for figure in each.formula.figures}
+    fresh = [each for each in cells if each.place not in taken_over]
+    if rivals := [each for each in others if each.label and any(_rivals(each, own, question) for own in fresh)]:
+        return OTHER_CELL, rivals
+    if (
+        fresh
+        and not question.earlier
+        and not any(names_any_of(question.topic, f"{each.label} {each.column} {each.table}") for each in fresh)
+    ):
+        return NOT_NAMED, []
+    powers = {each.power for each in inputs if each.unit != "%"}
+    return (NO_SCALE if None in powers and powers - {None, 0} else ""), []
+
+
+def _rivals(other: Figure, own: Figure, question: Question) -> bool:
+    """It is of the same period, has another value, and the question has all of its row's words and no more of ours."""
+    if year_of(other) != year_of(own) or other.unit != own.unit or Decimal(other.amount) == Decimal(own.amount):
+        return False
+    texts = [question.topic, other.label, f"{other.column} {other.table}", own.label, f"{own.column} {own.table}"]
+    asked, label, around, own_label, own_around = map(set, stems(texts))
+    has_more, has_less = (
+        asked & (a | b) - c - d
+        for a, b, c, d in ((label, around, own_label, own_around), (own_label, own_around, label, around))
+    )
+    if label == own_label:
+        is_told_apart = not year_of(own) and other.column != own.column and bool(question.earlier)
+        return not has_less and not is_told_apart
+    return other.column == own.column and label <= asked and bool(has_more or own_label - asked) and not has_less

@@ -1,0 +1,74 @@
+"""A figure, or a calculation. The model chooses cells and an operation, and code does the rest."""
+
+from collections.abc import Sequence
+
+from stillroom.core.calculation import Figure
+from stillroom.evidence.excerpts import Sentence, context_of, sentences_of
+from stillroom.solvers import quote
+from stillroom.solvers.candidates import Candidates, candidates_for
+from stillroom.solvers.doubts import with_doubts
+from stillroom.solvers.findings import Calculated, Finding
+from stillroom.solvers.formula import formula_for
+from stillroom.solvers.means import Kind, Means
+from stillroom.solvers.question import Question
+from stillroom.solvers.reading import Reading, read_for
+from stillroom.solvers.steps import Stage, Steps, Working
+from stillroom.solvers.tuning import TUNING
+
+
+def look_up(question: Question, means: Means) -> Steps[Finding]:
+    """A number that is in no table is a fact like any other."""
+    reading = yield from read_for(question, means)
+    return (yield from from_tables(reading, means)) or (yield from quote.from_reading(reading, means))
+
+
+def calculate(question: Question, means: Means) -> Steps[Finding]:
+    reading = yield from read_for(question, means)
+    found = yield from _choose(candidates_for(reading, means), question, means)
+    return found or (yield from quote.from_reading(reading, means))
+
+
+def from_tables(reading: Reading, means: Means) -> Steps[Calculated | None]:
+    """None if no row fits the question, or the model finds that none answers it."""
+    candidates = candidates_for(reading, means)
+    if candidates.fit < TUNING.row_fits and not reading.question.earlier:
+        return None
+    return (yield from _choose(candidates, reading.question, means))
+
+
+def _choose(candidates: Candidates, question: Question, means: Means) -> Steps[Calculated | None]:
+    if not (candidates.rows or candidates.sentences or question.earlier):
+        return None
+    yield Stage("Reading")
+    yield Working("Choosing the figures")
+    formula = formula_for(question, candidates, means)
+    if formula is None or not any(each.citation for each in formula.figures):
+        return None
+    return Calculated(with_doubts(formula, candidates, question), _lines_of(formula.figures))
+
+
+def _lines_of(figures: Sequence[Figure]) -> tuple[Sentence, ...]:
+    """The rows and the sentences that they stand in, with the rows' headers."""
+    cited = [each.citation for each in figures if each.citation]
+    lines = [
+        line for each in cited for line in sentences_of(each.passage) if line.start <= each.spans[0][0] <= line.end
+    ]
+    return tuple(dict.fromkeys(each for line in lines for each in (line, *context_of(line, with_neighbours=False))))
+
+
+FIGURE = Kind(
+    {
+        "how many days do we have to report a fault": "number",
+        "What did we spend on fuel in 2021 and in 2022?": "numbers",
+        "What is the rent of the Marlow lease?": "number",
+    },
+    look_up,
+)
+CALCULATION = Kind(
+    {
+        "By how much did our costs rise?": "calculation",
+        "What share of the budget went on wages?": "calculation",
+        "Which quarter had the fewest orders?": "calculation",
+    },
+    calculate,
+)

@@ -1,0 +1,100 @@
+"""Have the model choose an operation and its inputs, under a grammar that has only the candidates."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from stillroom.core.calculation import Operation, Term
+from stillroom.core.text import shorten
+from stillroom.evidence.figures.arithmetic import SELECTING
+from stillroom.evidence.figures.periods import year_of
+from stillroom.llm.model import Message
+from stillroom.llm.prompts import instructions
+from stillroom.solvers.candidates import Candidates
+from stillroom.solvers.means import Means
+from stillroom.solvers.question import Question
+
+_NONE, _MOST_TERMS, _LONGEST_QUESTION = "none", 12, 600
+_OVER_TIME = (Operation.CHANGE, Operation.PERCENT_CHANGE, Operation.YEARLY_GROWTH)
+_OF_TWO = (*_OVER_TIME, Operation.DIFFERENCE, Operation.PERCENT_OF, Operation.RATIO, Operation.PRODUCT)
+_OF_MANY = (Operation.SUM, Operation.AVERAGE)
+
+
+def formula_for(question: Question, candidates: Candidates, means: Means) -> Term | None:
+    """None if the model finds that they do not answer it."""
+    named, lines = dict(candidates.named), [candidates.listing, ""]
+    for number, worked in enumerate(question.earlier, 1):
+        lines += [f"Question {number}: {shorten(worked.question, _LONGEST_QUESTION)}"]
+        lines += [json.dumps(_as_chosen(worked.formula, named), ensure_ascii=False)]
+        if worked.formula.operation not in SELECTING:
+            named[f"answer {number}"] = worked.formula
+    number_ = f" {len(question.earlier) + 1}" if question.earlier else ""
+    lines.append(f"Question{number_}: {shorten(question.typed, _LONGEST_QUESTION)}")
+    messages = [Message("system", instructions("formula")), Message("user", "\n".join(lines), fixed=0)]
+    chosen = json.loads(means.model.fill(messages, _schema(list(named)), means.stop))
+    return None if chosen["operation"] == _NONE else _as_term(chosen, named)
+
+
+def _schema(names: Sequence[str]) -> dict[str, Any]:
+    def applying(operations: Sequence[str], least: int, most: int, items: dict[str, Any]) -> dict[str, Any]:
+        inputs = {"type": "array", "items": items, "minItems": least, "maxItems": most}
+        properties = {"operation": {"enum": list(operations)}, "of": inputs}
+        return {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}
+
+    def calculations(items: dict[str, Any]) -> list[dict[str, Any]]:
+        return [applying(_OF_TWO, 2, 2, items), applying(_OF_MANY, 2, _MOST_TERMS, items)]
+
+    name, term = {"$ref": "#/$defs/name"}, {"$ref": "#/$defs/term"}
+    selections = [applying(SELECTING[:1], 1, _MOST_TERMS, term), applying(SELECTING[1:], 2, _MOST_TERMS, term)]
+    return {
+        "$defs": {"name": {"enum": list(names)}, "term": {"anyOf": [name, *calculations(name)]}},
+        "anyOf": [*selections, *calculations(term), applying([_NONE], 0, 0, name)],
+        "additionalProperties": True,
+    }
+
+
+def _as_term(chosen: Any, named: Mapping[str, Term]) -> Term:
+    if isinstance(chosen, str):
+        return named[chosen]
+    term = Term(Operation(chosen["operation"]), tuple(_as_term(each, named) for each in chosen["of"]))
+    if term.operation in _OF_MANY:  # A sum so far stands for its parts, also in an average.
+        parts = (part for each in term.terms for part in (each.terms if each.operation is Operation.SUM else [each]))
+        is_of_sums = term.operation is Operation.AVERAGE and all(each.operation is Operation.SUM for each in term.terms)
+        term = term if is_of_sums else replace(term, terms=tuple(parts))
+    if term.operation in SELECTING or term.operation in _OF_MANY:
+        term = replace(term, terms=tuple(dict.fromkeys(term.terms)))
+    if term.operation is Operation.LOOK_UP and len(term.terms) == 1 and not term.terms[0].figure:
+        return term.terms[0]
+    return _forward_in_time(term)
+
+
+def _forward_in_time(term: Term) -> Term:
+    """A change runs from the earlier period to the later, in whichever order they were named."""
+    figures = [each.figure for each in term.terms if each.figure]
+    is_one_row = len({each.label for each in figures}) == 1 and len(set(map(year_of, figures)) - {None}) == 2
+    if term.operation is Operation.DIFFERENCE and is_one_row:
+        term = replace(term, operation=Operation.CHANGE)
+    if term.operation not in _OVER_TIME:
+        return term
+    first, last = (max((year_of(figure) or 0 for figure in each.figures), default=0) for each in term.terms)
+    return replace(term, terms=term.terms[::-1]) if first > last > 0 else term
+
+
+def _as_chosen(term: Term, named: dict[str, Term]) -> Any:
+    """An earlier formula as the model would write it now. An input that is no candidate any more becomes one."""
+    if name := next((name for name, each in named.items() if _same(each, term)), None):
+        return name
+    if not (figure := term.figure):
+        return {"operation": term.operation, "of": [_as_chosen(each, named) for each in term.terms]}
+    name = " | ".join(filter(None, (figure.label, figure.column)))
+    name = name or (figure.citation.quote if figure.citation else figure.amount)
+    name += " (earlier)" * (name in named)
+    named[name] = term
+    return name
+
+
+def _same(one: Term, other: Term) -> bool:
+    return one == other or bool(
+        one.figure and other.figure and one.figure.place and one.figure.place == other.figure.place
+    )
