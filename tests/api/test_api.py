@@ -47,6 +47,16 @@ def test_the_official_client_holds_a_streamed_chat(server, key, library, script,
     assert workspace.conversations.all(owner) == []
 
 
+def test_a_chat_is_confined_to_the_documents_that_it_names(client, library, script):
+    library.put("lease.md", LEASE)
+    library.put("garage.md", "The rent of the garage is EUR 90.")
+    model = script(ScriptedModel("The rent is EUR 90."))
+    reply = client.post("/v1/chat/completions", json=QUESTION | {"documents": ["garage.md"]}).json()
+    assert [each["document"] for each in reply["citations"]] == ["garage.md"]
+    assert "1,275" not in model.prompts[0][-1].content
+    assert client.post("/v1/chat/completions", json=QUESTION | {"documents": ["barn.md"]}).status_code == 404
+
+
 def test_only_a_key_and_our_own_host_get_in(client, server, key, workspace, owner, library):
     def status(**headers):
         return client.get("/v1/models", headers=headers).status_code

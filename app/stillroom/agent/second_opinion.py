@@ -23,6 +23,8 @@ def is_a_question(
 ) -> bool:
     """`writes` says whether any of the planned tools saves or sends something."""
     typed, stop = request.question, request.caller.stop
+    if SEARCH not in request.setup.tools:
+        return False
     if writes:  # "Write" and "draft" sound like actions.
         return kind_of(Question(typed, typed, ()), model, stop) is draft.KIND
     if list(planned) == [CITE_CHECK]:

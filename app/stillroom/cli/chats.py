@@ -53,7 +53,9 @@ def resume(as_json: Json = False) -> None:
 
 def export(
     chat: Annotated[str, typer.Argument(help="Its id, as `ask` gives it.")],
-    file: Annotated[Path, typer.Argument(help="Ending in .docx, .pdf, .md, or .csv for its last table.")],
+    file: Annotated[
+        Path, typer.Argument(help="Ending in .docx, .pdf, .md; .csv for a table, .xlsx for a calculation.")
+    ],
     answer: Annotated[int | None, typer.Option(min=1, metavar="N", help="Only the chat's Nth answer.")] = None,
     force: Force = False,
 ) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from stillroom.core.calculation import Figure
+from stillroom.core.calculation import Figure, Operation
 from stillroom.evidence.excerpts import Sentence, context_of, sentences_of
 from stillroom.solvers import quote
 from stillroom.solvers.candidates import Candidates, candidates_for
@@ -44,6 +44,8 @@ def _choose(candidates: Candidates, question: Question, means: Means) -> Steps[C
     formula = formula_for(question, candidates, means)
     if formula is None or not any(each.citation for each in formula.figures):
         return None
+    if formula.operation is Operation.LOOK_UP and not any(each.label for each in formula.figures):
+        return None  # A figure in prose means little without its sentence, which is quoted like any other fact.
     return Calculated(with_doubts(formula, candidates, question), _lines_of(formula.figures))
 
 

@@ -25,7 +25,7 @@ def from_reading(reading: Reading, means: Means) -> Steps[Finding]:
     further = reading.after(first, means)
     yield Stage("Reading")
     yield Working("Reading the passages")
-    if means.budget.thinks or _may_hold_the_answer(first, question, means):
+    if means.budget.thinks or reading.is_a_chain or _may_hold_the_answer(first, question, means):
         return Excerpts(first, Form.SENTENCE, is_quoted=True, further=further, otherwise=reading.missing(first))
     yield Working("Reading further")
     if further and _may_hold_the_answer(further, question, means):

@@ -34,6 +34,8 @@ class Reading:
     """The documents that the question is about."""
     named: tuple[Clause, ...] = ()
     """The clauses that it names by their number."""
+    is_a_chain: bool = False
+    """It goes on in documents that those name, so the answer may stand in no one sentence."""
 
     @property
     def topic(self) -> str:
@@ -76,7 +78,7 @@ def read_for(question: Question, means: SearchMeans) -> Steps[Reading]:
     in_context = with_context(best, clauses, with_neighbours=len(groups) == 1)
     least = TUNING.several_tokens if len(groups) > 1 else TUNING.clause_tokens if own else _by_sureness(rest)
     best, in_context = (list(dict.fromkeys([*asked_for, *each])) for each in (best, in_context))
-    return Reading(tuple(best), clauses, tuple(in_context), least, question, tuple(searched), named)
+    return Reading(tuple(best), clauses, tuple(in_context), least, question, tuple(searched), named, bool(linked))
 
 
 def best_of(wordings: Sequence[str], passages: Sequence[Passage], means: SearchMeans) -> tuple[Sentence, ...]:

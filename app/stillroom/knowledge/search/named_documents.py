@@ -86,6 +86,7 @@ def _best_fitting(
     own = [word for word in free if named[0] in word.fits(by_name)]
     alike = [key for key in named if sum(word.fits(by_name)[key] for word in own) >= _ALIKE * fits[named[0]]]
     alike = [key for key in alike if key in whole] or alike
+    alike = [key for key in alike if _is_spelt_out(likely[key], text_stems, in_order=True)] or alike
     in_all_labels = {key: sum(word.in_labels[key] for word in said) for key in alike}
     return {key: likely[key] for key in alike if in_all_labels[key] >= _ALIKE * max(in_all_labels.values())}
 
@@ -101,11 +102,11 @@ def _is_named(key: DocumentKey, free: Sequence[_Word], said: Sequence[_Word], *,
     return by_name and any(all(word in free and key in word.in_names for word in pair) for pair in pairs)
 
 
-def _is_spelt_out(document: DocumentName, text_stems: Sequence[str]) -> bool:
-    """Whether the text has all words of its name together, in any order. A remark in brackets does not count."""
+def _is_spelt_out(document: DocumentName, text_stems: Sequence[str], *, in_order: bool = False) -> bool:
+    """Whether the text has all words of its name together. A remark in brackets does not count."""
     (own,) = stems([_REMARK.sub("", PurePath(document.name).stem)])
-    starts = range(len(text_stems) - len(own) + 1)
-    return bool(own) and any(set(text_stems[at : at + len(own)]) == set(own) for at in starts)
+    runs = (list(text_stems[at : at + len(own)]) for at in range(len(text_stems) - len(own) + 1))
+    return bool(own) and any(run == own if in_order else set(run) == set(own) for run in runs)
 
 
 def _weighed_words(text: str, scope: Mapping[Store, Selection]) -> list[_Word]:
