@@ -20,6 +20,7 @@ from stillroom.tools.approval import Decision
 from stillroom.tools.tool import Caller
 from tests.support.documents import LEASE
 from tests.support.model_server import CHAT, CUT, EMBEDDER, HANG, llama_server, ollama
+from tests.support.reports import NORCROFT, do
 
 QUESTION, SAID = "How much is the rent?", ["The rent is ", "EUR 1,275."]
 SECRET = "The rent money is hidden behind the walnut dresser."
@@ -44,10 +45,19 @@ def test_an_answer_streams_with_its_reasoning_and_is_marked_as_remote(library, w
 
 def test_yes_or_no_is_decided_by_a_server_that_gives_no_odds(library, model_server):
     library.put("lease.md", LEASE)
-    model_server.kind, model_server.replies = "yes or no", [["Yes"]]
+    model_server.kind, model_server.replies = "yes or no", [["Yes"]] * 2
     _, answer = library.ask("Are cats allowed?")
     assert answer.flagged_text.startswith("Yes.\n\n> ")
     assert "Cats are allowed." in answer.text
+
+
+@pytest.mark.parametrize(("inputs", "opening"), [((2022, 2023), "The change is **$60 million**"), ((2023,), "It rose")])
+def test_a_server_chooses_cells_and_a_wrong_count_of_them_is_no_formula(library, model_server, inputs, opening):
+    library.put("Norcroft results.md", NORCROFT)
+    model_server.kind, model_server.replies = "calculation", [["Yes"], ["It rose."]]
+    model_server.forms = [{"tools": ["search_knowledge"]}, do("change", *(f"Inventories | {n}" for n in inputs))]
+    assert library.ask("How did inventories change?")[1].text.startswith(opening)
+    assert "anyOf" not in sent(model_server)[2]["response_format"]["json_schema"]["schema"]
 
 
 def sent(server):

@@ -24,6 +24,7 @@ from stillroom.tools.tool import Caller
 from stillroom.workspace import Workspace
 from tests.support.documents import LEASE
 from tests.support.library import Library
+from tests.support.reports import NORCROFT, do
 from tests.support.scripted import ScriptedModel
 
 pytestmark = [pytest.mark.model, pytest.mark.filterwarnings("ignore:llama_token_get_attr")]  # From llguidance.
@@ -116,6 +117,10 @@ def asked(models_folder, tmp_path_factory):
         }.items():
             model.plans, model.arguments = [[tool]], [arguments] if arguments else []
             library.ask("Go on with it", model=model)
+        library.put("Norcroft results.md", NORCROFT)
+        model.plans, model.kinds = [["search_knowledge"]], ["calculation"]
+        model.arguments = [do("change", "Inventories | 2022", "Inventories | 2023")]
+        library.ask("How did inventories change?", model=model)
         workspace.models.change_options(user, summarise=True, token_budget=200)
         model.plans = [["search_knowledge"]]
         library.put("rent.txt", "The rent is reviewed each spring, by the index of rents. " * 60)

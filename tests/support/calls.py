@@ -25,6 +25,7 @@ CALLS = {
     "fetch_catalog_document": {"document": "lease.md"},
     "find_documents": {"text": "secretword"},
     "search_document": {"documentId": "lease.md", "query": "secretword", "topK": "3"},
+    "find_rows": {"documentId": "lease.md", "queries": "secretword", "topK": "3"},
     "read_clauses": {"documentId": "lease.md", "namedIn": "secretword"},
     "cohere_rerank": {"query": "secretword", "texts": "secretword"},
     "create_source": {"name": "secretword"},

@@ -57,7 +57,7 @@ class Imitation(LoopbackServer):
     def __init__(self):
         super().__init__()
         self.key, self.replies, self.forms, self.refuses, self.turn = "", [], [], set(), 1
-        self.kind = "calculation"
+        self.kind = "remark"
         self.complaint = "Unknown field {field}, from {given}"
         self.hanging, self.hung_up = threading.Event(), threading.Event()
 

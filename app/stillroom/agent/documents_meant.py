@@ -114,7 +114,8 @@ def _are_borne_out(mentions: Sequence[Mention], first: Sequence[Passage], earlie
 def _is_all_that_tells(mention: Mention, typed: str, first: Sequence[Passage]) -> bool:
     """If the question has a further proper name, or is best answered elsewhere, a search may settle it."""
     is_best_there = all(passage.document_id in {each.id for each in mention.documents} for passage in first[:1])
-    return mention.by_name and is_best_there and set(proper_spans(typed)) <= set(mention.spans)
+    is_a_name = mention.by_name and (mention.is_proper or len(mention.spans) > 1)  # One ordinary word is a topic.
+    return is_a_name and is_best_there and set(proper_spans(typed)) <= set(mention.spans)
 
 
 def _earlier_documents(request: Request, library: Library) -> list[DocumentName]:

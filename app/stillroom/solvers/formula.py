@@ -32,11 +32,14 @@ def formula_for(question: Question, candidates: Candidates, means: Means) -> Ter
     number_ = f" {len(question.earlier) + 1}" if question.earlier else ""
     lines.append(f"Question{number_}: {shorten(question.typed, _LONGEST_QUESTION)}")
     messages = [Message("system", instructions("formula")), Message("user", "\n".join(lines), fixed=0)]
-    chosen = json.loads(means.model.fill(messages, _schema(list(named)), means.stop))
-    return None if chosen["operation"] == _NONE else _as_term(chosen, named)
+    chosen = json.loads(means.model.fill(messages, _schema(list(named), bool(means.model.host)), means.stop))
+    least, most = (2, 2) if chosen["operation"] in _OF_TWO else (1, _MOST_TERMS)
+    return _as_term(chosen, named) if chosen["operation"] != _NONE and least <= len(chosen["of"]) <= most else None
 
 
-def _schema(names: Sequence[str]) -> dict[str, Any]:
+def _schema(names: Sequence[str], for_a_server: bool) -> dict[str, Any]:
+    """Servers take no alternatives at the top, so theirs does not tie the count of inputs to the operation."""
+
     def applying(operations: Sequence[str], least: int, most: int, items: dict[str, Any]) -> dict[str, Any]:
         inputs = {"type": "array", "items": items, "minItems": least, "maxItems": most}
         properties = {"operation": {"enum": list(operations)}, "of": inputs}
@@ -47,11 +50,11 @@ def _schema(names: Sequence[str]) -> dict[str, Any]:
 
     name, term = {"$ref": "#/$defs/name"}, {"$ref": "#/$defs/term"}
     selections = [applying(SELECTING[:1], 1, _MOST_TERMS, term), applying(SELECTING[1:], 2, _MOST_TERMS, term)]
-    return {
-        "$defs": {"name": {"enum": list(names)}, "term": {"anyOf": [name, *calculations(name)]}},
-        "anyOf": [*selections, *calculations(term), applying([_NONE], 0, 0, name)],
-        "additionalProperties": True,
-    }
+    defined = {"$defs": {"name": {"enum": list(names)}, "term": {"anyOf": [name, *calculations(name)]}}}
+    if for_a_server:
+        return defined | applying([*SELECTING, *_OF_TWO, *_OF_MANY, _NONE], 0, _MOST_TERMS, term)
+    ways = [*selections, *calculations(term), applying([_NONE], 0, 0, name)]
+    return defined | {"anyOf": ways, "additionalProperties": True}
 
 
 def _as_term(chosen: Any, named: Mapping[str, Term]) -> Term:

@@ -68,7 +68,7 @@ class Reader:
 
         gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
         self._tokens = Tokens(tokenizer)
-        self._words = frozenset(json.loads(tokenizer.read_bytes())["model"]["vocab"])
+        self._words = frozenset(dict(json.loads(tokenizer.read_bytes())["model"]["vocab"]))  # It may list pairs.
         self._max_tokens = max_tokens - _FRAME_TOKENS
 
     def read(self, name: str, data: bytes, job: Job, chunking: Chunking) -> Iterator[Advance | Extracted | Pieces]:
