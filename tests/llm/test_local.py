@@ -126,9 +126,9 @@ def test_a_figure_survives_the_thought_of_a_real_reasoning_model():
     if not (path := Folders.from_environment().models / "smollm3-3b.gguf").exists():
         pytest.skip("smollm3-3b is not installed")
     figure = "EUR 1,284,906,771.35"
-    asked = Message("user", f"The ledger says: the closing balance is {figure}.\n\nWhich balance is that, and how much?")
+    asked = Message("user", f"The ledger says: the closing balance is {figure}.\n\nWhat is the closing balance?")
     running = engine.Engine(threading.Event(), path, None, 512, None, False)
-    *pieces, _ = running.reply([Message("system", "Always think first, briefly, in <think> tags. /think"), asked], Sampling(40, think=True))
+    *pieces, _ = running.reply([Message("system", "Think briefly in <think> tags."), asked], Sampling(40, think=True))
     assert figure in "".join(piece.text for piece in pieces if isinstance(piece, Thought))
     assert figure in "".join(piece for piece in pieces if isinstance(piece, str))
 

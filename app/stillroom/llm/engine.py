@@ -18,7 +18,7 @@ from stillroom.llm.context import TIMED_TOKENS, Context
 from stillroom.llm.encoding import Target
 from stillroom.llm.model import Choice, Ending, Loaded, Message, Piece, Randomness, Sampling
 from stillroom.llm.sampling import is_looping, likeliest_by_text, sampler
-from stillroom.llm.thoughts import ThoughtSplitter, open_thought
+from stillroom.llm.thoughts import MARKERS, ThoughtSplitter, open_thought
 from stillroom.llm.weights import Weights
 from stillroom.storage.cache import Cache
 
@@ -79,6 +79,9 @@ class Engine:
             is_long = thought >= THOUGHT_TOKENS and time.monotonic() - started > THOUGHT_SECONDS
             return is_long or thought >= room // 2 or is_looping(written)
 
+        def has_just_opened_a_thought() -> bool:
+            return len(written) == 1 and vocabulary.piece(written[0]).decode(errors="replace") in MARKERS
+
         with (
             sampler(context, Randomness(sampling.temperature, min_p=_REPLY_MIN_P)) as next_of_reply,
             # At temperature 0 the same question is to get the same answer, and so the same thought.
@@ -87,6 +90,8 @@ class Engine:
             while not (cut_off := looped or len(written) >= min(room, thought + sampling.max_tokens)):
                 if splitter.closing and has_thought_enough():
                     tokens = vocabulary.continuation(f"\n{splitter.closing}\n\n")
+                elif sampling.think and has_just_opened_a_thought():
+                    tokens = vocabulary.continuation("\n")  # Left to itself, it may go on as when it is not to think.
                 elif vocabulary.ends_turn((tokens := [(next_of_thought if splitter.closing else next_of_reply)()])[0]):
                     break
                 written += tokens
