@@ -51,8 +51,10 @@ class Unclear:
 def question_of(request: Request, found: Retrieved, library: Library, model: ChatModel | None) -> Question | Unclear:
     """`model` is asked only where the words leave a doubt."""
     typed = request.question
-    question = Question(typed, typed, found.wordings, (), found.passages, page=_page(request, library))
-    question, mentions = replace(question, earlier=_worked(request)), library.mentions(typed)
+    question = Question(
+        typed, typed, found.wordings, (), found.passages, page=_page(request, library), earlier=_worked(request)
+    )
+    mentions = library.mentions(typed)
     if chosen := request.caller.documents or found.compared:
         if not (documents := library.named(chosen)):
             raise StillroomError(CHOSEN_ARE_GONE)

@@ -94,9 +94,16 @@ def _is_figure(text: str) -> bool:
 
 
 def number_in_prose(digits: str) -> Decimal:
-    """The value of what `IN_PROSE` has matched. In doubt, a comma groups and a point has decimals after it."""
-    found = readings(re.sub("^0+(?=[0-9])", "", digits))
-    return (found.get(Mark.POINT) or found[Mark.COMMA]).value
+    """The value of what `IN_PROSE` has matched."""
+    amount = amount_of(re.sub("^0+(?=[0-9])", "", digits))
+    assert amount
+    return amount.value
+
+
+def amount_of(text: str) -> Amount | None:
+    """For a text with no column around it. In doubt, a comma groups and a point has decimals after it."""
+    found = readings(text)
+    return found.get(Mark.POINT) or found.get(Mark.COMMA)
 
 
 def readings(text: str) -> dict[Mark, Amount]:

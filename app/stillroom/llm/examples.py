@@ -29,12 +29,11 @@ class Examples:
         return next(iter(model.choose(self._messages(model, text), choice, stop)), options[-1])
 
     def odds_of(self, reply: str, model: ChatModel, text: str, stop: threading.Event) -> float:
-        return model.likelihoods(self._messages(model, text), [reply if model.host else f" {reply}"], stop)[0]
+        return self._likelihoods([reply], model, text, stop)[0]
 
     def odds_of_yes(self, model: ChatModel, text: str, stop: threading.Event) -> float | None:
         """None if the model would say neither Yes nor No."""
-        replies = ("Yes", "No") if model.host else (" Yes", " No")
-        yes, no = model.likelihoods(self._messages(model, text), replies, stop)
+        yes, no = self._likelihoods(["Yes", "No"], model, text, stop)
         return yes / (yes + no) if yes + no else None
 
     def write(self, model: ChatModel, text: str, most_tokens: int, stop: threading.Event) -> str:
@@ -46,6 +45,11 @@ class Examples:
                 if "\n" in line.lstrip():
                     break
         return printable(line.strip().partition("\n")[0]).strip()
+
+    def _likelihoods(self, replies: Sequence[str], model: ChatModel, text: str, stop: threading.Event) -> list[float]:
+        """A server begins a message with its reply, and a local model goes on after a colon."""
+        texts = [reply if model.host else f" {reply}" for reply in replies]
+        return model.likelihoods(self._messages(model, text), texts, stop)
 
     def _messages(self, model: ChatModel, text: str) -> list[Message]:
         text = abridged(text)

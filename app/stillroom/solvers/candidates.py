@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import PurePath
 
-from stillroom.core.amounts import Mark, readings
+from stillroom.core.amounts import amount_of
 from stillroom.core.calculation import Figure, Term
 from stillroom.core.citation import Citation
 from stillroom.core.text import shorten
@@ -115,8 +115,9 @@ def _name_table(rows: Sequence[Row], found: Candidates) -> str:
     row_names, column_names = [], dict[str, None]()
     for row in rows:
         label = row.figures[0].label
-        needs_group = row.group and (labels[label] > 1 or len(label.split()) < 3)
-        name = shorten(f"{row.group}: {label}" if needs_group else label, _LONGEST_LABEL)
+        if row.group and (labels[label] > 1 or len(label.split()) < 3):
+            label = f"{row.group}: {label}"
+        name = shorten(label, _LONGEST_LABEL)
         name = f"{PurePath(passage.document).stem}: {name}" if of_several else name
         columns = _column_names(row.figures, shared)
         name = next(
@@ -125,8 +126,7 @@ def _name_table(rows: Sequence[Row], found: Candidates) -> str:
             if all(_cell_name(each, column) not in found.named for column in columns)
         )
         for column, figure in zip(columns, row.figures, strict=True):
-            full_label = f"{row.group}: {label}" if needs_group else label
-            found.named[_cell_name(name, column)] = Term.of(replace(figure, label=full_label))
+            found.named[_cell_name(name, column)] = Term.of(replace(figure, label=label))
         row_names.append(name)
         column_names |= dict.fromkeys(filter(None, columns))
     caption = shorten(rows[0].figures[0].table, _LONGEST_CAPTION)
@@ -164,7 +164,7 @@ def _amounts(text: str) -> list[tuple[int, int, Figure]]:
     """Each with its place. Years and dates are none."""
     found = []
     for fact in (each for each in facts_of(text) if each.kind is Kind.AMOUNT):
-        if amount := readings(fact.text).get(Mark.POINT) or readings(fact.text).get(Mark.COMMA):
+        if amount := amount_of(fact.text):
             digits = min(map(abs, fact.written))
             power = (abs(amount.value) / digits).adjusted() if digits else 0
             start = text.index(fact.text, fact.start)

@@ -1,14 +1,13 @@
 """A calculation as an Excel workbook: its inputs with their sources, and formulas that follow them."""
 
 import io
-from decimal import Decimal
 
 from openpyxl import Workbook
 from openpyxl.styles import Font
 
-from stillroom.core.calculation import Calculation, Figure
+from stillroom.core.calculation import Calculation, Figure, Term
 from stillroom.core.text import printable
-from stillroom.evidence.figures.arithmetic import Value, value_of
+from stillroom.evidence.figures.arithmetic import value_of
 from stillroom.evidence.figures.notation import for_a_spreadsheet, unit_in_words, worked_out
 from stillroom.evidence.figures.wording import what_it_is
 
@@ -36,7 +35,7 @@ def as_xlsx(question: str, calculation: Calculation) -> bytes:
 
 
 def _input(figure: Figure) -> list[object]:
-    amount = Decimal(figure.amount)
-    own: list[object] = [what_it_is(figure), amount, unit_in_words(Value(amount, figure.power, figure.unit))]
+    value = value_of(Term.of(figure))
+    own: list[object] = [what_it_is(figure), value.amount, unit_in_words(value)]
     passage = figure.citation.passage if figure.citation else None
     return [*own, passage.document, passage.page, figure.table, passage.sha256] if passage else own

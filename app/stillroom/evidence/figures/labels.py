@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
-from stillroom.core.amounts import Mark, currency_of, power_of, readings
+from stillroom.core.amounts import Mark, amount_of, currency_of, power_of, readings
 from stillroom.core.structure import Holds, TableCell, TableOutline
 from stillroom.core.text import one_line, shorten
 from stillroom.evidence.figures.periods import years_in
@@ -120,8 +120,7 @@ def _amount(cell: TableCell) -> tuple[Decimal, str] | None:
     if _DASHES.fullmatch(cell.text):
         return Decimal(0), ""
     without_a_note = re.sub(r"(?<=.) ?\([^()]*\)$", "", cell.text)
-    if cell.value is None and (found := readings(cell.text) or readings(without_a_note)):
-        amount = found.get(Mark.POINT) or found[Mark.COMMA]
+    if cell.value is None and (amount := amount_of(cell.text) or amount_of(without_a_note)):
         return amount.value, amount.unit
     return None
 
@@ -135,12 +134,19 @@ def _labelled(at: int, cell: TableCell, title: str, row: str, units: str, curren
     if own := re.search(r"\d\)? ?([A-Za-z]+)", cell.text):  # Its own scale has been multiplied in.
         power = power_of(own[1])
         return LabelledCell(at, title, f"{amount.scaleb(-power).normalize() if power else amount:f}", power, unit)
-    exempt, own_words = map(set, stems([units.lower().partition("except")[2], f"{row} {title}"]))
-    if (exempt - set(stems(["amounts data"])[0])) & own_words or _PER_UNIT.search(f"{row} {title}"):
+    if _is_excepted(f"{row} {title}", units) or _PER_UNIT.search(f"{row} {title}"):
         return LabelledCell(at, title, f"{amount:f}", _power(row), unit)
     stated = (currency_of(sign) for text in (title, units) for sign in _CURRENCY.findall(text))
     unit = unit or next(filter(None, stated), "") or (min(currencies) if len(currencies) == 1 else "")
     return LabelledCell(at, title, f"{amount:f}", _power(row) or _power(title) or _power(units), unit)
+
+
+def _is_excepted(label: str, units: str) -> bool:
+    """As a row of shares is by "in millions, except share data"."""
+    if not (exception := units.lower().partition("except")[2]):
+        return False
+    exempt, own, filler = map(set, stems([exception, label, "amounts data"]))
+    return bool((exempt - filler) & own)
 
 
 def _power(words: str) -> int | None:

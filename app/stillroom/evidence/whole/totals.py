@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable, Sequence
 from decimal import Decimal
 
-from stillroom.core.amounts import Amount, Mark, currency_of, readings
+from stillroom.core.amounts import Amount, amount_of, currency_of
 from stillroom.evidence.checking.facts import Fact, Kind, facts_of
 from stillroom.llm.examples import Examples
 from stillroom.llm.model import ChatModel
@@ -64,9 +64,9 @@ def _numbers(text: str) -> list[Fact]:
 
 def _amount(answer: str) -> Amount | None:
     """Money, or a bare number."""
-    numbers, whole = [each for each in _numbers(answer) if each.kind is Kind.AMOUNT], readings(answer)
+    numbers = [each for each in facts_of(answer) if each.kind is Kind.AMOUNT]
     fact = numbers[0] if len(numbers) == 1 and (numbers[0].is_money or not numbers[0].unit) else None
-    amount = whole.get(Mark.POINT) or whole.get(Mark.COMMA)
+    amount = amount_of(answer)
     if amount and (currency_of(amount.unit) or not amount.unit):
         return Amount(amount.value, fact.unit.upper() if fact and fact.unit else amount.unit)
     return Amount(fact.value, fact.unit.upper()) if fact else None
