@@ -4,7 +4,7 @@ import json
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 import psutil
@@ -24,8 +24,12 @@ OWN_SERVER = str(Path(__file__).parents[1] / "support" / "own_mcp_server.py")
 
 
 def programs(word):
-    running = (each for each in psutil.Process().children() if each.status() != psutil.STATUS_ZOMBIE)
-    return [each for each in running if word in " ".join(each.cmdline())]
+    found = []
+    for each in psutil.Process().children():
+        with suppress(psutil.NoSuchProcess):  # It may end while it is being looked at.
+            if each.status() != psutil.STATUS_ZOMBIE and word in " ".join(each.cmdline()):
+                found.append(each)
+    return found
 
 
 @pytest.fixture

@@ -130,6 +130,7 @@ def test_a_job_gives_way_to_a_question_and_can_be_cancelled(library, workspace, 
     [
         (["900", "1500", "300"], "quantity", "2,700"),
         (["$500", "($200)", "$100"], "quantity", "400 USD"),
+        (["$500", "($200) is due in May", "$100"], "quantity", "800 USD"),
         (["$500", "-$200", "$100"], "quantity", "400 USD"),
         (["4471", "4472", "4473"], "identifier", None),
     ],

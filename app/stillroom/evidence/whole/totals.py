@@ -26,7 +26,8 @@ _SORT_OF_NUMBER = Examples(
         ("What is the balance?", _QUANTITY),
     ],
 )
-_SIGNED = r"\( ?{0} ?\)|(?<![\w)%])[-−]{0}|{0}[-−](?!\w)"
+_SIGNED = r"\( ?{0} ?\)(?!,? [^\W\d])|(?<![\w)%])[-−]{0}|{0}[-−](?!\w)"
+"""Brackets after which the sentence goes on are an aside, and no minus."""
 
 
 def asks_for_a_quantity(question: str, model: ChatModel, stop: threading.Event) -> bool:
