@@ -114,7 +114,9 @@ def test_a_row_is_found_under_another_name(library):
     assert "Rows: Purchases of property" in model.argument_prompts[0]
 
 
-@pytest.mark.parametrize("formula", [do("none"), do("look_up", "€45 million")])
+@pytest.mark.parametrize(
+    "formula", [do("none"), do("look_up", "€45 million"), do("look_up", "Inventories | 2023", "Goodwill | 2023")]
+)
 def test_what_no_cell_answers_is_read_as_prose(library, formula):
     model = ScriptedModel("It was sold.", kinds=["calculation"], arguments=[formula])
     assert library.ask("What became of the Leeds plant?", model=model)[1].text.startswith("It was sold")

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
-from stillroom.core.calculation import Figure, Operation
+from stillroom.core.calculation import Figure, Operation, Term
 from stillroom.evidence.excerpts import Sentence, context_of, sentences_of
+from stillroom.evidence.figures.ranking import names_any_of
 from stillroom.solvers import quote
 from stillroom.solvers.candidates import Candidates, candidates_for
 from stillroom.solvers.doubts import with_doubts
@@ -46,7 +47,18 @@ def _choose(candidates: Candidates, question: Question, means: Means) -> Steps[C
         return None
     if formula.operation is Operation.LOOK_UP and not any(each.label for each in formula.figures):
         return None  # A figure in prose means little without its sentence, which is quoted like any other fact.
+    if _lists_unasked_rows(formula, question):
+        return None
     return Calculated(with_doubts(formula, candidates, question), _lines_of(formula.figures))
+
+
+def _lists_unasked_rows(formula: Term, question: Question) -> bool:
+    """A small model that finds no answer in a table lists its cells, even those of a table of contents."""
+    if formula.operation is not Operation.LOOK_UP or question.earlier:
+        return False
+    cells = formula.figures
+    are_named = (names_any_of(question.topic, f"{each.label} {each.column}") for each in cells)
+    return len({each.label for each in cells}) > 1 and not all(are_named)
 
 
 def _lines_of(figures: Sequence[Figure]) -> tuple[Sentence, ...]:
