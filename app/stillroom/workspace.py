@@ -36,6 +36,7 @@ from stillroom.builtin.research import research_tools
 from stillroom.builtin.scope import Scope
 from stillroom.builtin.script import script_tool
 from stillroom.builtin.services import service_tools
+from stillroom.builtin.tables import table_tool
 from stillroom.builtin.utility.tools import utility_tools
 from stillroom.builtin.web import web_tools
 from stillroom.builtin.web_requests import web_request_tools
@@ -226,7 +227,8 @@ class Workspace:
             *checking_tools(scope, self.finder, self.checker),
             *browsing_tools(scope),
             *catalog_tools(scope),
-            *reading_tools(scope, self.finder, self.checker, self.embedder, self._new_job),
+            *reading_tools(scope, self.finder, self.checker, self.embedder),
+            table_tool(scope, self.finder, self._new_job),
             *editing_tools(scope, self.intake),
             ocr_tool(scope, self._new_job),
             *web_tools(network, self.switches),

@@ -11,7 +11,7 @@ from tests.support.documents import LEASE
 from tests.support.scripted import ScriptedModel
 
 ORDERS = "Country,Total\nSpain,10\nPeru,2.5\nSpain,30\n"
-SPAIN = {"sql": "SELECT SUM(order_total) FROM data WHERE country LIKE '%spain%'"}
+SPAIN = {"operation": "sum", "of": "order_total", "where": ["country is Spain"]}
 TABLES = """CREATE TABLE people (name text); CREATE TABLE orders (country text, "Order total" numeric);
             INSERT INTO orders VALUES ('Spain', 10), ('Peru', 2.5), ('Spain', 30)"""
 
@@ -19,7 +19,7 @@ TABLES = """CREATE TABLE people (name text); CREATE TABLE orders (country text, 
 def test_the_library_the_model_and_a_script_hand_on_their_outputs(run, library):
     library.put("lease.md", LEASE)
     library.put("orders.csv", ORDERS)
-    model = ScriptedModel("It is 1,275.", arguments=[{"high": True}, {"sql": "SELECT SUM(total) FROM data"}])
+    model = ScriptedModel("It is 1,275.", arguments=[{"high": True}, {"operation": "sum", "of": "total", "where": []}])
     result = run(
         """
         inputs: [{name: topic}, {name: times, type: integer, default: 2}]

@@ -1,18 +1,17 @@
 """Questions about every row of a table."""
 
-import re
 import threading
 from types import SimpleNamespace
 
 import openpyxl
 import pytest
 
+from stillroom.chat.queries import queries_of
 from stillroom.core.errors import InvalidInput
 from stillroom.core.structure import Total
 from stillroom.evidence.tables.loading import load
 from stillroom.evidence.tables.service import TableService
 from stillroom.evidence.tables.unstored import TableReader, as_tables
-from stillroom.evidence.tables.writing import write_sql
 from stillroom.extract.job import Job
 from tests.support.reading import saved
 from tests.support.scripted import ScriptedModel
@@ -24,8 +23,8 @@ def loaded(name, data, question=""):
     stop, content = threading.Event(), data.encode() if isinstance(data, str) else data
     service, (*_, found) = TableService(stop), TableReader(stop).read(name, content, Job())
     in_this_process = SimpleNamespace(call=lambda method, *given, **_: getattr(service, method)(*given))
-    table = load(in_this_process, name, as_tables(*found), question, stop)
-    shape = SimpleNamespace(**vars(table.shape), name=table.name, others=table.others, kind=table.kind)
+    table = load(in_this_process, [as_tables(name, *found)], question, stop)
+    shape = SimpleNamespace(**vars(table.shape), name=table.names[0], others=table.others, kind=table.kind)
     return shape, lambda sql, seconds=5: service.query(sql, seconds)[0].rows
 
 
@@ -40,10 +39,11 @@ def loaded(name, data, question=""):
 def test_records_are_counted_by_code_and_the_query_is_shown(library, name, content, count):
     """Scenario 19."""
     library.put(name, content)
-    calls = [{"document": "the file", "question": "how many?"}, {"sql": "SELECT COUNT(*) FROM data"}]
+    calls = [{"document": "the file", "question": "how many?"}, {"operation": "count", "where": []}]
     _, answer = library.ask("how many?", model=ScriptedModel(plans=[["query_table"]], arguments=calls))
-    assert answer.text.startswith(f"The result is {count}. The query ran over all {count} ")
-    assert ("SELECT COUNT(*) FROM data" in answer.text, answer.table.rows) == (True, ((str(count),),))
+    assert answer.text.startswith(f"The count is **{count}**")
+    assert f"The query ran over all {count} " in answer.text
+    assert (queries_of(answer.tools)[0].sql, answer.table.rows) == ("SELECT COUNT(*) FROM data", ((str(count),),))
     assert str(answer.coverage) == "Searched 1 document; 1 read in full"
 
 
@@ -103,14 +103,3 @@ def test_a_query_can_only_read_that_table_and_not_for_long(sql, cause):
     with pytest.raises(InvalidInput, match=cause):
         query(sql, 0.1)
     assert query("SELECT count(*) FROM data") == (("159",),)
-
-
-def test_the_grammar_allows_no_condition_that_the_question_does_not_state():
-    question, patterns = "How many in A get over 1,100, such as P17?", []
-    model = SimpleNamespace(
-        fill=lambda _, schema, stop: patterns.append(schema["properties"]["sql"]["pattern"]) or '{"sql": ""}'
-    )
-    write_sql(model, question, loaded("a.csv", PEOPLE, question)[0].columns, None)
-    conditions = ["group_ = 'A' AND pay > 1100", "name = 'P17'", "pay > 2000", "name = 'P18'", "age > 1100"]
-    allowed = [bool(re.fullmatch(patterns[0], f"SELECT COUNT(*) FROM data WHERE {each}")) for each in conditions]
-    assert allowed == [True, True, False, False, False]

@@ -18,7 +18,7 @@ from stillroom.evidence.excerpts import Sentence, label_of, sentences_of
 from stillroom.evidence.figures.wording import as_table
 from stillroom.evidence.writer import Writer
 from stillroom.llm.model import ChatModel
-from stillroom.solvers.findings import Calculated, Excerpts, Finding, Missing
+from stillroom.solvers.findings import Calculated, Excerpts, Finding, Missing, Queried
 from stillroom.solvers.steps import Stage, Working
 from stillroom.tools.tool import ToolResult
 
@@ -41,6 +41,8 @@ def compose(finding: Finding, about: Composition, model: ChatModel, request: Req
     told = replace(_with_passages(about, finding.shown), written=finding.in_words(), outcome=outcome)
     if isinstance(finding, Calculated):
         told = replace(told, calculation=finding.calculation, table=as_table(finding.calculation))
+    if isinstance(finding, Queried):
+        told = replace(told, table=finding.table, documents=finding.documents)
     yield from tell(told)
     if outcome is Outcome.ANSWERED and request.setup.shapes_prose:
         yield Text("\n\n")

@@ -62,9 +62,8 @@ def question_of(request: Request, found: Retrieved, library: Library, model: Cha
             question, [each for each in mentions if each.by_name and {d.id for d in each.documents} <= {*chosen}]
         )
         is_among_chosen = narrowed.documents and not found.compared
-        return replace(
-            narrowed, documents=narrowed.documents if is_among_chosen else tuple(documents), is_confined=True
-        )
+        narrowed = replace(narrowed, is_confined=True, builds_on=_asked_before(request, found))
+        return narrowed if is_among_chosen else replace(narrowed, documents=tuple(documents))
     earlier = _earlier_documents(request, library)
     fitting = {document.id for each in mentions for document in each.documents}
     mentions = [_narrowed(each, earlier) for each in mentions]
@@ -80,6 +79,7 @@ def question_of(request: Request, found: Retrieved, library: Library, model: Cha
         ids = {each.id for each in earlier}
         own = tuple(each for each in found.passages if each.document_id in ids)
         elsewhere = next((each.document for each in found.first[:1] if each.document_id not in ids), "")
+        question = replace(question, builds_on=_asked_before(request, found))
         return replace(question, documents=tuple(earlier), found=own, likelier_document=elsewhere)
     return replace(question, earlier=())
 
@@ -115,8 +115,11 @@ def _are_borne_out(mentions: Sequence[Mention], first: Sequence[Passage], earlie
 
 def _is_all_that_tells(mention: Mention, typed: str, first: Sequence[Passage]) -> bool:
     """If the question has a further proper name, or is best answered elsewhere, a search may settle it."""
-    is_best_there = all(passage.document_id in {each.id for each in mention.documents} for passage in first[:1])
-    is_a_name = mention.by_name and (mention.is_proper or len(mention.spans) > 1)  # One ordinary word is a topic.
+    fitting = {each.id for each in mention.documents}
+    is_best_there = all(passage.document_id in fitting for passage in first[:1])
+    as_good = {each.document_id for each in first if each.relevance >= _AS_GOOD * first[0].relevance}
+    # One word is a topic, unless it has a capital and several of those documents would answer.
+    is_a_name = mention.by_name and (len(mention.spans) > 1 or (mention.is_proper and len(as_good & fitting) > 1))
     return is_a_name and is_best_there and set(proper_spans(typed)) <= set(mention.spans)
 
 
@@ -144,6 +147,11 @@ def _stays_with(
     if odds is not None and max(odds, 1 - odds) >= _SURE:
         return odds >= _SURE
     return best < _PLAINLY_ANSWERED or library.likeness(earlier[0].id, found.first[0].document_id) >= _OF_A_KIND
+
+
+def _asked_before(request: Request, found: Retrieved) -> str:
+    """Nothing, if the question is plainly answered by itself."""
+    return " ".join(each.question for each in request.history[-2:]) if len(found.wordings) > 1 else ""
 
 
 def _worked(request: Request) -> tuple[Worked, ...]:

@@ -20,11 +20,13 @@ from stillroom.encoders.embedder import Embedders
 from stillroom.encoders.profile import EmbedderChoice
 from stillroom.evidence.checking.checker import Checker
 from stillroom.llm.model import Loaded
-from stillroom.solvers.findings import Missing
+from stillroom.solvers.findings import Finding, Missing
+from stillroom.solvers.kinds import ATTEMPTS
 from stillroom.solvers.library import SEARCH, Library
 from stillroom.solvers.means import Budget, Means, SearchMeans
+from stillroom.solvers.question import Question
 from stillroom.solvers.reading import read_for
-from stillroom.solvers.steps import Stage
+from stillroom.solvers.steps import Stage, Steps
 
 
 @dataclass(frozen=True)
@@ -52,16 +54,13 @@ class Questions:
             yield from quote_passages(reading.best, about)
             return
         yield from load(model, request)
-        yield Stage("Understanding")
-        kind = kind_of(question, model, stop)
         means = Means(
             **vars(self.search_means(request, library, model.load(stop))),
             model=model,
             prompt=lambda shown, asked: asking_messages(model, request, shown, asked),
             entailment=self.checker.reader(),
         )
-        finding = yield from kind.solve(question, means)
-        yield from compose(finding, about, model, request)
+        yield from compose((yield from _solve(question, means)), about, model, request)
 
     def search_means(self, request: Request, library: Library, model: Loaded) -> SearchMeans:
         def embedder_for(passages: Sequence[Passage]) -> Embedder:
@@ -73,3 +72,11 @@ class Questions:
 
         budget = Budget(model, request.options.token_budget, request.looks_further)
         return SearchMeans(library, embedder_for, budget, request.caller.stop)
+
+
+def _solve(question: Question, means: Means) -> Steps[Finding]:
+    for attempt in ATTEMPTS if means.model.uses_tools else ():
+        if finding := (yield from attempt(question, means)):
+            return finding
+    yield Stage("Understanding")
+    return (yield from kind_of(question, means.model, means.stop).solve(question, means))

@@ -7,13 +7,13 @@ from stillroom.agent.request import Request
 from stillroom.agent.retrieval import Retrieved
 from stillroom.agent.understanding import kind_of, states_no_claim
 from stillroom.builtin.checking import CITE_CHECK
-from stillroom.builtin.reading import FOR_EACH, QUERY_TABLE
-from stillroom.extract.formats import SHEETS, format_named
+from stillroom.builtin.reading import FOR_EACH
 from stillroom.llm.model import ChatModel
 from stillroom.solvers import draft
 from stillroom.solvers.kinds import GENERAL
-from stillroom.solvers.library import SEARCH, Library
+from stillroom.solvers.library import QUERY_TABLE, SEARCH, Library
 from stillroom.solvers.question import Question
+from stillroom.solvers.sheet import sheets_of
 
 _DONE_BETTER_BY_A_SOLVER = {SEARCH, "fetch_catalog_document", "search_local_files", "calculator"}
 
@@ -32,7 +32,11 @@ def is_a_question(
     if not set(planned) <= {*_DONE_BETTER_BY_A_SOLVER, FOR_EACH, QUERY_TABLE}:
         return False
     question = question_of(request, found, library, None)
-    if isinstance(question, Unclear) or not question.documents or not (planned or question.earlier):
+    if isinstance(question, Unclear):
+        return False
+    if sheets_of(question) and (QUERY_TABLE in planned or (question.documents and FOR_EACH in planned)):
+        return True
+    if not question.documents or not (planned or question.earlier):
         return False
     if FOR_EACH in planned and len(question.documents) > 1:
         return False
@@ -43,5 +47,4 @@ def is_a_question(
 
 def _is_about_a_report(question: Question) -> bool:
     """Its tables are small and labelled, unlike the records of a sheet."""
-    is_a_sheet = any(format_named(each.name) in SHEETS for each in question.documents)
-    return not is_a_sheet and bool(question.earlier or any(each.rows for each in question.found))
+    return bool(question.earlier or any(each.rows for each in question.found))

@@ -1,44 +1,32 @@
-"""Tools that read all of something: one document, each of many, or every row of a table."""
+"""Tools that read all of something: one document, or each of many."""
 
-from collections.abc import Callable
-from contextlib import closing
 from functools import partial
 from typing import Any
 
 from stillroom.builtin.scope import DOCUMENT, SOURCE, Scope, readable
 from stillroom.core.citation import CitedText, Passage
 from stillroom.core.errors import NotFound
-from stillroom.core.table import ROWS_SHOWN
 from stillroom.core.text import as_markdown, counted, shorten, time_in_words
 from stillroom.encoders.base import Embedder
 from stillroom.evidence.checking.checker import Checker
 from stillroom.evidence.finder import Finder
-from stillroom.evidence.tables.account import about_the_query
-from stillroom.evidence.tables.loading import Tables, load
-from stillroom.evidence.tables.service import TIME_LIMIT_SECONDS
-from stillroom.evidence.tables.unstored import read_tables
-from stillroom.evidence.tables.writing import is_sql, write_sql
 from stillroom.evidence.whole.each_document import Survey, as_table, as_text, sum_up
 from stillroom.evidence.whole.summary import TASKS, Reading
 from stillroom.evidence.whole.totals import asks_for_a_quantity
 from stillroom.evidence.whole.work import Work
-from stillroom.extract.job import Job
 from stillroom.knowledge.filters import Filters
-from stillroom.knowledge.records import READER, Document
+from stillroom.knowledge.records import Document
 from stillroom.knowledge.search.options import SearchOptions
 from stillroom.tools.arguments import parameters, text
 from stillroom.tools.tool import Caller, Effect, Output, Step, Tool
-from stillroom.workers.worker import Worker
 
-QUERY_TABLE, FOR_EACH = "query_table", "for_each_document"
+FOR_EACH = "for_each_document"
 LONG_SECONDS = 30
 """A reading that takes longer goes on in the background, where there is one."""
 _PASSAGES = 4
 
 
-def reading_tools(
-    scope: Scope, finder: Finder, checker: Checker, embedder: Embedder, new_job: Callable[[], Job]
-) -> list[Tool]:
+def reading_tools(scope: Scope, finder: Finder, checker: Checker, embedder: Embedder) -> list[Tool]:
     def summarise_document(caller: Caller, arguments: dict[str, Any]) -> Step:
         document = readable(scope.document(caller, arguments["document"], or_the_only=True))
 
@@ -89,56 +77,6 @@ def reading_tools(
 
         return Step(f"ask each document “{shorten(request, 80)}”", run)
 
-    def tables_of(caller: Caller, document: Document) -> Tables:
-        documents, contents, given = scope.documents, scope.contents, (caller.principal, document.id)
-        if document.due_for_reread:
-            contents.hurry(caller.principal, {document.id: document.source_id})
-        if document.reader < READER:
-            job = new_job()
-            job.password, job.scans, job.thorough = documents.password(*given), documents.scans(*given), False
-            return read_tables(document.name, documents.original(*given), job, caller.stop)
-        rows = partial(contents.rows_as_stored, *given)
-        return Tables(contents.tables(*given), rows, partial(documents.text, *given), partial(contents.outline, *given))
-
-    def query_table(caller: Caller, arguments: dict[str, Any]) -> Step:
-        document = readable(scope.document(caller, arguments["document"], or_the_only=True))
-        question = arguments["question"]
-
-        def run() -> Output:
-            with closing(Worker("The table's query", "stillroom.evidence.tables.service:TableService")) as service:
-                loaded = load(service, document.name, tables_of(caller, document), question, caller.stop)
-                shape = loaded.shape
-                sql = (
-                    question
-                    if is_sql(question)
-                    else write_sql(finder.model(caller), question, shape.columns, caller.stop)
-                )
-                table, cut = service.call(
-                    "query", sql, TIME_LIMIT_SECONDS, stop=caller.stop, patience=2 * TIME_LIMIT_SECONDS
-                )
-            single = len(table.rows) == len(table.columns) == 1
-            found = (
-                f"The result is {table.rows[0][0] or 'empty'}"
-                if single
-                else f"The result has {'more than ' * cut}{counted(len(table.rows), 'row')}"
-            )
-            summary = f"{shorten(found, 200)}. {about_the_query(document.name, loaded, sql)}"
-            fence, rest = "`" * max(3, sql.count("`") + 1), f"\n\nThe export has all {len(table.rows):,} rows."
-            shown = f"{as_markdown(summary)}\n\n{fence}sql\n{sql}\n{fence}\n\n{table.as_markdown()}"
-            written = CitedText(shown + rest * (len(table.rows) > ROWS_SHOWN))
-            result = {
-                "document": document.name,
-                "sql": sql,
-                "rows_read": shape.rows,
-                "columns": table.columns,
-                "rows": table.rows,
-            }
-            return _whole(
-                summary, result, written, document.id, read_in_full=(document.id,) * (not loaded.others), table=table
-            )
-
-        return Step(f"query the table in {document.name}", run)
-
     reads, asked = frozenset({Effect.NONE}), {"maxLength": 2000}
     task = {"type": "string", "enum": list(TASKS), "description": "What is wanted"}
     each = {"question": text("What to look up in one single document, as a short question") | asked}
@@ -167,14 +105,6 @@ def reading_tools(
             for_each_document,
             is_slow=True,
             narrowed=with_named_source,
-        ),
-        Tool(
-            QUERY_TABLE,
-            "Count, sum, filter or rank the rows of a spreadsheet, CSV file or list of records",
-            parameters({"document": DOCUMENT, "question": text("The user's question, word for word") | asked}),
-            reads,
-            query_table,
-            hints=scope.recent_hints,
         ),
     ]
 

@@ -37,6 +37,7 @@ def as_record(question: str, chat: str | None, answer: "Answer") -> dict[str, An
         ],
         "coverage": asdict(answer.coverage) | {"line": str(answer.coverage)} if answer.coverage else None,
         "table": asdict(answer.table) if answer.table else None,
+        "sql": [call.result["sql"] for call in answer.tools if call.result.get("sql")],
         "calculation": _term(answer.calculation.formula) if answer.calculation else None,
         "attachments": [{"type": p.type, "name": p.text, "url": p.url, "base64": p.base64} for p in answer.attachments],
         "model": answer.model,

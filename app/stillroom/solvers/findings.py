@@ -7,6 +7,7 @@ from typing import Protocol
 from stillroom.core.calculation import Calculation
 from stillroom.core.citation import CitedText
 from stillroom.core.naming import DocumentName
+from stillroom.core.table import Table
 from stillroom.core.text import as_markdown, counted
 from stillroom.evidence.excerpts import Sentence
 from stillroom.evidence.figures.wording import told
@@ -61,6 +62,19 @@ class Calculated:
 
     def in_words(self) -> CitedText:
         return told(self.calculation)
+
+
+@dataclass(frozen=True)
+class Queried:
+    """The result of a query over all rows of some sheets."""
+
+    written: CitedText
+    table: Table
+    documents: tuple[DocumentName, ...]
+    shown: tuple[Sentence, ...]
+
+    def in_words(self) -> CitedText:
+        return self.written
 
 
 @dataclass(frozen=True)

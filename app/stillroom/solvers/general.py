@@ -21,6 +21,7 @@ KIND = Kind(
         "Write a file rota.txt in Staff, saying that Monday is covered": "saving",
         "Print the full text of rules.md": "showing",
         "Thanks, that helps": "remark",
+        "Set up a new collection for the tenders": "creating",
         "Keep a note that the gate code has changed": "saving",
     },
     solve,

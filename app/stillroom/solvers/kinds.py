@@ -1,6 +1,6 @@
 """The kinds of question. A new one is a file with its `KIND`, and a line here."""
 
-from stillroom.solvers import draft, figure, general, page, quote, sections, several, yes_no
+from stillroom.solvers import draft, figure, general, page, quote, sections, several, sheet, yes_no
 
 KINDS = (
     quote.KIND,
@@ -12,5 +12,7 @@ KINDS = (
     draft.KIND,
     page.KIND,
 )
+ATTEMPTS = (sheet.attempt,)
+"""Tried before the kind is asked for, since the documents' own form decides. Each gives None if it does not apply."""
 GENERAL = general.KIND
 """For a request that fits no other, and for a model that cannot be trusted to tell them apart."""

@@ -16,8 +16,11 @@ from stillroom.tools.toolbox import Toolbox
 
 SEARCH = "search_knowledge"
 FIND_DOCUMENTS, SEARCH_DOCUMENT, READ_CLAUSES = "find_documents", "search_document", "read_clauses"
-FIND_ROWS = "find_rows"
+FIND_ROWS, QUERY_TABLE = "find_rows", "query_table"
+MOST_SHEETS = 200
+"""Of files that are queried as one."""
 SEARCHES = (SEARCH, SEARCH_DOCUMENT)
+_LONGEST_QUERY = 2000
 
 
 @dataclass(frozen=True)
@@ -110,6 +113,18 @@ class Library:
         at = {each.place: each for each in lines if each.start >= each.passage.lead}
         rows = (_as_row(row, at[row["start"]]) for row in found.result["rows"] if row["start"] in at)
         return [row for row in rows if row.figures]
+
+    def query(self, documents: Sequence[DocumentName], question: str, earlier: str) -> Steps[ToolResult]:
+        """Its result has nothing written if no query answers the question."""
+        first, *others = (each.id for each in documents)
+        arguments = {"document": first, "question": question[:_LONGEST_QUERY], "mayDecline": True}
+        arguments |= {name: each for name, each in (("alsoIn", others), ("earlier", earlier[-_LONGEST_QUERY:])) if each}
+        return _succeeded((yield from call_in_view(self._toolbox, self._caller, QUERY_TABLE, arguments)))
+
+    def may_use(self, name: str) -> bool:
+        return any(
+            each.name == name and self._caller.may_use(each) for each in self._toolbox.offered(self._caller.principal)
+        )
 
     def _clauses(self, document_id: str, wanted: dict[str, Any]) -> list[Clause]:
         found = self._look_up(READ_CLAUSES, {"documentId": document_id, **wanted})

@@ -41,5 +41,7 @@ class Question:
     """For a follow-up, the name of another one that a search of the whole library puts first."""
     page: OpenPage | None = None
     """The one that is open, or else the one that was cited last."""
+    builds_on: str = ""
+    """For a follow-up that names no document, the questions just before it."""
     earlier: tuple[Worked, ...] = ()
     """The chat's last answers that were figures, if the question may build on them."""

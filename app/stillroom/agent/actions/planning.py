@@ -27,7 +27,7 @@ from stillroom.tools.tool import Tool
 
 NOTHING = "none"
 _NEAREST = 4
-_PLAIN_QUESTION = 0.6
+_PLAIN_QUESTION = 2 / 3
 """The likelihood of a search alone that is enough."""
 _ALIKE = 0.65
 _HANDICAP = 0.1

@@ -9,6 +9,7 @@ from markdown_it import MarkdownIt
 
 from stillroom.agent.events import Answer
 from stillroom.chat.conversations import Conversation, Turn
+from stillroom.chat.queries import queries_of
 from stillroom.core.text import as_markdown, bullets
 
 
@@ -47,6 +48,7 @@ def _how_it_was_made(turn: Turn) -> str:
         f"Asked: {asked}",
         f"Model: {answer.model or 'none'}",
         *(f"Tool: {c.tool_name} {json.dumps(c.arguments, ensure_ascii=False)[:400]}, {c.status}" for c in answer.tools),
+        *(f"SQL: {query.sql}" for query in queries_of(answer.tools)),
         *(f"SHA-256 of {name}: {hash}" for hash, name in files.items()),
     ]
     return f"### How this answer was made\n\n{bullets(lines)}"

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication, QSizePolicy, QWidget
 from stillroom.agent.events import Answer, Outcome
 from stillroom.builtin.checking import COMPARE
 from stillroom.chat.export.markdown import answer_markdown
+from stillroom.chat.queries import queries_of
 from stillroom.core.calculation import Figure
 from stillroom.core.citation import Citation, CitedText, Passage
 from stillroom.core.text import counted, shorten
@@ -17,6 +18,7 @@ from stillroom.desktop.chat.approval_card import ApprovalCard
 from stillroom.desktop.chat.chart import Chart, points_of
 from stillroom.desktop.chat.fold import TextFold
 from stillroom.desktop.chat.inputs import Inputs
+from stillroom.desktop.chat.query import query_folds
 from stillroom.desktop.chat.thumbnails import thumbnails
 from stillroom.desktop.chat.tool_panel import ToolPanel
 from stillroom.desktop.controls import Part, button, column, discard, frame, icon_button, label, row, show_text, tooltip
@@ -205,7 +207,7 @@ class TurnView(QWidget):
             folds.append(Inputs(answer.calculation, self.swap_wanted.emit))
         if answer.table and (points := points_of(answer.table)):
             folds.append(Chart(answer.table, points))
-        return folds
+        return [*folds, *(fold for query in queries_of(answer.tools) for fold in query_folds(query))]
 
     def _extras(self, answer: Answer) -> list[QWidget]:
         compared = [call.documents for call in answer.tools if call.tool_name == COMPARE and call.documents]

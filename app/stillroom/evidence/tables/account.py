@@ -8,9 +8,13 @@ _LONGEST_LIST = 200
 
 
 def about_the_query(document: str, table: Loaded, sql: str) -> str:
+    """`document` is empty if there are several, which the sheets' names then have in them."""
     shape = table.shape
-    place = f"“{table.name}” in {document}" if table.name and table.others else document
+    names = shorten(", ".join(f"“{each}”" for each in table.names if each), _LONGEST_LIST)
+    place = " in ".join(filter(None, (names, document)))
     facts = [f"The query ran over all {counted(shape.rows, table.kind)} of {place}."]
+    if table.units:
+        facts.append(f"It states its amounts {shorten(table.units, _LONGEST_LIST)}.")
     if shape.hidden_rows:
         facts.append(f"The sheet's {counted(shape.hidden_rows, 'hidden row')} counted too, as in Excel's own sums.")
     if shape.notes:

@@ -3,12 +3,14 @@
 import threading
 from collections.abc import Callable, Mapping, Sequence
 
-from stillroom.core.errors import NotFound
+from stillroom.core.errors import InvalidInput, NotFound
 from stillroom.core.table import Table
 from stillroom.core.text import fold, shorten
-from stillroom.evidence.tables.columns import for_sql
+from stillroom.evidence.tables.columns import Sheet, for_sql
 from stillroom.evidence.tables.records import as_stored
-from stillroom.evidence.tables.writing import write_sql
+from stillroom.evidence.tables.sql import as_sql
+from stillroom.evidence.tables.ties import ties_of
+from stillroom.evidence.tables.writing import NO_PLAN, Asked, write_plan
 from stillroom.knowledge.terms import stems
 from stillroom.llm.model import ChatModel
 
@@ -42,11 +44,13 @@ def sql_for(
     stop: threading.Event,
 ) -> str:
     """`as_text` makes a column one that can be compared with text."""
-    columns = for_sql(*as_stored(sample.columns, sample.rows), question)[0].columns[: len(sample.columns)]
+    shape, cells = for_sql([Sheet("", *as_stored(sample.columns, sample.rows))])
+    columns = shape.columns[: len(sample.columns)]
+    ties = ties_of(question, columns, cells.values, is_sample=True)
+    if not (plan := write_plan(model, Asked(question, has_order=False), columns, ties, stop)):
+        raise InvalidInput(NO_PLAN)
     chosen = (
         f"{quoted(real) if column.kind == 'number' else as_text(quoted(real))} AS {column.name}"
         for real, column in zip(sample.columns, columns, strict=True)
     )
-    return (
-        f"WITH data AS (SELECT {', '.join(chosen)} FROM {quoted(*table)})\n{write_sql(model, question, columns, stop)}"
-    )
+    return f"WITH data AS (SELECT {', '.join(chosen)} FROM {quoted(*table)})\n{as_sql(plan, is_portable=True)}"

@@ -5,8 +5,9 @@ import gc
 import re
 import threading
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -15,9 +16,10 @@ import apsw.ext
 
 from stillroom.core.errors import InvalidInput
 from stillroom.core.structure import TableOutline
-from stillroom.core.table import Table
+from stillroom.core.table import ROWS_SHOWN, Table
 from stillroom.core.text import printable, shorten
-from stillroom.evidence.tables.columns import Column, Shape, Values, for_sql, plain_spelling
+from stillroom.evidence.tables.columns import Cells, Column, Shape, Sheet, for_sql, plain_spelling
+from stillroom.evidence.tables.ties import Ties, has_words, ties_of
 from stillroom.knowledge.structure import rows_from
 
 TIME_LIMIT_SECONDS = 10.0
@@ -26,6 +28,16 @@ _MOST_UNITS = 40
 _ADDING = "sum|avg|total"
 _MEMORY_BYTES, _CELL_BYTES = 1 << 30, 100_000
 _ALLOWED = {apsw.SQLITE_SELECT, apsw.SQLITE_FUNCTION, apsw.SQLITE_RECURSIVE}
+
+
+@dataclass(frozen=True)
+class Matching:
+    """The rows that a condition holds for."""
+
+    count: int
+    first: Table
+    """The first of them, as they are displayed."""
+    places: list[tuple[int, int]]
 
 
 class _Querying:
@@ -37,11 +49,8 @@ class _Querying:
 
     def query(self, sql: str, seconds: float, values: Mapping[str, Any] | None = None) -> tuple[Table, bool]:
         """With whether there were more rows than the limit."""
-        database, deadline = self._database, time.monotonic() + seconds
-        apsw.hard_heap_limit(_MEMORY_BYTES)
-        database.limit(apsw.SQLITE_LIMIT_LENGTH, _CELL_BYTES)
-        database.authorizer = _authorise
-        database.set_progress_handler(lambda: time.monotonic() > deadline or self._cancelled.is_set(), 1000)
+        database = self._database
+        self._limit(seconds)
         try:
             if (details := apsw.ext.query_info(database, sql, values)).query_remaining:
                 raise InvalidInput("Give one statement.")
@@ -54,6 +63,13 @@ class _Querying:
             raise InvalidInput(f"The query failed: {error}.") from None
         return as_table([name for name, _ in details.description], rows)
 
+    def _limit(self, seconds: float) -> None:
+        database, deadline = self._database, time.monotonic() + seconds
+        apsw.hard_heap_limit(_MEMORY_BYTES)
+        database.limit(apsw.SQLITE_LIMIT_LENGTH, _CELL_BYTES)
+        database.authorizer = _authorise
+        database.set_progress_handler(lambda: time.monotonic() > deadline or self._cancelled.is_set(), 1000)
+
 
 class TableService(_Querying):
     """The table is alone in a database in memory."""
@@ -63,19 +79,38 @@ class TableService(_Querying):
     def __init__(self, cancelled: threading.Event) -> None:
         super().__init__(cancelled, apsw.Connection(":memory:"))
         self._columns: list[Column] = []
-        self._values: dict[str, Values] = {}
+        self._cells = Cells({}, {}, [])
         self._filled: set[str] = set()
 
-    def load(self, table: TableOutline, runs: Sequence[str], question: str) -> Shape:
-        """`runs` are its rows as they are stored."""
+    def load(self, sheets: Sequence[tuple[str, TableOutline, Sequence[str]]]) -> Shape:
+        """Each comes with its name, and its rows as they are stored."""
         gc.disable()  # It would go through the growing lists again and again.
-        shape, values = for_sql(table, list(map(rows_from, runs)), question)
+        shape, self._cells = for_sql([Sheet(name, table, list(map(rows_from, runs))) for name, table, runs in sheets])
         self._columns = columns = shape.columns
         kinds = (f'"{each.name}" {_declared(each)}' for each in columns)
         self._database.create_collation("spelling", _by_spelling)
         self._database.execute(f"CREATE TABLE data ({', '.join(kinds)})")
-        self._values = dict(zip((column.name for column in columns), values, strict=True))
+        self._database.create_scalar_function("has_words", has_words, 2, deterministic=True)
         return shape
+
+    def ties(self, question: str) -> Ties:
+        return ties_of(question, self._columns, self._cells.values)
+
+    def matching(self, where: str, seconds: float) -> Matching:
+        sql = f"SELECT rowid FROM data WHERE {where or 'true'}"
+        self._fill_for(sql)
+        units_in = next((each.units_in for each in _calculated_with(sql, self._columns) if each.units_in), None)
+        rows: list[int] = []
+        for _ in self._each_unit(units_in, "rowid AS rowid, *") if units_in else [""]:
+            self._limit(seconds)
+            try:
+                rows += (row - 1 for (row,) in self._database.execute(sql))
+            except apsw.InterruptError:
+                raise InvalidInput(f"The query did not finish within {seconds:g} seconds.") from None
+        first, texts = sorted(rows)[:ROWS_SHOWN], [self._cells.texts[each.name] for each in self._columns]
+        cells = tuple(tuple(each[row] for each in texts) for row in first)
+        titles = tuple(each.title for each in self._columns)
+        return Matching(len(rows), Table(titles, cells), [self._cells.places[row] for row in first])
 
     def query(self, sql: str, seconds: float, values: Mapping[str, Any] | None = None) -> tuple[Table, bool]:
         """It refuses what would be silently wrong, and keeps amounts in different currencies or units apart."""
@@ -107,37 +142,41 @@ class TableService(_Querying):
         names = ", ".join(f'"{name}"' for name in wanted)
         with self._database as database:
             database.execute("DELETE FROM data")
-            rows = zip(*(self._values[name] for name in wanted), strict=True)
+            rows = zip(*(self._cells.values[name] for name in wanted), strict=True)
             database.executemany(f"INSERT INTO data ({names}) VALUES ({', '.join('?' * len(wanted))})", rows)
 
     def _for_each_unit(
         self, sql: str, seconds: float, values: Mapping[str, Any] | None, units_in: str
     ) -> tuple[Table, bool] | None:
         """None if the query has found only one of them."""
-        database, results = self._database, {}
+        results, deadline = {}, time.monotonic() + seconds
+        for unit in self._each_unit(units_in, "*"):
+            table, cut = super().query(sql, deadline - time.monotonic(), values)
+            if rows := [row for row in table.rows if any(row)]:
+                results[unit] = rows, cut
+        if len(results) < 2:
+            return None
+        start = int(units_in in table.columns)  # The query may name the unit itself.
+        with_units = tuple((unit, *row)[start:] for unit, (rows, _) in results.items() for row in rows)
+        return Table((units_in, *table.columns)[start:], with_units), any(cut for _, cut in results.values())
+
+    def _each_unit(self, units_in: str, selected: str) -> Iterator[str]:
+        """While each is yielded, `data` has only the rows that are in it."""
+        database = self._database
         units = database.execute(f'SELECT DISTINCT "{units_in}" FROM data LIMIT {_MOST_UNITS + 1}').fetchall()
         if len(units) > _MOST_UNITS:
             raise InvalidInput(
                 f"Its amounts are in more than {_MOST_UNITS} different units, and cannot be added or compared."
             )
         for (unit,) in units:
-            database.authorizer = None
-            database.execute(
-                f'CREATE TEMP VIEW data AS SELECT * FROM main.data WHERE "{units_in}" IS {apsw.format_sql_value(unit)}'
-            )
+            database.authorizer, own = None, f'"{units_in}" IS {apsw.format_sql_value(unit)}'
+            database.execute(f"CREATE TEMP VIEW data AS SELECT {selected} FROM main.data WHERE {own}")
             try:
-                table, cut = super().query(sql, seconds / len(units), values)
+                yield str(unit or "not stated")
             finally:
                 database.authorizer = None
                 database.set_progress_handler(None)
                 database.execute("DROP VIEW temp.data")
-            if rows := [row for row in table.rows if any(row)]:
-                results[str(unit or "not stated")] = rows, cut
-        if len(results) < 2:
-            return None
-        start = int(units_in in table.columns)  # The query may name the unit itself.
-        with_units = tuple((unit, *row)[start:] for unit, (rows, _) in results.items() for row in rows)
-        return Table((units_in, *table.columns)[start:], with_units), any(cut for _, cut in results.values())
 
 
 class FileService(_Querying):

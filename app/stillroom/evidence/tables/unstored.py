@@ -17,11 +17,12 @@ from stillroom.workers.worker import Worker
 def read_tables(name: str, data: bytes, job: Job, stop: threading.Event) -> Tables:
     with closing(Worker("The table's reader", f"{__name__}:TableReader")) as reader:
         *_, found = reader.stream("read", name, data, job, stop=stop, patience=PATIENCE_SECONDS)
-    return as_tables(*found)
+    return as_tables(name, *found)
 
 
-def as_tables(text: str, sections: list[Section], records: list[Record]) -> Tables:
+def as_tables(name: str, text: str, sections: list[Section], records: list[Record]) -> Tables:
     return Tables(
+        name,
         [table_from(each.data) for each in records if each.kind is Part.TABLE],
         lambda table: [each.data for each in records if each.kind is Part.ROWS and each.number == table.number],
         lambda: text,
