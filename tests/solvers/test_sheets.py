@@ -18,6 +18,7 @@ from stillroom.evidence.tables.columns import Sheet, for_sql
 from stillroom.evidence.tables.records import as_stored
 from stillroom.evidence.tables.ties import has_words, ties_of
 from stillroom.evidence.tables.writing import Asked, write_plan
+from stillroom.llm.model import Decision
 from tests.support.reading import saved
 from tests.support.reports import do
 from tests.support.scripted import ScriptedModel
@@ -199,7 +200,9 @@ def table_of(titles, rows):
 def test_the_grammar_allows_no_condition_that_the_question_does_not_state(host):
     columns, cells = table_of(["Name", "Group", "Pay"], [[f"P{n}", "AB"[n % 2], f"1,{n:03}"] for n in range(159)])
     question, schemas = "How many in A get over 1,100, such as P17?", []
-    model = SimpleNamespace(host=host, fill=lambda _, schema, stop: schemas.append(schema) or json.dumps(plan("count")))
+    model = SimpleNamespace(
+        host=host, decide=lambda _, schema, stop: schemas.append(schema) or Decision(json.dumps(plan("count")))
+    )
     write_plan(model, Asked(question), columns, ties_of(question, columns, cells), threading.Event())
     conditions = ["group_ is A", "pay > 1100", "name is P17", "pay > 2000", "name is P18", "name has get", "age > 1100"]
     allowed = [jsonschema.Draft202012Validator(schemas[0]).is_valid(plan("count", each)) for each in conditions]

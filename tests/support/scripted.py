@@ -4,7 +4,7 @@ import json
 import re
 
 from stillroom.core.errors import Cancelled
-from stillroom.llm.model import Loaded
+from stillroom.llm.model import Decision, Loaded
 
 WAIT_FOR_STOP = object()
 
@@ -18,6 +18,7 @@ class ScriptedModel:
     sees = False
     reading_speed = 0
     sure_of = ()
+    odds_of_decisions = None
 
     def __init__(self, *replies, plans=None, arguments=(), kinds=(), odds=(), context=4096):
         self.uses_tools = plans is not None or bool(kinds)
@@ -63,6 +64,9 @@ class ScriptedModel:
         self.argument_prompts.append(messages[-1].content)
         arguments = self.arguments.pop(0)
         return json.dumps(arguments() if callable(arguments) else arguments)
+
+    def decide(self, messages, schema, stop):
+        return Decision(self.fill(messages, schema, stop), self.odds_of_decisions)
 
     def reply(self, messages, sampling, stop):
         self.prompts.append(messages)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from stillroom.core.errors import Cancelled, StillroomError
-from stillroom.llm.model import Choice, Loaded, Message, Piece, Randomness, Sampling
+from stillroom.llm.model import Choice, Decision, Loaded, Message, Piece, Randomness, Sampling
 from stillroom.llm.options import ModelOptions
 from stillroom.storage.cache import Cache
 from stillroom.workers.worker import Worker, WorkerDied
@@ -74,6 +74,10 @@ class LocalModel:
 
     def fill(self, messages: Sequence[Message], schema: dict[str, Any], stop: threading.Event) -> str:
         return str(self._call("fill", stop, messages, schema))
+
+    def decide(self, messages: Sequence[Message], schema: dict[str, Any], stop: threading.Event) -> Decision:
+        decision: Decision = self._call("decide", stop, messages, schema)
+        return decision
 
     def likelihoods(self, messages: Sequence[Message], texts: Sequence[str], stop: threading.Event) -> list[float]:
         return list(self._call("likelihoods", stop, messages, texts))

@@ -82,6 +82,13 @@ class Choice:
     """What the options are."""
 
 
+@dataclass(frozen=True)
+class Decision:
+    json: str
+    odds: float | None = None
+    """That the model would write just this, of all that the schema allows. None if it cannot tell."""
+
+
 Piece = str | Thought | Ending
 
 
@@ -123,6 +130,9 @@ class ChatModel(Protocol):
 
     def fill(self, messages: Sequence[Message], schema: dict[str, Any], stop: threading.Event) -> str:
         """Write JSON that fits `schema`."""
+
+    def decide(self, messages: Sequence[Message], schema: dict[str, Any], stop: threading.Event) -> Decision:
+        """The same, for a schema that leaves only choices."""
 
     def likelihoods(self, messages: Sequence[Message], texts: Sequence[str], stop: threading.Event) -> list[float]:
         """How likely the model is to write each text next. A text takes one step, however many tokens it has."""

@@ -13,7 +13,7 @@ from stillroom.core.errors import InvalidInput
 from stillroom.core.remote import REMOTE
 from stillroom.core.text import printable
 from stillroom.llm.dialect import Dialect
-from stillroom.llm.model import THINKING, Choice, Ending, Loaded, Message, Piece, Sampling, Thought
+from stillroom.llm.model import THINKING, Choice, Decision, Ending, Loaded, Message, Piece, Sampling, Thought
 from stillroom.llm.thoughts import ThoughtSplitter
 from stillroom.network.api import at, list_at, text_at
 from stillroom.network.gate import NetworkError
@@ -93,6 +93,9 @@ class RemoteModel:
         written = self._json_from(self._complete(messages, sampling, stop, tools=tools, tool_choice="required"), schema)
         self._takes_schemas = False
         return written
+
+    def decide(self, messages: Sequence[Message], schema: dict[str, Any], stop: threading.Event) -> Decision:
+        return Decision(self.fill(messages, schema, stop))
 
     def likelihoods(self, messages: Sequence[Message], texts: Sequence[str], stop: threading.Event) -> list[float]:
         """Of the first token alone."""

@@ -43,10 +43,8 @@ def sampler(context: Context, randomness: Randomness, *, seed: int | None = None
 
 def likeliest_by_text(logits: NDArray[np.float32], piece: Callable[[int], bytes]) -> int:
     """Byte by byte, go where the most probability is. An ending that is spread over several tokens counts as one."""
-    count = min(_RIVALS, len(logits))
-    best = [int(token) for token in np.argpartition(logits, -count)[-count:] if np.isfinite(logits[token])]
-    odds = dict(zip(best, np.exp(logits[best] - logits[best].max()), strict=True))
-    rivals, place = {token: piece(token) for token in best}, 0
+    odds = rivals_in(logits)
+    rivals, place = {token: piece(token) for token in odds}, 0
     while len(set(rivals.values())) > 1:
         shares: dict[bytes, float] = {}
         for token, text in rivals.items():
@@ -54,6 +52,25 @@ def likeliest_by_text(logits: NDArray[np.float32], piece: Callable[[int], bytes]
         byte = max(shares, key=shares.__getitem__)
         rivals, place = {token: text for token, text in rivals.items() if text[place : place + 1] == byte}, place + 1
     return max(rivals, key=odds.__getitem__)
+
+
+def rivals_in(logits: NDArray[np.float32]) -> dict[int, float]:
+    """The likeliest tokens, each with its probability among them."""
+    count = min(_RIVALS, len(logits))
+    best = [int(token) for token in np.argpartition(logits, -count)[-count:] if np.isfinite(logits[token])]
+    odds = np.exp(logits[best] - logits[best].max())
+    return dict(zip(best, map(float, odds / odds.sum()), strict=True))
+
+
+def odds_of_text(
+    written: Sequence[int], steps: Sequence[tuple[int, dict[int, float]]], piece: Callable[[int], bytes]
+) -> float:
+    """Each step has its place in `written`, and its rivals. One that only splits the same text otherwise is none."""
+    total, pieces = 1.0, list(map(piece, written))
+    for place, rivals in steps:
+        rest = b"".join(pieces[place:])
+        total *= sum(odds for token, odds in rivals.items() if rest.startswith(piece(token)))
+    return total
 
 
 def is_looping(tokens: Sequence[int]) -> bool:

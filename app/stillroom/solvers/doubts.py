@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 
 from stillroom.core.calculation import Calculation, Figure, Term
+from stillroom.evidence.checking.odds import UNSURE, is_unsure
 from stillroom.evidence.figures.periods import year_of, years_in
 from stillroom.evidence.figures.ranking import names_any_of
 from stillroom.knowledge.terms import stems
@@ -17,7 +18,7 @@ NOT_NAMED = "The question has no word of these rows or their headers."
 NO_SCALE = "A table does not state its scale, so its figures were taken to have that of the others."
 
 
-def with_doubts(formula: Term, candidates: Candidates, question: Question) -> Calculation:
+def with_doubts(formula: Term, odds: float | None, candidates: Candidates, question: Question) -> Calculation:
     inputs = [each for each in formula.figures if each.citation]
     others = [each.figure for each in candidates.named.values() if each.figure and each.figure.citation]
     others = [each for each in others if all(each.place != figure.place for figure in inputs)]
@@ -27,6 +28,7 @@ def with_doubts(formula: Term, candidates: Candidates, question: Question) -> Ca
         )
     )
     doubt, rivals = _doubt(inputs, others, question)
+    doubt = doubt or UNSURE * is_unsure(odds)
     return Calculation(
         formula, tuple(dict.fromkeys([*rivals, *others]))[:_MOST_CANDIDATES], doubt, tuple(rivals[:_MOST_RIVALS])
     )

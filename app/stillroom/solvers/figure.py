@@ -42,14 +42,14 @@ def _choose(candidates: Candidates, question: Question, means: Means) -> Steps[C
         return None
     yield Stage("Reading")
     yield Working("Choosing the figures")
-    formula = formula_for(question, candidates, means)
+    formula, odds = formula_for(question, candidates, means)
     if formula is None or not any(each.citation for each in formula.figures):
         return None
     if formula.operation is Operation.LOOK_UP and not any(each.label for each in formula.figures):
         return None  # A figure in prose means little without its sentence, which is quoted like any other fact.
     if _lists_unasked_rows(formula, question):
         return None
-    return Calculated(with_doubts(formula, candidates, question), _lines_of(formula.figures))
+    return Calculated(with_doubts(formula, odds, candidates, question), _lines_of(formula.figures))
 
 
 def _lists_unasked_rows(formula: Term, question: Question) -> bool:

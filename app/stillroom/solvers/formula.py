@@ -21,8 +21,8 @@ _OF_TWO = (*_OVER_TIME, Operation.DIFFERENCE, Operation.PERCENT_OF, Operation.RA
 _OF_MANY = (Operation.SUM, Operation.AVERAGE)
 
 
-def formula_for(question: Question, candidates: Candidates, means: Means) -> Term | None:
-    """None if the model finds that they do not answer it."""
+def formula_for(question: Question, candidates: Candidates, means: Means) -> tuple[Term | None, float | None]:
+    """With the model's odds for it. None if the model finds that they do not answer it."""
     named, lines = dict(candidates.named), [candidates.listing, ""]
     for number, worked in enumerate(question.earlier, 1):
         lines += [f"Question {number}: {shorten(worked.question, _LONGEST_QUESTION)}"]
@@ -32,9 +32,11 @@ def formula_for(question: Question, candidates: Candidates, means: Means) -> Ter
     number_ = f" {len(question.earlier) + 1}" if question.earlier else ""
     lines.append(f"Question{number_}: {shorten(question.typed, _LONGEST_QUESTION)}")
     messages = [Message("system", instructions("formula")), Message("user", "\n".join(lines), fixed=0)]
-    chosen = json.loads(means.model.fill(messages, _schema(list(named), bool(means.model.host)), means.stop))
+    decision = means.model.decide(messages, _schema(list(named), bool(means.model.host)), means.stop)
+    chosen = json.loads(decision.json)
     least, most = (2, 2) if chosen["operation"] in _OF_TWO else (1, _MOST_TERMS)
-    return _as_term(chosen, named) if chosen["operation"] != _NONE and least <= len(chosen["of"]) <= most else None
+    is_a_formula = chosen["operation"] != _NONE and least <= len(chosen["of"]) <= most
+    return _as_term(chosen, named) if is_a_formula else None, decision.odds
 
 
 def _schema(names: Sequence[str], for_a_server: bool) -> dict[str, Any]:

@@ -4,8 +4,8 @@ import functools
 from collections import Counter
 from collections.abc import Sequence
 
-from stillroom.core.paths import RESOURCES
 from stillroom.evidence.figures.labels import LabelledRow
+from stillroom.knowledge.line_items import items_in
 from stillroom.knowledge.terms import rarity, stop_words, tokens, words
 
 _STOP_WORD = 0.15
@@ -52,12 +52,11 @@ def names_any_of(query: str, label: str) -> bool:
 
 
 def _under_other_names(query: str) -> list[frozenset[str]]:
-    (said,) = tokens([" ".join(words(query))])
-    found = []
-    for names in _line_items():
-        if used := [name for name in names if f" {' '.join(name)} " in f" {' '.join(said)} "]:
-            rest = frozenset(said) - {word for name in used for word in name}
-            found += [rest | set(name) for name in names if name not in used]
+    """The query with each other name of an item in its place, and with each input of a measure."""
+    (said,), found = _stemmed([query]), []
+    for item, used in items_in(query).items():
+        others = (name for each in (item, *item.inputs) for name in each.stems if name != used)
+        found += [said.difference(used).union(name) for name in others]
     return found
 
 
@@ -68,9 +67,3 @@ def _stemmed(texts: Sequence[str]) -> list[frozenset[str]]:
 @functools.cache
 def _stop_stems() -> frozenset[str]:
     return _stemmed([" ".join(stop_words())])[0]
-
-
-@functools.cache
-def _line_items() -> list[list[list[str]]]:
-    lines = (RESOURCES / "line-items.txt").read_text(encoding="utf-8").splitlines()
-    return [tokens(" ".join(words(name)) for name in line.split("|")) for line in lines if not line.startswith("#")]

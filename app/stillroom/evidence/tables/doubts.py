@@ -1,6 +1,7 @@
 """Hold a plan against its question: each condition should come from it, and all that it names should be used."""
 
 from stillroom.core.structure import Holds
+from stillroom.evidence.checking.odds import UNSURE, is_unsure
 from stillroom.evidence.tables.plan import Operation, Plan, Test
 from stillroom.evidence.tables.ties import Ties, overlaps
 
@@ -28,4 +29,4 @@ def doubt_about(plan: Plan, question: str, ties: Ties, rows: int) -> str:
         each.column for each in plan.where if each.test is Test.IS
     }:
         return "It only repeats what the question names."
-    return ""
+    return UNSURE if is_unsure(plan.odds) else ""

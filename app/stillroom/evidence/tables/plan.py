@@ -92,6 +92,8 @@ class Plan:
     sides: tuple[Condition, ...] = ()
     """The two that a difference is between."""
     top: int = 1
+    odds: float | None = None
+    """The model's, for this plan among all that it could have chosen."""
 
     @property
     def picks_rows(self) -> bool:

@@ -57,11 +57,12 @@ def write_plan(
     messages = [Message("system", instructions("query")), Message("user", "\n".join(filter(None, lines)), fixed=0)]
     tops = sorted({int(each) for fact in ties.numbers for each in fact.written if 1 < each <= 1000 and not each % 1})
     ways = _ways(quantities, list(conditions)[:_MOST_CONDITIONS], tops, asked)
-    chosen = json.loads(model.fill(messages, _for_a_server(ways) if model.host else _one_of(ways), stop))
+    decision = model.decide(messages, _for_a_server(ways) if model.host else _one_of(ways), stop)
     try:
-        return _as_plan(chosen, quantities, conditions)
+        plan = _as_plan(json.loads(decision.json), quantities, conditions)
     except KeyError:  # A server's schema is looser.
         raise InvalidInput(NO_PLAN) from None
+    return plan and replace(plan, odds=decision.odds)
 
 
 def warm(model: ChatModel, stop: threading.Event) -> None:

@@ -6,7 +6,9 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 from stillroom.core.citation import Passage
+from stillroom.knowledge.index.expression import AnyOf, Phrase
 from stillroom.knowledge.index.selection import Selection
+from stillroom.knowledge.line_items import rows_needed, share_in
 from stillroom.knowledge.search.aim import Aim
 from stillroom.knowledge.search.keywords import Keywords
 from stillroom.knowledge.search.meaning import Meaning
@@ -29,6 +31,7 @@ Key = tuple[Store, int]
 def gather(query: str, scope: Scope, mode: Mode, aim: Aim, meaning: Meaning, count: int) -> list[Candidate]:
     """`count` from each side, and as many again from the documents that the query names."""
     query = "" if mode is Mode.VECTOR else query
+    items = rows_needed(query) if mode is Mode.HYBRID else []
     named = {store: selection.only(aim.favoured(store)) for store, selection in scope.items()}
     named = {store: narrow for store, narrow in named.items() if 0 < narrow.size < scope[store].size}
     with ThreadPoolExecutor(1) as beside:
@@ -37,6 +40,9 @@ def gather(query: str, scope: Scope, mode: Mode, aim: Aim, meaning: Meaning, cou
         ids = {store: keywords.candidates(store, count) | {id for s, id in exact if s is store} for store in scope}
         for store, narrow in named.items():
             ids[store] |= keywords.candidates_within(store, narrow, count)
+        for store, selection in scope.items() if items else ():
+            names = AnyOf(tuple(Phrase(name) for item in items for name in item.names))
+            ids[store] |= set(store.index.words.best(names, named.get(store, selection), count))
         embedding.result()
     found: dict[Key, Passage] = {}
     for store, selection in scope.items():
@@ -47,7 +53,8 @@ def gather(query: str, scope: Scope, mode: Mode, aim: Aim, meaning: Meaning, cou
         found |= {(store, id): passage for id, passage in store.index.passages(ids[store]).items()}
     found = without_copies(found)
     fits = {key: aim.fit.get((key[0], scope[key[0]].document_of(key[1])), 0) for key in found} if aim.fit else {}
-    return _assessed(found, keywords, meaning, exact, fits)
+    candidates = _assessed(found, keywords, meaning, exact, fits)
+    return [replace(each, by_items=share_in(items, each.passage)) for each in candidates] if items else candidates
 
 
 def without_copies(found: dict[Key, Passage]) -> dict[Key, Passage]:

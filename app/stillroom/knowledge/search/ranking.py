@@ -10,6 +10,8 @@ from stillroom.knowledge.search.options import Fusion, SearchOptions
 RRF_K = 60
 _NAMED_DOCUMENT = 0.4
 """What a passage gains by being in the document that the query clearly names."""
+_ITEMS = 0.4
+"""A table with all the rows that a query needs gains this share of what it lacks to a full score."""
 _SAME_PAGE, _NEAR_COPY = 0.87, 0.45
 """What is left of a passage's score after a better one from its page, or after one that says nearly the same."""
 _SHARED_PAIRS = 0.7
@@ -23,6 +25,8 @@ class Candidate:
     by_words: float
     by_meaning: float
     document_fit: float
+    by_items: float = 0.0
+    """The share of the query's items of accounts that its table has as rows."""
     score: float = 0.0
 
 
@@ -34,6 +38,7 @@ def rank(candidates: list[Candidate], sureness: float, options: SearchOptions, m
     else:
         for each in candidates:
             fused = share * min(max(each.by_meaning, 0), 1) + (1 - share) * each.by_words
+            fused += (1 - fused) * _ITEMS * each.by_items
             each.score = (fused + bonus * each.document_fit) / (1 + bonus)
     _spread(sorted(candidates, key=_merit, reverse=True), most)
     _lift_exact(candidates)
