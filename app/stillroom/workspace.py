@@ -57,6 +57,7 @@ from stillroom.core.changes import Changes, Topic
 from stillroom.core.errors import AccessDenied, StillroomError
 from stillroom.core.paths import Folders
 from stillroom.core.principal import Principal
+from stillroom.encoders.catalogue import CHECKER, MULTILINGUAL_CHECKER
 from stillroom.encoders.cross_encoder import CrossEncoder
 from stillroom.encoders.embedder import Embedders
 from stillroom.encoders.entailment import Entailment
@@ -156,7 +157,8 @@ class Workspace:
             self.model_server,
             foreground,
         )
-        self.checker = Checker(Entailment(self.folders.models, hub), self.embedder, self.models)
+        english, multilingual = (Entailment(self.folders.models, hub, each) for each in (CHECKER, MULTILINGUAL_CHECKER))
+        self.checker = Checker(english, multilingual, self.embedder, self.models)
         self.changes.subscribe(self._on_change)
         self.languages = Languages(self.folders.models, network)
         self.handover = Handover(self.folders.home)
@@ -260,6 +262,7 @@ class Workspace:
                 self.embedders,
                 self.cross_encoder,
                 self.checker.entailment,
+                self.checker.multilingual,
                 self.models,
                 self.pages,
                 self.sandbox,

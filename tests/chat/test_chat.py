@@ -72,7 +72,7 @@ def test_a_follow_up_finds_what_the_earlier_question_was_about(library):
 def test_the_model_is_not_reminded_of_a_false_draft(library):
     chat, checked = library.ask("The rent is EUR 900.", is_draft=True)
     library.ask(RENT, chat=chat, model=(model := ScriptedModel("The rent is EUR 1,275.")))
-    assert "0 supported, 1 contradicted, 0 unsupported" in checked.text
+    assert "0 supported, 1 contradicted, 0 not confirmed" in checked.text
     assert not any("900" in message.content for message in model.prompts[-1])
 
 

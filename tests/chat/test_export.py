@@ -29,7 +29,7 @@ def test_an_export_has_quotes_pages_hashes_the_model_and_the_calls(library, work
     chat, _ = library.ask("What is the monthly fee?", model=ScriptedModel(SAID))
     library.ask("And the notice?", chat=chat, model=ScriptedModel("It is 120 days."))
     library.put("agreement.pdf", pdf([[("Term", "It has no end.")]]))
-    wanted = ["GBP 18,400 [1]", "租金 <img src=x>. (unsupported)", "Two", "Lamp", "code()", "agreement.pdf, page 2"]
+    wanted = ["GBP 18,400 [1]", "租金 <img src=x>. (not confirmed)", "Two", "Lamp", "code()", "agreement.pdf, page 2"]
     wanted += ["The monthly fee", document.sha256, "Model: scripted", "search_knowledge", "Searched 1 document"]
     for suffix in (".docx", ".pdf"):
         workspace.chat_exports.write(owner, chat, path := tmp_path / f"chat{suffix}")

@@ -66,7 +66,7 @@ def test_a_draft_is_checked_and_marked_in_words(library, person):
     person.click("Check as a draft")
     shown = person.answer().text.toPlainText()
     assert "Cats are allowed [1]. The deposit is returned within 60 days [2]. (contradicted)" in shown
-    assert "The flat has a lift. (unsupported)" in shown
+    assert "The flat has a lift. (not confirmed)" in shown
     person.wait_to_see("Searched 1 document; 0 read in full. Supported: 1 of 3 sentences.")
 
 

@@ -52,14 +52,14 @@ def test_a_fact_that_the_model_adds_is_marked_after_the_answer_has_streamed(libr
     events = list(library.workspace.chat.ask(library.owner, "What are the terms of rent", model=ScriptedModel(said)))
     written, answer = events[-2], events[-1].answer
     assert (isinstance(written, Written), written.answer.marks, written.answer.seconds) == (True, (), answer.seconds)
-    assert [mark.word for mark in answer.marks] == ["", "unsupported", "contradicted"]
+    assert [mark.word for mark in answer.marks] == ["", "not confirmed", "contradicted"]
     assert answer.flagged_text.endswith("(contradicted)")
     assert library.workspace.conversations.turns(library.owner, events[0].chat)[0].answer == answer
 
 
 def test_a_true_answer_to_another_question_does_not_pass(library):
     _, answer = library.ask("Why is the deposit never returned?", model=ScriptedModel("The tenant pays a deposit."))
-    assert [mark.word for mark in answer.marks] == ["unsupported"]
+    assert [mark.word for mark in answer.marks] == ["not confirmed"]
 
 
 def test_each_claim_of_a_draft_is_checked(library):
@@ -68,5 +68,5 @@ def test_each_claim_of_a_draft_is_checked(library):
     assert [(answer.text[mark.start : mark.end], mark.word) for mark in answer.marks] == [
         ("The rent is EUR 1,275 [1].", ""),
         ("The deposit is EUR 3,000 [2].", "contradicted"),
-        ("The flat has a balcony.", "unsupported"),
+        ("The flat has a balcony.", "not confirmed"),
     ]

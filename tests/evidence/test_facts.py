@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from stillroom.evidence.checking.facts import direction, facts_of, is_negated
+from stillroom.evidence.checking.facts import facts_of, is_negated
 
 
 def holds(claim, source):
@@ -56,9 +56,9 @@ def test_a_fact_that_differs(claim, source):
     assert not holds(claim, source)
 
 
-def test_negation_and_direction():
+def test_negation():
     assert list(map(is_negated, ["It can't be.", "It is.", "It is not that none came."])) == [True, False, False]
-    assert list(map(direction, ["Sales fell.", "Sales were up.", "Up to five", "One rose, one fell."])) == [-1, 1, 0, 0]
+    assert not is_negated("Invoice No. 4471 is due.")
 
 
 PIECES = [*"0139,.-:% €٣mQ", "May", "one", "twenty", "st", "over ", "day", "ſix", "fırst", "mıle", "thouſand", "EUR"]

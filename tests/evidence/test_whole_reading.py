@@ -50,7 +50,10 @@ def test_thirteen_statements_are_totalled_by_code(library, workspace, owner, sta
         "The total is 1,391 EUR from 13 documents."
     )
     assert [citation.quote for citation in answer.citations] == [f"Total: EUR {n}" for n in range(101, 114)]
-    assert ("| 13.txt | EUR 113 [13] |" in answer.text, "EUR 999 (unsupported)" in answer.flagged_text) == (True, True)
+    assert ("| 13.txt | EUR 113 [13] |" in answer.text, "EUR 999 (not confirmed)" in answer.flagged_text) == (
+        True,
+        True,
+    )
     assert str(answer.coverage) == "Searched 14 documents; 14 read in full; 1 unreadable"
     workspace.chat_exports.write(owner, chat, tmp_path / "table.csv")
     with (tmp_path / "table.csv").open(encoding="utf-8-sig", newline="") as file:
@@ -113,7 +116,7 @@ def test_a_job_gives_way_to_a_question_and_can_be_cancelled(library, workspace, 
     (thread := threading.Thread(target=workspace.chat.take_up, args=(owner, job, bool, stop))).start()
     try:
         wait_until(lambda: tries)
-        assert library.ask("What is the total?", model=ScriptedModel("It is EUR 101."))[1].citations
+        assert library.ask("What is the total?", model=ScriptedModel("It is EUR 101."))[1].text == "It is EUR 101."
         wait_until(lambda: len(tries) > 1)
         workspace.chat.cancel(owner, job.turn)
     finally:

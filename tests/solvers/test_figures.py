@@ -100,7 +100,7 @@ def test_scales_signs_and_units(library, formula, opening):
 def test_a_cell_of_another_year_is_marked_and_the_candidates_are_shown(library):
     model = choosing(do("look_up", "Inventories | 2023"))
     _, answer = library.ask("What were inventories in 2021 in the Norcroft results?", model=model)
-    assert answer.marks[0].word == "unsupported"
+    assert answer.marks[0].word == "not confirmed"
     assert answer.text.endswith("You may mean:\n\n- $500 million: Inventories, 2021 [1]")
 
 

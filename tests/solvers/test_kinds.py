@@ -110,7 +110,7 @@ def test_only_a_stated_claim_goes_to_cite_check(library, is_plain_question):
 
 def test_a_close_call_is_marked(library):
     model = ScriptedModel(kinds=["yes or no"], odds=lambda _: [0.55, 0.4, 0.05])
-    assert library.ask(f"Does {ALDER} ask for reports?", model=model)[1].flagged_text.startswith("Yes. (unsupported)")
+    assert library.ask(f"Does {ALDER} ask for reports?", model=model)[1].flagged_text.startswith("Yes. (not confirmed)")
 
 
 def test_yes_or_no_about_two_things_quotes_each(library):

@@ -133,7 +133,7 @@ class Agent:
     def _respond(self, request: Request) -> Recorded[None]:
         """A message is an action, small talk, or a question for the documents."""
         yield Stage("Searching")
-        self._checker.entailment.rest()
+        self._checker.rest()
         library, model = Library(self._toolbox, request.caller), request.model
         found = yield from retrieve(library, request)
         yield PassagesFound(found.passages)

@@ -75,15 +75,14 @@ def write_from(
     prompt = fit_prompt(model, request, () if notes else shown, results, notes or said, excerpts.form)
     shown = shown if notes else tuple(prompt.shown)
     listings = tuple(result.listing for result in results if result.listing)
-    grounds = Grounds(shown, tuple(results), excerpts.form, excerpts.is_quoted)
+    grounds = Grounds(shown, tuple(results), excerpts.form, excerpts.is_quoted, excerpts.doubt, excerpts.is_a_chain)
     yield replace(_with_passages(about, shown), grounds=grounds, listings=listings)
     # A model that has judged the excerpts without thought would have to read them again in order to think.
     think = request.looks_further or (request.options.reasoning and not excerpts.is_quoted)
     labels = list(dict.fromkeys(label_of(each.passage) for each in shown))
     # With a list below its words, a model that begins a second line is retelling that list.
-    return (
-        yield from write_prose(model, prompt.messages, request, think=think, labels=labels, one_line=bool(listings))
-    )
+    options = {"one_line": bool(listings), "needs_news": excerpts.needs_news}
+    return (yield from write_prose(model, prompt.messages, request, think=think, labels=labels, **options))
 
 
 def quote_passages(ranked: Sequence[Sentence], about: Composition) -> Recorded[None]:

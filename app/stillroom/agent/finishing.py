@@ -1,12 +1,13 @@
 """Make the answer from what has been recorded, however far the turn has come."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from stillroom.agent.events import Answer, Coverage, Outcome
 from stillroom.agent.prompt import describe_result
 from stillroom.agent.recorder import Grounds, Recorder
 from stillroom.agent.request import Request
-from stillroom.core.citation import Citation, CitedText, Passage
+from stillroom.core.citation import Citation, CitedText, Passage, Verdict
 from stillroom.core.naming import DocumentName
 from stillroom.evidence.attribution import strip_markers
 from stillroom.evidence.checking.claims import Judge
@@ -39,10 +40,11 @@ def needs_check(recorder: Recorder) -> bool:
 
 
 def finish(request: Request, recorder: Recorder, facts: Facts, judge: Judge | None = None) -> Answer:
-    composition, notices, writer = recorder.composition, recorder.notices, Writer()
+    composition, notices, writer = recorder.composition, recorder.notices, Writer(request.question * request.is_draft)
     writer.include(composition.written)
     if grounds := composition.grounds:
-        prose = _cited(recorder.prose, grounds, request, judge)
+        prose = _cited(recorder.prose, grounds, composition.passages, request, judge)
+        prose = _with_doubt(prose, grounds.doubt or _elsewhere(prose, grounds, composition.documents))
         writer.write("\n\n" if composition.written.text else "")
         writer.include(prose)
         for sentences in _quotes(prose) if grounds.is_quoted and recorder.outcome is Outcome.ANSWERED else ():
@@ -73,12 +75,30 @@ def finish(request: Request, recorder: Recorder, facts: Facts, judge: Judge | No
     )
 
 
-def _cited(prose: str, grounds: Grounds, request: Request, judge: Judge | None) -> CitedText:
-    # A follow-up, or a request to act, cannot be read without what came before.
-    question = request.question.rstrip("?") if request.history or grounds.reported else request.question
-    facts, writer = list(map(_as_passage, grounds.reported)), Writer()
-    writer.write_answer(prose, question, grounds.shown, judge, facts, is_letter=grounds.form is Form.DRAFT)
+def _cited(prose: str, grounds: Grounds, found: Sequence[Passage], request: Request, judge: Judge | None) -> CitedText:
+    """The first sentence must answer the question, unless that asks for a list, a text or an action."""
+    is_asked = grounds.form not in (Form.FULL, Form.DRAFT, Form.EACH_PART) and not grounds.reported
+    facts, writer, is_letter = list(map(_as_passage, grounds.reported)), Writer(), grounds.form is Form.DRAFT
+    writer.write_answer(
+        prose, request.question, grounds.shown, judge, facts, also_found=found, is_letter=is_letter, answers=is_asked
+    )
     return writer.finish()
+
+
+def _elsewhere(prose: CitedText, grounds: Grounds, documents: Sequence[DocumentName]) -> str:
+    """Why it may be about another document than the one that was asked about."""
+    cited, meant = [each.passage for each in prose.citations], {each.id for each in documents}
+    if not (cited and meant) or grounds.is_a_chain or any(each.document_id in meant for each in cited):
+        return ""
+    return f"It rests on {cited[0].document}, and the question is about {documents[0].name}."
+
+
+def _with_doubt(prose: CitedText, doubt: str) -> CitedText:
+    """A first sentence that has passed its own check gets the doubt about the answer."""
+    if not (doubt and prose.marks) or prose.marks[0].word:
+        return prose
+    first = replace(prose.marks[0], verdict=Verdict.UNCERTAIN, reason=doubt, is_unchecked=False)
+    return replace(prose, marks=(first, *prose.marks[1:]))
 
 
 def _quotes(prose: CitedText) -> list[list[Sentence]]:

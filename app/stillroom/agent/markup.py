@@ -1,6 +1,8 @@
-"""Keep a model's own tool-call markup out of an answer."""
+"""Keep out of an answer what is none: tool-call markup, a prompt's labels, and an echo of the question."""
 
 from collections.abc import Sequence
+
+from stillroom.knowledge.terms import stems
 
 _OPENINGS = ("<tool_call>", "<|tool_call", "<function=", "[TOOL_CALLS]", "<|python_tag|>")
 _BARE_CALLS = ('{"name":', '[{"name":', '{"tool":', '{"type":"function"')
@@ -66,3 +68,22 @@ class LabelFilter:
     def flush(self) -> str:
         self.has_declined = bool(self._declining) and self._held.strip() == self._declining
         return "" if self.has_declined else self._held
+
+
+class EchoFilter:
+    """Holds a reply back for as long as it has only the question's words, since it may turn out to be no answer."""
+
+    def __init__(self, question: str) -> None:
+        self._asked = set(stems([question])[0])
+        self._held, self._is_holding = "", bool(question)
+
+    @property
+    def is_an_echo(self) -> bool:
+        return self._is_holding and bool(self._held.strip())
+
+    def feed(self, text: str, *, is_last: bool = False) -> str:
+        self._held += text
+        whole = self._held if is_last else self._held.rpartition(" ")[0]
+        self._is_holding = self._is_holding and set(stems([whole])[0]) <= self._asked
+        passed, self._held = ("", self._held) if self._is_holding else (self._held, "")
+        return passed

@@ -43,6 +43,8 @@ class Grounds:
     reported: tuple[ToolResult, ...] = ()
     form: Form = Form.USUAL
     is_quoted: bool = False
+    doubt: str = ""
+    is_a_chain: bool = False
 
 
 @dataclass(frozen=True)

@@ -4,10 +4,11 @@ from typing import Any
 
 from stillroom.builtin.research import place_of
 from stillroom.builtin.scope import Scope
-from stillroom.core.citation import Citation, Verdict
+from stillroom.core.citation import Citation, CitedText, Mark, Verdict
 from stillroom.core.errors import InvalidInput, StillroomError
 from stillroom.core.text import as_markdown, bullets, shorten
-from stillroom.evidence.checking.checker import NOT_INSTALLED, WORDS_ALONE, Checker
+from stillroom.evidence.checking.checker import Checker
+from stillroom.evidence.checking.references import bare_claim
 from stillroom.evidence.comparison import Change, Pair, are_versions, compare
 from stillroom.evidence.finder import Finder
 from stillroom.evidence.writer import Writer
@@ -32,18 +33,15 @@ def checking_tools(scope: Scope, finder: Finder, checker: Checker) -> list[Tool]
         claim = arguments["claim"]
 
         def run() -> Output:
-            found = finder.find(caller, claim, scope.ids(caller), SearchOptions(top_k=_PASSAGES)).passages
+            found = finder.find(caller, bare_claim(claim), scope.ids(caller), SearchOptions(top_k=_PASSAGES)).passages
             check = checker.judge(caller.stop, fetch=bool(found)).check(claim, found)
             finding = "The sources disagree on" if check.opposing else _FINDINGS[check.verdict]
-            caveat = (
-                f"{WORDS_ALONE}, since the passage is not in English."
-                if checker.entailment.installed
-                else NOT_INSTALLED
-            )
-            notices = (caveat,) if found and not check.by_model else ()
+            notices = (check.limit,) * bool(check.limit)
             summary = f"{finding} “{shorten(claim, 80).rstrip('.')}”. {check.reason}".strip()
-            quotes, writer = [each for each in (check.deciding, check.opposing) if each], Writer()
-            writer.write(as_markdown(summary))
+            quotes, writer = [each for each in (check.deciding, check.opposing, *check.further) if each], Writer()
+            told, is_open = as_markdown(summary), check.verdict is Verdict.UNCERTAIN
+            mark = Mark(0, len(told), Verdict.UNCERTAIN, check.reason, bool(check.opposing))
+            writer.include(CitedText(told, marks=(mark if is_open else Mark(0, len(told), Verdict.EVIDENCE_FOUND),)))
             for quote in quotes:
                 writer.write(f"\n\n> {as_markdown(quote.quote)}{writer.markers([quote])}")
             result: dict[str, Any] = {
@@ -52,7 +50,7 @@ def checking_tools(scope: Scope, finder: Finder, checker: Checker) -> list[Tool]
                 "reason": check.reason,
             }
             result |= {"sources_disagree": bool(check.opposing), "evidence": list(map(_quoted, quotes))}
-            passages = tuple(quote.passage for quote in quotes)
+            passages = tuple(dict.fromkeys(quote.passage for quote in quotes))
             return Output(summary, result, passages, conclusive=True, notices=notices, written=writer.finish())
 
         return Step(f"check “{shorten(claim, 80)}”", run)

@@ -65,6 +65,7 @@ def lookup_tools(scope: Scope, finder: Finder, search: Tool) -> list[Tool]:
             found = finder.find(caller, topic, source, options, only)
             summary = f"Searched {document.name} for “{shorten(topic, 80)}”."
             result = {"topic": topic, "pages": document.pages, "passages": list(map(place_of, found.passages))}
+            result["gap"] = document.warning or ""
             return Output(summary, result, tuple(found.passages), notices=tuple(found.notices))
 
         return Step(f"search {document.name}", run)

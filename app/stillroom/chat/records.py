@@ -31,10 +31,7 @@ def as_record(question: str, chat: str | None, answer: "Answer") -> dict[str, An
             }
             for c in answer.tools
         ],
-        "checks": [
-            {"sentence": answer.text[mark.start : mark.end], "verdict": mark.verdict, "reason": mark.reason}
-            for mark in answer.marks
-        ],
+        "checks": _checks(answer),
         "coverage": asdict(answer.coverage) | {"line": str(answer.coverage)} if answer.coverage else None,
         "table": asdict(answer.table) if answer.table else None,
         "sql": [call.result["sql"] for call in answer.tools if call.result.get("sql")],
@@ -46,6 +43,17 @@ def as_record(question: str, chat: str | None, answer: "Answer") -> dict[str, An
         "reasoning": answer.reasoning,
         "timing": asdict(answer.timing),
     }
+
+
+def _checks(answer: "Answer") -> list[dict[str, Any]]:
+    """First that of the whole answer, and then those of its sentences, if it has several."""
+    from stillroom.agent.assessment import assess
+
+    checks = [(answer.text[mark.start : mark.end], mark.verdict, mark.reason) for mark in answer.marks]
+    if whole := assess(answer):
+        own = (checks[0][0] if len(checks) == 1 else answer.text, whole.verdict, whole.reason)
+        checks = [own, *(checks if len(checks) > 1 else ())]
+    return [{"sentence": sentence, "verdict": verdict, "reason": reason} for sentence, verdict, reason in checks]
 
 
 def _term(term: Term) -> dict[str, Any]:

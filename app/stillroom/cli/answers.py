@@ -58,6 +58,7 @@ def follow(events: Generator["Started | AgentEvent", None, None], *, live: bool)
 
 
 def print_answer(answer: "Answer") -> None:
+    from stillroom.agent.assessment import Standing, assess
     from stillroom.agent.events import Outcome, changes_in_words
 
     for call in answer.tools:
@@ -65,11 +66,13 @@ def print_answer(answer: "Answer") -> None:
     warn(f"Tool use: {changes_in_words(answer.tools)}.")
     if answer.text:
         say(answer.flagged_text)
+    if (whole := assess(answer)) and whole.standing is not Standing.REPORTED:
+        say(f"\n{whole}")
     for citation in answer.citations:
         place = ", ".join(filter(None, (citation.place, shorten(citation.passage.heading, 80))))
         say(f"\n[{citation.number}] {place}\n    “{shorten(citation.quote, 300)}”")
     for mark in answer.marks:
-        if mark.word and mark.reason:
+        if mark.word and mark.reason and (len(answer.marks) > 1 or not whole):
             say(f"\n{mark.word.capitalize()}: “{shorten(answer.text[mark.start : mark.end], 80)}” {mark.reason}")
     for part in answer.attachments:
         say(f"\n{part.url or 'Open this chat in the window to see or save'}: {part.text or part.type}")

@@ -1,5 +1,6 @@
 """`model`: install and choose chat models, and connect a model server."""
 
+import threading
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -7,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from stillroom.cli.options import Json, install_checker, install_embedder
-from stillroom.cli.output import report, show_progress, warn
+from stillroom.cli.output import report, say, show_progress, warn
 from stillroom.cli.signing_in import secret, signed_in
 from stillroom.core.errors import StillroomError
 from stillroom.core.principal import Principal
@@ -43,6 +44,14 @@ def pull(
         install_embedder(workspace)
         install_checker(workspace)
         _report(workspace, user, workspace.models.find(user, id), as_json)
+
+
+@app.command("pull-checker")
+def pull_checker() -> None:
+    """Download the claim checker for other languages than English."""
+    with signed_in() as (workspace, _):
+        show_progress(workspace.checker.multilingual.install(threading.Event()))
+        say("The multilingual claim checker is installed.")
 
 
 @app.command()

@@ -37,12 +37,12 @@ def install_embedder(workspace: "Workspace") -> None:
 
 
 def install_checker(workspace: "Workspace") -> None:
-    """Claims can be checked without it, though less well."""
+    """Without it, only a sentence that is repeated word for word can be confirmed."""
     if not (workspace.checker.entailment.installed or workspace.switches.vault_mode(workspace.user)):
         try:
             show_progress(workspace.checker.entailment.install(threading.Event()))
         except StillroomError as error:
-            warn(f"The claim checker could not be installed, so only words and figures are compared. {error}")
+            warn(f"The claim checker could not be installed, so answers will not be checked. {error}")
 
 
 def require_free(file: Path, *, force: bool) -> None:

@@ -44,6 +44,7 @@ class Passage:
     """How many of the query's quoted phrases and rare codes it holds."""
     part_author: str | None = None
     part_date: str | None = None
+    document_date: str | None = field(default=None, compare=False)
     clauses: tuple[tuple[int, str], ...] = field(default=(), compare=False)
     """Each place in `text` from which on another clause applies, with its number. That is empty outside of any."""
     rows: tuple[RowInText, ...] = field(default=(), compare=False)
@@ -134,14 +135,16 @@ class Mark:
     verdict: Verdict
     reason: str = ""
     disputed: bool = False
-    """One document bears it out, and another contradicts it."""
+    """One passage bears it out, and another contradicts it."""
+    is_unchecked: bool = False
+    """Its words are in the passage that it cites, and there was no model to read the two."""
 
     @property
     def word(self) -> str:
         """Empty if there is nothing to warn of."""
-        if self.disputed:
-            return "disputed"
-        return {Verdict.CONTRADICTED: "contradicted", Verdict.UNCERTAIN: "unsupported"}.get(self.verdict, "")
+        if self.disputed or self.is_unchecked:
+            return "disputed" * self.disputed
+        return {Verdict.CONTRADICTED: "contradicted", Verdict.UNCERTAIN: "not confirmed"}.get(self.verdict, "")
 
 
 @dataclass(frozen=True)

@@ -47,9 +47,11 @@ class Downloads(QObject):
 
         self._start(work, f"Looking for {model.name}", model)
 
-    def get_checker(self) -> None:
+    def get_checker(self, *, multilingual: bool = False) -> None:
+        checker = self._backend.workspace.checker
         if not self.progress:
-            self._start(self._backend.workspace.checker.entailment.install, "Looking for the claim checker", None)
+            model = checker.multilingual if multilingual else checker.entailment
+            self._start(model.install, "Looking for the claim checker", None)
 
     def _start(self, work: Callable[[threading.Event], Iterable[Progress]], what: str, model: ModelInfo | None) -> None:
         def failed(error: Exception) -> None:

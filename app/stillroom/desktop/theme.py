@@ -178,9 +178,9 @@ th, td.code { background: $panel; }
 .support { background: $highlight; }
 .found, .added { background: $tint; text-decoration: underline; }
 .removed { background: $wrong; text-decoration: line-through; }
-.unsupported, .disputed { background: $caution; }
+.not-confirmed, .disputed { background: $caution; }
 .contradicted { background: $wrong; }
-.remark, a.unsupported-tag, a.disputed-tag { color: $muted; font-size: small; }
+.remark, a.not-confirmed-tag, a.disputed-tag { color: $muted; font-size: small; }
 a.contradicted-tag { color: $danger; font-size: small; }
 """)
 

@@ -61,3 +61,15 @@ CHECKER = Listing(
     "onnx/model_8bit_blocks.onnx",
 )
 """Its publisher has no 8-bit file that is fit for it, so it is always converted."""
+MULTILINGUAL_CHECKER = Listing(
+    "mdeberta-v3-base-xnli-multilingual-nli-2mil7",
+    "the multilingual claim checker",
+    "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7",
+    "b5113eb38ab63efdd7f280f8c144ea8b13f978ce",
+    384,
+    {
+        "tokenizer.json": "e23095eb61ba944c7be3a5d3e8ec19e37ce7ced0daa03550bde03e83c21b3f8a",
+        "model.safetensors": "7c8e29f1115986d032e92b0fbaa0bdef1062a46f658b08705f237c05014a8541",
+    },
+    CHECKER.onnx,
+)

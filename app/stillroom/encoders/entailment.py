@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from stillroom.core.progress import Progress
-from stillroom.encoders.catalogue import CHECKER
+from stillroom.encoders.catalogue import CHECKER, Listing
 from stillroom.encoders.files import OnnxFiles
 from stillroom.network.hub import Hub
 from stillroom.workers.worker import Worker
@@ -23,9 +23,9 @@ class Odds:
 
 
 class Entailment:
-    def __init__(self, models: Path, hub: Hub) -> None:
-        self._files = files = OnnxFiles(CHECKER, models, hub)
-        arguments = (files.weights, files.tokenizer, CHECKER.max_tokens)
+    def __init__(self, models: Path, hub: Hub, listing: Listing = CHECKER) -> None:
+        self._files = files = OnnxFiles(listing, models, hub)
+        arguments = (files.weights, files.tokenizer, listing.max_tokens)
         self._worker = Worker("The claim checker", "stillroom.encoders.onnx:OnnxJudge", *arguments)
         self._idle = threading.Timer(0, bool)
 

@@ -12,22 +12,24 @@ from stillroom.evidence.checking.claims import Check, Judge
 from stillroom.evidence.excerpts import Sentence
 from stillroom.knowledge.terms import keyword_scores
 
-_PASSAGES_CHECKED = 4
+_PASSAGES_CHECKED = 5
 _LONGEST_SPACE = 3
-_MARKER = re.compile(r"(?<!\\)\[\d+\]")
+_MARKER = re.compile(r"(?<!\\)\[\d{1,9}\]")
 _LINE_START = re.compile(r"(?:(?:[-*+>]|#+|\d+[.)])\s+|\|\s*)*")
 
 
 class Writer:
-    def __init__(self) -> None:
+    def __init__(self, avoiding: str = "") -> None:
+        """No citation gets a number that `avoiding` has in brackets: that is a user's text, with its own references."""
+        taken = {int(each[1:-1]) for each in _MARKER.findall(avoiding)}
+        self._free, self._numbers = (each for each in itertools.count(1) if each not in taken), dict[Passage, int]()
         self._text = ""
         self._cited: dict[Passage, set[tuple[int, int]]] = {}
         self._same: dict[tuple[str, int, str], Passage] = {}
         self._marks: list[Mark] = []
 
     def finish(self) -> CitedText:
-        cited = enumerate(self._cited.items(), 1)
-        citations = tuple(Citation(number, passage, tuple(sorted(spans))) for number, (passage, spans) in cited)
+        citations = tuple(Citation(self._numbers[each], each, tuple(sorted(own))) for each, own in self._cited.items())
         return CitedText(self._text, citations, tuple(self._marks))
 
     def write(self, markdown: str) -> None:
@@ -40,7 +42,7 @@ class Writer:
         for citation in citations:
             passage = self._same.setdefault(citation.passage.identity, citation.passage)
             self._cited.setdefault(passage, set()).update(citation.spans)
-            numbers.add(list(self._cited).index(passage) + 1)
+            numbers.add(self._numbers.get(passage) or self._numbers.setdefault(passage, next(self._free)))
         return " " * bool(numbers) + "".join(f"[{number}]" for number in sorted(numbers))
 
     def include(self, written: CitedText) -> None:
@@ -75,9 +77,10 @@ class Writer:
         if check:
             lead = _LINE_START.match(markdown)
             end = len(self._text.rstrip("| "))
-            self._marks.append(
-                Mark(start + (lead.end() if lead else 0), end, check.verdict, check.reason, bool(check.opposing))
-            )
+            is_unchecked = bool(citations and check.limit and check.verdict is Verdict.UNCERTAIN and not check.opposing)
+            reason = check.limit if is_unchecked else check.reason or check.limit * (check.verdict is Verdict.UNCERTAIN)
+            start += lead.end() if lead else 0
+            self._marks.append(Mark(start, end, check.verdict, reason, bool(check.opposing), is_unchecked))
 
     def write_answer(
         self,
@@ -87,14 +90,19 @@ class Writer:
         judge: Judge | None,
         facts: Sequence[Passage] = (),
         *,
+        also_found: Sequence[Passage] = (),
         is_letter: bool = False,
+        answers: bool = False,
     ) -> None:
         """What a model wrote from `shown`, and from `facts` that cannot be cited. Its own markers are discarded.
 
+        If it `answers`, its first sentence is also held against the question.
+        What was `also_found` may replace or dispute what the model has read.
         In a letter, a line without a full stop or a figure, such as its greeting, claims nothing.
         """
         markdown, attribution, position = strip_markers(markdown).strip(), Attribution(question, shown), 0
-        passages = [*{sentence.chunk: sentence.passage for sentence in shown}.values(), *facts]
+        read = [sentence.passage for sentence in shown]
+        passages = [*{each.identity: each for each in (*read, *(also_found if read else ()))}.values(), *facts]
         headings = {each for passage in passages for each in passage.headings}
         for start, end in statement_spans(markdown, headings):
             claim = statement(markdown[start:end])
@@ -104,11 +112,10 @@ class Writer:
             citations = [Citation(0, each.passage, ((each.start, each.end),)) for each in support]
             if judge and passages:
                 claim, named = attribution.without_source(claim, passages)
-                check = judge.check(claim, _likeliest(claim, named), question if not position else "")
-                # Without the model, to have traced it is the better test.
-                traced = not check.by_model and check.verdict is Verdict.UNCERTAIN and not check.opposing
-                if citations and (traced or check.verdict is Verdict.EVIDENCE_FOUND):
-                    check = Check(Verdict.EVIDENCE_FOUND)
+                asked = question if answers and not position else ""
+                check = judge.check(claim, _likeliest(f"{asked} {claim}", named), asked)
+                if citations and check.verdict is Verdict.EVIDENCE_FOUND:
+                    check = Check(Verdict.EVIDENCE_FOUND, further=check.further)
             self.write(markdown[position:start])
             self.write_claim(markdown[start:end], citations, check)
             position = end

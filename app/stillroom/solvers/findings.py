@@ -5,7 +5,7 @@ from enum import StrEnum
 from typing import Protocol
 
 from stillroom.core.calculation import Calculation
-from stillroom.core.citation import CitedText
+from stillroom.core.citation import CitedText, Mark, Verdict
 from stillroom.core.naming import DocumentName
 from stillroom.core.table import Table
 from stillroom.core.text import as_markdown, counted
@@ -40,6 +40,12 @@ class Excerpts:
     further: tuple[Sentence, ...] = ()
     """What the model reads next, if it finds no answer in `shown`."""
     otherwise: "Missing | None" = None
+    doubt: str = ""
+    """Why an answer from them should be checked, even if they bear it out."""
+    needs_news: bool = False
+    """An answer that has only words of the question is none."""
+    is_a_chain: bool = False
+    """They go on in documents that the question's own documents name."""
 
 
 class Worded(Protocol):
@@ -84,10 +90,13 @@ class Missing:
     """Each document with its count of pages. None, if it was the whole library."""
     nearest: Clause | None = None
     likelier_document: str = ""
+    doubt: str = ""
+    """Why the answer may be there all the same."""
 
     def in_words(self) -> CitedText:
         writer = Writer()
-        writer.write(self._statement())
+        said, verdict = self._statement(), Verdict.UNCERTAIN if self.doubt else Verdict.EVIDENCE_FOUND
+        writer.include(CitedText(said, marks=(Mark(0, len(said), verdict, self.doubt),)))
         if self.nearest:
             read = counted(len({each.chunk for each in self.shown}), "passage")
             writer.write(f" Of the {read} read, this came nearest:")

@@ -12,7 +12,8 @@ def solve(question: Question, means: Means) -> Steps[Finding]:
     reading = yield from read_for(question, means)
     if not (shown := first_reading(reading, means)):
         return reading.missing(())
-    return Excerpts(shown, further=reading.after(shown, means), otherwise=reading.missing(shown))
+    further, otherwise = reading.after(shown, means), reading.missing(shown)
+    return Excerpts(shown, further=further, otherwise=otherwise, is_a_chain=reading.is_a_chain)
 
 
 KIND = Kind(

@@ -32,6 +32,8 @@ class Searched:
     topic: str
     """The query without the words that fit most of this document."""
     passages: tuple[Passage, ...]
+    gap: str = ""
+    """What of it could not be read."""
 
 
 @dataclass(frozen=True)
@@ -66,7 +68,7 @@ class Library:
     def search_document(self, document: DocumentName, query: str, count: int) -> Steps[Searched]:
         arguments = {"documentId": document.id, "query": query, "topK": count}
         found = _succeeded((yield from call_in_view(self._toolbox, self._caller, SEARCH_DOCUMENT, arguments)))
-        return Searched(document, found.result["pages"], found.result["topic"], found.citations)
+        return Searched(document, found.result["pages"], found.result["topic"], found.citations, found.result["gap"])
 
     def mentions(self, text: str, *, in_source: str | None = None) -> list[Mention]:
         """A document's own words are held against its source alone, so that they go to no other server."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from stillroom.core.citation import Passage
 from stillroom.encoders.base import Embedder
-from stillroom.evidence.checking.claims import Reader
+from stillroom.evidence.checking.weighing import Reader
 from stillroom.evidence.excerpts import Sentence
 from stillroom.llm.model import ChatModel, Loaded, Message
 from stillroom.solvers.findings import Finding

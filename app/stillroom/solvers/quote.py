@@ -1,7 +1,10 @@
 """A name, a date, a period or another single fact: one sentence, and then the words that say so."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
+from stillroom.evidence.checking.claims import offers_a_choice
+from stillroom.evidence.checking.odds import is_unsure
 from stillroom.evidence.excerpts import Sentence
 from stillroom.solvers.findings import Excerpts, Finding, Form
 from stillroom.solvers.means import Kind, Means, SearchMeans
@@ -11,6 +14,7 @@ from stillroom.solvers.steps import Stage, Steps, Working
 from stillroom.solvers.tuning import TUNING
 
 _IS_STATED = "Question: {}\nDoes the text above state the answer to this question? Answer Yes or No."
+_MAY_BE_ABSENT = "The model doubted that these passages state the answer. Read the quote."
 
 
 def solve(question: Question, means: Means) -> Steps[Finding]:
@@ -25,12 +29,16 @@ def from_reading(reading: Reading, means: Means) -> Steps[Finding]:
     further = reading.after(first, means)
     yield Stage("Reading")
     yield Working("Reading the passages")
-    if means.budget.thinks or reading.is_a_chain or _may_hold_the_answer(first, question, means):
-        return Excerpts(first, Form.SENTENCE, is_quoted=True, further=further, otherwise=reading.missing(first))
+    odds = 1.0 if means.budget.thinks or reading.is_a_chain else _odds_of_an_answer(first, question, means)
+    if odds >= TUNING.plainly_absent:
+        found = Excerpts(first, Form.SENTENCE, is_quoted=True, further=further, otherwise=reading.missing(first))
+        found = replace(found, is_a_chain=reading.is_a_chain, needs_news=_may_echo(question))
+        return replace(found, doubt=_MAY_BE_ABSENT * is_unsure(odds))
     yield Working("Reading further")
-    if further and _may_hold_the_answer(further, question, means):
+    if further and (odds := _odds_of_an_answer(further, question, means)) >= TUNING.plainly_absent:
         shown = tuple(dict.fromkeys([*_openings(reading, means), *further]))
-        return Excerpts(shown, Form.SENTENCE, is_quoted=True, otherwise=reading.missing(shown))
+        found = Excerpts(shown, Form.SENTENCE, is_quoted=True, otherwise=reading.missing(shown))
+        return replace(found, doubt=_MAY_BE_ABSENT * is_unsure(odds), needs_news=_may_echo(question))
     return reading.missing([*first, *further])
 
 
@@ -38,14 +46,19 @@ def first_reading(reading: Reading, means: SearchMeans) -> tuple[Sentence, ...]:
     return tuple(dict.fromkeys([*_openings(reading, means), *reading.first(means)]))
 
 
+def _may_echo(question: Question) -> bool:
+    """A question that names its document has that one's names in it, and a small model gives one of them back."""
+    return len(question.documents) == 1 and question.topic != question.typed and not offers_a_choice(question.typed)
+
+
 def _openings(reading: Reading, means: SearchMeans) -> list[Sentence]:
     """That of each of the question's documents, which says who is who, and of when."""
     return [each for searched in reading.searched for each in means.library.opening(searched.document.id)]
 
 
-def _may_hold_the_answer(shown: Sequence[Sentence], question: Question, means: Means) -> bool:
+def _odds_of_an_answer(shown: Sequence[Sentence], question: Question, means: Means) -> float:
     odds = means.odds(shown, _IS_STATED.format(question.typed), ("Yes", "No"))
-    return odds is None or odds[0] >= TUNING.plainly_absent
+    return odds[0] if odds else 1.0
 
 
 KIND = Kind(

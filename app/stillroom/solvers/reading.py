@@ -41,6 +41,11 @@ class Reading:
     def topic(self) -> str:
         return self.searched[0].topic if self.searched else self.question.topic
 
+    @property
+    def gap(self) -> str:
+        """What was not read of its documents."""
+        return next((f"{each.document.name}: {each.gap}" for each in self.searched if each.gap), "")
+
     def first(self, means: SearchMeans) -> tuple[Sentence, ...]:
         return tuple(within(self.in_context, means.budget.characters(self.least_tokens)))
 
@@ -55,7 +60,7 @@ class Reading:
     def missing(self, read: Sequence[Sentence]) -> Missing:
         searched = tuple((each.document, each.pages) for each in self.searched)
         nearest = self.clause_of(self.best[0]) if self.best else None
-        return Missing(tuple(dict.fromkeys(read)), searched, nearest, self.question.likelier_document)
+        return Missing(tuple(dict.fromkeys(read)), searched, nearest, self.question.likelier_document, self.gap)
 
 
 def read_for(question: Question, means: SearchMeans) -> Steps[Reading]:

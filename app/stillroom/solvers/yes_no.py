@@ -11,8 +11,8 @@ from dataclasses import dataclass
 
 from stillroom.core.citation import CitedText, Mark, Verdict
 from stillroom.encoders.entailment import Odds
-from stillroom.evidence.checking.claims import CONTRADICTED, ENTAILED, ON_TOPIC
 from stillroom.evidence.checking.facts import without_negation
+from stillroom.evidence.checking.weighing import CONTRADICTED, ENTAILED, ON_TOPIC
 from stillroom.evidence.excerpts import Sentence
 from stillroom.evidence.writer import Writer
 from stillroom.knowledge.language import is_much_not_english

@@ -7,6 +7,7 @@ from datetime import datetime
 
 from markdown_it import MarkdownIt
 
+from stillroom.agent.assessment import assess
 from stillroom.agent.events import Answer
 from stillroom.chat.conversations import Conversation, Turn
 from stillroom.chat.queries import queries_of
@@ -23,7 +24,7 @@ def conversation_markdown(conversation: Conversation, turns: Sequence[Turn]) -> 
 
 def answer_markdown(answer: Answer) -> str:
     """The answer, followed by what each of its markers points to."""
-    remarks = (answer.notice, answer.coverage and f"{answer.coverage}.")
+    remarks = (assess(answer), answer.notice, answer.coverage and f"{answer.coverage}.")
     parts = [_inert(answer.flagged_text), *(f"*{as_markdown(str(remark))}*" for remark in remarks if remark)]
     parts += [f"*Done: {as_markdown(call.summary)}*" for call in answer.tools if call.changed]
     for citation in answer.citations:

@@ -8,6 +8,7 @@ from typing import Any
 
 from markdown_it import MarkdownIt
 
+from stillroom.agent.assessment import UNEXPLAINED
 from stillroom.core.citation import CitedText, Mark
 from stillroom.core.text import shorten
 from stillroom.desktop.controls import tooltip
@@ -19,7 +20,6 @@ MARK_SCHEME = "mark"
 WEB_SCHEMES = ("http", "https")
 _BEGIN, _END = "\ue000", "\ue001"
 """Carry a mark's range through the parser."""
-_UNEXPLAINED = "Nothing that was found in your documents bears this out."
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ def render(cited: CitedText) -> Rendered:
                 pieces += [_tag(waiting.pop(0))] if piece == _END and waiting else []
             else:
                 words = re.sub(r"\[(\d{1,4})\]", marker, html.escape(piece))
-                pieces.append(f'<span class="{waiting[0].word}">{words}</span>' if inside else words)
+                pieces.append(f'<span class="{_style(waiting[0])}">{words}</span>' if inside else words)
         return "".join(pieces)
 
     def marker(match: re.Match[str]) -> str:
@@ -74,9 +74,13 @@ def _bracketed(markdown: str, marks: Sequence[Mark]) -> str:
     return markdown
 
 
+def _style(mark: Mark) -> str:
+    return mark.word.replace(" ", "-")
+
+
 def _tag(mark: Mark) -> str:
-    reason = html.escape(tooltip(mark.reason or _UNEXPLAINED))
-    return f'&nbsp;<a class="{mark.word}-tag" href="{MARK_SCHEME}:{mark.start}" title="{reason}">({mark.word})</a>'
+    reason = html.escape(tooltip(mark.reason or UNEXPLAINED))
+    return f'&nbsp;<a class="{_style(mark)}-tag" href="{MARK_SCHEME}:{mark.start}" title="{reason}">({mark.word})</a>'
 
 
 class _Parser(MarkdownIt):

@@ -46,7 +46,7 @@ class SidePanel(QFrame):
             self._narrow = self.usual_sizes
             self._splitter.setSizes([whole - wide, wide])
         self._tabs.setCurrentWidget(self.citations)
-        self.citations.show_passages(answer.citations, answer.passages, citation.number - 1)
+        self.citations.show_passages(answer.citations, answer.passages, answer.citations.index(citation))
 
     def _give_room_back(self) -> None:
         if self._narrow and self._tabs.currentWidget() is self.sources:

@@ -6,13 +6,14 @@ from functools import partial
 from PySide6.QtCore import Qt, QTimer, QUrl, Signal
 from PySide6.QtWidgets import QApplication, QSizePolicy, QWidget
 
+from stillroom.agent.assessment import UNEXPLAINED, Standing, assess
 from stillroom.agent.events import Answer, Outcome
 from stillroom.builtin.checking import COMPARE
 from stillroom.chat.export.markdown import answer_markdown
 from stillroom.chat.queries import queries_of
 from stillroom.core.calculation import Figure
 from stillroom.core.citation import Citation, CitedText, Passage
-from stillroom.core.text import counted, shorten
+from stillroom.core.text import shorten
 from stillroom.desktop.chat.answer_text import AnswerText
 from stillroom.desktop.chat.approval_card import ApprovalCard
 from stillroom.desktop.chat.chart import Chart, points_of
@@ -171,7 +172,7 @@ class TurnView(QWidget):
 
     def _footer(self, answer: Answer) -> QWidget:
         """In one frame, because each widget that is shown by itself has the whole chat laid out again."""
-        parts: list[Part] = []
+        parts: list[Part] = [*_verdict(answer)]
         if answer.notice:
             parts.append(Notice(answer.notice, caution=answer.outcome is not Outcome.PASSAGES_ONLY))
         if answer.outcome is Outcome.UNCLEAR:
@@ -188,7 +189,7 @@ class TurnView(QWidget):
         if extras := self._extras(answer):
             parts.append(row(*extras, None))
         if answer.coverage and answer.outcome is not Outcome.UNDER_WAY:
-            parts.append(label(f"{answer.coverage}.{_checked(answer)}", "muted", selectable=True))
+            parts.append(label(f"{answer.coverage}.", "muted", selectable=True))
         export = icon_button("download", "Export this answer", lambda: self.export_wanted.emit(""))
         copy = icon_button("copy", "Copy", lambda: QApplication.clipboard().setText(answer_markdown(answer)))
         summary = label(_summary(answer), "muted", wrap=False)
@@ -245,7 +246,7 @@ class TurnView(QWidget):
 
     def _choose(self, number: int) -> None:
         if answer := self.answer or self._written:
-            self.citation_chosen.emit(answer, answer.citations[number - 1])
+            self.citation_chosen.emit(answer, next(each for each in answer.citations if each.number == number))
 
 
 def _can_look_further(answer: Answer) -> bool:
@@ -254,13 +255,18 @@ def _can_look_further(answer: Answer) -> bool:
     return only_searched and answer.outcome in (Outcome.ANSWERED, Outcome.NOT_FOUND)
 
 
-def _checked(answer: Answer) -> str:
-    passed = sum(not mark.word for mark in answer.marks)
-    return (
-        f" Supported: {passed:,} of {counted(len(answer.marks), 'sentence')}."
-        if answer.marks and not (answer.table or answer.calculation)
-        else ""
-    )
+def _verdict(answer: Answer) -> list[QWidget]:
+    """One line for the answer. A draft has one for each claim that did not pass."""
+    if answer.of_draft:
+        flagged = [each for each in answer.marks if each.word][:_LISTED]
+        reasons = (f"“{shorten(answer.text[m.start : m.end], 70)}” {m.reason or UNEXPLAINED}" for m in flagged)
+        return [Notice("\n".join(reasons), caution=True)] if flagged else []
+    if not (whole := assess(answer)) or whole.standing is Standing.REPORTED:
+        return []
+    if whole.standing is Standing.NOT_CHECKED:
+        return [label(str(whole), "muted", selectable=True)]
+    sign = "search" if whole.standing is Standing.NOT_FOUND else "circle-check"
+    return [Notice(str(whole), caution=bool(whole.reason), sign=sign)]
 
 
 def _timing(answer: Answer) -> str:

@@ -32,7 +32,12 @@ class ModelsCard(QFrame):
         about = label("Larger models answer better, and more slowly. Downloads come from huggingface.co.", "muted")
         heading = row(column(label("Chat model", "heading"), about, gap=2), own)
         heading.setStretch(0, 1)
-        parts = (heading, DownloadStatus(downloads), self._listing, rule(), ModelOptionsForm(backend))
+        self._get_checker = button("Get it", lambda: downloads.get_checker(multilingual=True))
+        self._get_checker.setAccessibleName("Get the multilingual checker")
+        what = label("Reads answers against documents in other languages than English. 574 MB.", "muted")
+        checker = row(column(label("Multilingual claim checker"), what, gap=0), self._get_checker)
+        checker.setStretch(0, 1)
+        parts = (heading, DownloadStatus(downloads), self._listing, rule(), checker, rule(), ModelOptionsForm(backend))
         styled(self, "card").setLayout(column(*parts, margin=MARGIN))
         backend.models_changed.connect(self._reload)
         downloads.changed.connect(self._follow_download)
@@ -42,6 +47,9 @@ class ModelsCard(QFrame):
 
     def _follow_download(self) -> None:
         self._listing.setEnabled(not self._downloads.progress)
+        is_there = self._backend.workspace.checker.multilingual.installed
+        self._get_checker.setText("Installed" if is_there else "Get it")
+        self._get_checker.setEnabled(not (is_there or self._downloads.progress))
 
     def _reload(self) -> None:
         models, user = self._backend.workspace.models, self._backend.user

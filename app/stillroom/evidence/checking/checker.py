@@ -7,17 +7,16 @@ from contextlib import suppress
 from stillroom.core.errors import Cancelled, StillroomError
 from stillroom.encoders.base import Embedder
 from stillroom.encoders.entailment import Entailment, Odds
-from stillroom.evidence.checking.claims import Judge, Reader
+from stillroom.evidence.checking.claims import Judge
+from stillroom.evidence.checking.weighing import Reader
 from stillroom.llm.models import Models
-
-WORDS_ALONE = "Only words, figures and negation were compared"
-NOT_INSTALLED = f"{WORDS_ALONE}, since the claim checker is not installed."
 
 
 class Checker:
-    def __init__(self, entailment: Entailment, embedder: Embedder, models: Models) -> None:
+    def __init__(self, entailment: Entailment, multilingual: Entailment, embedder: Embedder, models: Models) -> None:
         self._models = models
         self.entailment = entailment
+        self.multilingual = multilingual
         self._embedder = embedder
 
     def judge(self, stop: threading.Event, *, fetch: bool = False) -> Judge:
@@ -28,17 +27,25 @@ class Checker:
                     pass
         if stop.is_set():
             raise Cancelled
-        return Judge(self._embedder, self.reader(), stop)
+        return Judge(self._embedder, self.reader(), stop, self._reader_of(self.multilingual))
 
     def reader(self) -> Reader | None:
-        return self._read if self.entailment.installed else None
+        return self._reader_of(self.entailment)
+
+    def rest(self) -> None:
+        self.entailment.rest()
+        self.multilingual.rest()
 
     def make_way(self, stop: threading.Event) -> None:
         """For the chat model. The two take turns with a few hundred megabytes, so that a laptop need not hold both."""
-        self.entailment.rest()
+        self.rest()
         self._models.set_aside(False, stop)
 
-    def _read(self, pairs: Sequence[tuple[str, str]], stop: threading.Event) -> list[Odds]:
-        if pairs and not self.entailment.loaded:
-            self._models.set_aside(True, stop)
-        return self.entailment.odds(pairs, stop)
+    def _reader_of(self, model: Entailment) -> Reader | None:
+        def read(pairs: Sequence[tuple[str, str]], stop: threading.Event) -> list[Odds]:
+            if pairs and not model.loaded:
+                self.rest()
+                self._models.set_aside(True, stop)
+            return model.odds(pairs, stop)
+
+        return read if model.installed else None

@@ -1,39 +1,26 @@
 """Judge a claim by the passages. Code compares what is exact, and a model reads the rest."""
 
-import itertools
 import threading
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 from stillroom.core.citation import Citation, Passage, Verdict
 from stillroom.encoders.base import Embedder
-from stillroom.encoders.entailment import Odds
-from stillroom.evidence.checking.facts import Fact, Kind, direction, facts_of, is_negated, without_negation
-from stillroom.evidence.checking.premises import Premise, in_context, single_sentences
-from stillroom.evidence.excerpts import rank_sentences
+from stillroom.evidence.checking.facts import Fact, facts_of
+from stillroom.evidence.checking.premises import Premise, in_context, joined, single_sentences
+from stillroom.evidence.checking.references import bare_claim, opens_with_a_verdict
+from stillroom.evidence.checking.weighing import Finding, Reader, weigh
+from stillroom.evidence.excerpts import Sentence, rank_sentences
 from stillroom.knowledge.language import is_much_not_english
 from stillroom.knowledge.terms import stems
 
-ENTAILED, CONTRADICTED = 0.6, 0.8
-ON_TOPIC = 0.5
-"""The share of a claim's words that a sentence must have to contradict it. The model takes much for a contradiction."""
-_SURE = 0.9
-_SAME_STATEMENT = 0.8
-_RIVALS_TRIED = 3
+NO_CHECKER = "The claim checker is not installed, so only a sentence that is repeated word for word can be confirmed."
+OTHER_LANGUAGE = "Only a word-for-word match can be confirmed in this language. Settings offers a multilingual checker."
+_SURE, _ANSWERS, _REPLACES = 0.9, 0.25, 0.8
 _FRAGMENT_WORDS = 3
-_ANSWERS = 0.25
 _BESIDE_THE_POINT = "The document says this, but it does not seem to answer the question as it was put."
-
-Reader = Callable[[Sequence[tuple[str, str]], threading.Event], list[Odds]]
-"""Is given pairs of a premise and a claim."""
-
-
-@dataclass(frozen=True)
-class Finding:
-    premise: Premise
-    verdict: Verdict = Verdict.UNCERTAIN
-    strength: float = 0.0
-    reason: str = ""
+_ONLY_AN_ECHO = "It only repeats the words of the question."
+_IS_A_CHANGE = "Something has been changed."
 
 
 @dataclass(frozen=True)
@@ -42,141 +29,111 @@ class Check:
     deciding: Citation | None = None
     """What bears the claim out, contradicts it, or else comes nearest. None only if there was no passage."""
     opposing: Citation | None = None
-    """Where another document contradicts what `deciding` bears out. The verdict is then uncertain."""
+    """What contradicts `deciding`, where neither replaces the other. The verdict is then uncertain."""
     reason: str = ""
-    by_model: bool = True
-    """If not, only words, figures and negation were compared."""
+    limit: str = ""
+    """Why no model has read it, if none has."""
+    further: tuple[Citation, ...] = ()
+    """What is needed besides `deciding` to bear it out."""
 
     @property
     def grounds(self) -> list[Citation]:
         """What may be cited for the verdict. What only comes nearest may not, nor may a tool's result."""
         decided = self.verdict is not Verdict.UNCERTAIN or self.opposing
-        return [each for each in (self.deciding, self.opposing) if decided and each and each.passage.document_id]
+        cited = (self.deciding, self.opposing, *self.further)
+        return [each for each in cited if decided and each and each.passage.document_id]
 
 
 class Judge:
-    def __init__(self, embedder: Embedder, reader: Reader | None, stop: threading.Event) -> None:
+    def __init__(
+        self, embedder: Embedder, reader: Reader | None, stop: threading.Event, multilingual: Reader | None = None
+    ) -> None:
         self._embedder = embedder
-        self._reader = reader
+        self._english, self._multilingual = reader, multilingual
         self._stop = stop
 
     def check(self, claim: str, passages: Sequence[Passage], question: str = "") -> Check:
         """With `question`, the claim is its answer. One that is true, but is about something else, does not pass."""
-        if question.endswith("?") and len(claim.split()) <= _FRAGMENT_WORDS:  # "Thirty days." says nothing alone.
-            claim, question = f"{question} {claim}", ""
-        check = self._check(claim, passages)
-        if (
-            self._reader
-            and check.by_model
-            and check.deciding
-            and check.verdict is Verdict.EVIDENCE_FOUND
-            and question.endswith("?")
-        ):
-            (odds,) = self._reader([(check.deciding.passage.with_labels, f"{question} {claim}")], self._stop)
-            if odds.entailed < _ANSWERS:
-                return Check(Verdict.UNCERTAIN, check.deciding, reason=_BESIDE_THE_POINT)
+        said = bare_claim(claim)
+        question = question.strip() and f"{question.strip().rstrip('?.')}?"
+        if question and len(said.split()) <= _FRAGMENT_WORDS:  # "Thirty days." says nothing alone.
+            said = f"{question} {claim}"
+        if not (ranked := self._ranked(said, passages)):
+            return Check(Verdict.UNCERTAIN)
+        reader, limit = self._reader_for(said, ranked[0].passage)
+        everywhere = Premise(tuple(ranked), ranked[0])
+        given = [each for each in facts_of(question) if everywhere.holds(each)]
+        check = replace(self._check(said, ranked, reader, given), limit=limit)
+        if check.verdict is not Verdict.EVIDENCE_FOUND or not question or said.startswith(question):
+            return check
+        asked, answered = map(set, stems([question, said]))
+        if answered <= asked and not (opens_with_a_verdict(claim) or offers_a_choice(question)):
+            return Check(Verdict.UNCERTAIN, check.deciding, reason=_ONLY_AN_ECHO)
+        if reader and check.deciding and not self._answers(f"{question} {claim}", check.deciding, passages, reader):
+            return Check(Verdict.UNCERTAIN, check.deciding, reason=_BESIDE_THE_POINT)
         return check
 
-    def _check(self, claim: str, passages: Sequence[Passage]) -> Check:
-        if not (ranked := rank_sentences([claim], passages, self._embedder, self._stop, with_context=False)):
-            return Check(Verdict.UNCERTAIN, by_model=bool(self._reader))
-        # The model knows English alone.
-        reader = None if is_much_not_english([ranked[0].passage.text]) else self._reader
-        findings = self._weigh(claim, single_sentences(ranked), reader)
-        supported = any(each.verdict is Verdict.EVIDENCE_FOUND for each in findings)
-        if not supported and len((wide := in_context(ranked)).sentences) > 1:
-            findings += self._weigh(claim, [wide], reader)
-        best = {
-            verdict: sorted((each for each in findings if each.verdict is verdict), key=lambda each: -each.strength)
-            for verdict in Verdict
-        }
-        supporting, doubts = best[Verdict.EVIDENCE_FOUND], best[Verdict.CONTRADICTED]
-        if supporting and doubts and supporting[0].strength < _SURE:
-            return Check(Verdict.UNCERTAIN, supporting[0].premise.cited(), None, "The evidence is mixed.", bool(reader))
+    def _ranked(self, claim: str, passages: Sequence[Passage]) -> list[Sentence]:
+        return rank_sentences([claim], passages, self._embedder, self._stop, with_context=False)
+
+    def _reader_for(self, claim: str, passage: Passage) -> tuple[Reader | None, str]:
+        if is_much_not_english([passage.text, claim]):
+            return self._multilingual, "" if self._multilingual else OTHER_LANGUAGE
+        reader = self._english or self._multilingual
+        return reader, "" if reader else NO_CHECKER
+
+    def _answers(self, exchange: str, deciding: Citation, passages: Sequence[Passage], reader: Reader) -> bool:
+        """The question may take its own words from other passages than the answer does."""
+        premises = (deciding.passage.with_labels, joined(self._ranked(exchange, passages), exchange).text)
+        return any(reader([(premise, exchange)], self._stop)[0].entailed >= _ANSWERS for premise in premises)
+
+    def _check(self, claim: str, ranked: Sequence[Sentence], reader: Reader | None, given: Sequence[Fact]) -> Check:
+        findings = weigh(claim, single_sentences(ranked), reader, self._stop, given)
+        if reader and not _with(Verdict.EVIDENCE_FOUND, findings):
+            wider = [in_context(ranked), *([] if any(each.is_exact for each in findings) else [joined(ranked, claim)])]
+            several = [each for each in dict.fromkeys(wider) if len(each.sentences) > 1]
+            findings += weigh(claim, several, reader, self._stop, given)
+        supporting, doubts = _with(Verdict.EVIDENCE_FOUND, findings), _with(Verdict.CONTRADICTED, findings)
         if supporting:
-            agreeing, cited = {each.premise.passage.document_id for each in supporting}, supporting[0].premise.cited()
-            for other in doubts:
-                if other.premise.passage.document_id not in agreeing:
-                    reason = f"{cited.passage.document} and {other.premise.passage.document} disagree."
-                    return Check(Verdict.UNCERTAIN, cited, other.premise.cited(2), reason, bool(reader))
-        first = next(iter(supporting or doubts or findings))
-        return Check(first.verdict, first.premise.cited(), None, first.reason, bool(reader))
+            return self._against(supporting, doubts, reader)
+        first = next(iter(doubts or findings))
+        return Check(first.verdict, first.premise.cited(), reason=first.reason)
 
-    def _weigh(self, claim: str, premises: Sequence[Premise], reader: Reader | None) -> list[Finding]:
-        """Where one fact differs, the claim is tried with the premise's in its place: if it then holds, it is wrong."""
-        facts, trials = facts_of(claim), list[tuple[Premise, str, Fact | None, Fact | None]]()
-        for premise in premises:
-            missing = [fact for fact in facts if not premise.holds(fact)]
-            if not missing:
-                trials.append((premise, _in_its_words(claim, facts, premise), None, None))
-            elif len(wrong := _one_thing(claim, missing)) and _may_be_wrong(claim, wrong[0]):
-                rivals = [each for each in premise.facts if wrong[0].rivals(each) and not any(map(each.equals, facts))]
-                for rival in rivals[:_RIVALS_TRIED]:
-                    trials.append(
-                        (premise, claim[: wrong[0].start] + rival.text + claim[wrong[-1].end :], wrong[0], rival)
-                    )
-        pairs = [(f"{premise.labels}: {premise.body}", text) for premise, text, _, _ in trials]
-        read = reader(pairs, self._stop) if reader else [None] * len(pairs)
-        findings = [Finding(premise, reason=_lacking(facts, premise)) for premise in premises]
-        for (premise, text, wrong_fact, right), odds in zip(trials, read, strict=True):
-            finding = _finding(premise, text, odds)
-            if wrong_fact is None or right is None:
-                findings.append(finding)
-            elif finding.verdict is Verdict.EVIDENCE_FOUND and (
-                wrong_fact.kind is not Kind.NAME or _echoes(premise, text)
-            ):
-                reason = f"The document says “{right.text}”, not “{wrong_fact.text}”."
-                findings.append(Finding(premise, Verdict.CONTRADICTED, 1 + finding.strength, reason))
-        return findings
+    def _against(self, supporting: Sequence[Finding], doubts: Sequence[Finding], reader: Reader | None) -> Check:
+        """What one sentence bears out, another may replace or dispute."""
+        best, agreeing = supporting[0].premise, {each.premise.passage.document_id for each in supporting}
+        for doubt in (each for each in doubts if each.premise.deciding not in best.sentences):
+            other = doubt.premise
+            is_elsewhere = other.passage.document_id not in agreeing
+            is_new, is_replaced = self._are_changes([best, other], reader)
+            if is_replaced and not is_new and (is_elsewhere or other.deciding.place > best.deciding.place):
+                return Check(Verdict.CONTRADICTED, other.cited(), reason=f"That has been replaced. {doubt.reason}")
+            if is_new and not is_replaced:
+                continue
+            if is_elsewhere or (doubt.is_exact and not other.deciding.row):
+                reason = f"{_dated(best.cited())} and {_dated(other.cited())} disagree. {doubt.reason}"
+                return Check(Verdict.UNCERTAIN, best.cited(), other.cited(2), reason)
+            if supporting[0].strength < _SURE:
+                return Check(Verdict.UNCERTAIN, best.cited(), reason="The evidence is mixed.")
+        return Check(Verdict.EVIDENCE_FOUND, best.cited(), further=best.further())
+
+    def _are_changes(self, premises: Sequence[Premise], reader: Reader | None) -> list[bool]:
+        """Whether each says of itself that it changes what held before, as an amendment does."""
+        if not reader:
+            return [False] * len(premises)
+        read = reader([(each.text, _IS_A_CHANGE) for each in premises], self._stop)
+        return [each.entailed >= _REPLACES for each in read]
 
 
-def _finding(premise: Premise, claim: str, odds: Odds | None) -> Finding:
-    said, stated = map(set, stems([without_negation(claim), without_negation(premise.deciding.text)]))
-    share = len(said & premise.words) / max(len(said), 1)
-    opposite = is_negated(claim) != is_negated(premise.deciding.text)
-    if opposite and said <= premise.words and len(said & stated) >= _SAME_STATEMENT * len(stated) > 0:
-        return Finding(premise, Verdict.CONTRADICTED, 1, "The document says the opposite.")
-    if direction(claim) * direction(premise.deciding.text) < 0 and not opposite:
-        same_figure = any(fact.kind is Kind.AMOUNT for fact in facts_of(claim)) and share > ON_TOPIC
-        if same_figure or (odds and odds.contradicted >= CONTRADICTED and share > ON_TOPIC):
-            return Finding(premise, Verdict.CONTRADICTED, share, "The document has it going the other way.")
-        return Finding(premise)
-    if odds is None:
-        return Finding(
-            premise, Verdict.EVIDENCE_FOUND if share >= _SAME_STATEMENT and not opposite else Verdict.UNCERTAIN, share
-        )
-    if odds.entailed >= ENTAILED:
-        return Finding(premise, Verdict.EVIDENCE_FOUND, odds.entailed)
-    if odds.contradicted >= CONTRADICTED and share > ON_TOPIC:
-        return Finding(premise, Verdict.CONTRADICTED, odds.contradicted * share, "The document says otherwise.")
-    return Finding(premise)
+def offers_a_choice(question: str) -> bool:
+    """The answer to "A or B?" is among the question's own words."""
+    return " or " in question
 
 
-def _echoes(premise: Premise, claim: str) -> bool:
-    """Any name fits a vague claim, so a name is wrong only in one that says nothing else."""
-    return set(stems([claim])[0]) <= premise.words
+def _with(verdict: Verdict, findings: Sequence[Finding]) -> list[Finding]:
+    return sorted((each for each in findings if each.verdict is verdict), key=lambda each: -each.strength)
 
 
-def _in_its_words(claim: str, facts: Sequence[Fact], premise: Premise) -> str:
-    """So that the model need not know that 4,200,000 is 4.2 million."""
-    for fact in reversed([fact for fact in facts if fact.kind is Kind.AMOUNT and fact.unit and not fact.bound]):
-        same = next((each for each in premise.facts if each.unit and fact.equals(each)), None)
-        if same and (fact.is_money or same.written != fact.written):
-            claim = claim[: fact.start] + same.text + claim[fact.end :]
-    return claim
-
-
-def _one_thing(claim: str, missing: list[Fact]) -> list[Fact]:
-    """Them, if they are one fact, or the words of one name."""
-    between = "".join(claim[left.end : right.start] for left, right in itertools.pairwise(missing))
-    return missing if len(missing) == 1 or (all(f.kind is Kind.NAME for f in missing) and not between.strip()) else []
-
-
-def _may_be_wrong(claim: str, fact: Fact) -> bool:
-    """A name, a code or a year early in a claim says what it is about. A sentence about another proves nothing."""
-    return fact.kind is Kind.AMOUNT or fact.start > len(claim) - fact.end
-
-
-def _lacking(facts: Sequence[Fact], premise: Premise) -> str:
-    missing = dict.fromkeys(f"“{fact.text}”" for fact in facts if not premise.holds(fact))
-    return f"The nearest sentence lacks {', '.join(list(missing)[:3])}." if missing else ""
+def _dated(citation: Citation) -> str:
+    day = citation.passage.part_date or citation.passage.document_date
+    return f"{citation.place} ({f'of {day[:10]}' if day else 'undated'})"

@@ -67,11 +67,7 @@ _FACT = re.compile(
     rf"|\b(?P<code>(?:[A-Z]+-)?(?=[A-Za-z.]*\d)[A-Za-z\d]+(?:[-./][A-Za-z]*\d[A-Za-z\d]*)*)"
     rf"|\b(?P<name>[A-Z][^\W\d_]+)(?![\w])"
 )
-_NEGATION = re.compile(r"\b(?:not|no|never|cannot|nothing|none|nobody|neither)\b|n['’]t\b", re.IGNORECASE)
-_UP = re.compile(r"\b(?:up(?! to)|rise[sn]?|rose|rising|gr[eo]w[sn]?|growth|increas\w+|higher|gain(?:s|ed)?)\b", re.I)
-_DOWN = re.compile(
-    r"\b(?:down|f[ae]ll(?:s|en|ing)?|drop(?:s|ped)?|de(?:creas|clin)\w+|lower|reduc\w+|shr[aiu]nk)\b", re.I
-)
+_NEGATION = re.compile(r"\b(?:not|no(?!\.? ?\d)|never|cannot|nothing|none|nobody|neither)\b|n['’]t\b", re.IGNORECASE)
 
 
 class Kind(Enum):
@@ -102,6 +98,10 @@ class Fact:
     def is_money(self) -> bool:
         return self.unit in _MONEY
 
+    @property
+    def has_a_scale(self) -> bool:
+        return len(set(map(abs, self.written))) > 1
+
     def equals(self, other: "Fact") -> bool:
         if Kind.AMOUNT in (self.kind, other.kind):
             if self.unit and other.unit:
@@ -131,11 +131,6 @@ def facts_of(text: str) -> list[Fact]:
 
 def is_negated(text: str) -> bool:
     return len(_NEGATION.findall(text)) % 2 == 1
-
-
-def direction(text: str) -> int:
-    """1 if it speaks only of rises, -1 if only of falls, and otherwise 0."""
-    return bool(_UP.search(text)) - bool(_DOWN.search(text))
 
 
 def without_negation(text: str) -> str:

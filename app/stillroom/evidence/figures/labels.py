@@ -60,7 +60,11 @@ def labelled_rows(
     for cells, start in body:
         label, values = one_line(" ".join(cell.text for cell in cells[:first])), cells[first:]
         texts = [cell.text for cell in values]
-        if len(own := list(filter(None, texts))) == 1 and _power(own[0]) and _is_header(values, may_be_years=False):
+        if (
+            len(own := list(filter(None, texts))) == 1
+            and stated_power(own[0])
+            and _is_header(values, may_be_years=False)
+        ):
             corner = f"{corner} {label} {own[0]}"
         elif not own:
             group, corner = label.rstrip(":") or group, f"{corner} {label}" if is_heading else corner
@@ -135,10 +139,10 @@ def _labelled(at: int, cell: TableCell, title: str, row: str, units: str, curren
         power = power_of(own[1])
         return LabelledCell(at, title, f"{amount.scaleb(-power).normalize() if power else amount:f}", power, unit)
     if _is_excepted(f"{row} {title}", units) or _PER_UNIT.search(f"{row} {title}"):
-        return LabelledCell(at, title, f"{amount:f}", _power(row), unit)
+        return LabelledCell(at, title, f"{amount:f}", stated_power(row), unit)
     stated = (currency_of(sign) for text in (title, units) for sign in _CURRENCY.findall(text))
     unit = unit or next(filter(None, stated), "") or (min(currencies) if len(currencies) == 1 else "")
-    return LabelledCell(at, title, f"{amount:f}", _power(row) or _power(title) or _power(units), unit)
+    return LabelledCell(at, title, f"{amount:f}", stated_power(row) or stated_power(title) or stated_power(units), unit)
 
 
 def _is_excepted(label: str, units: str) -> bool:
@@ -149,7 +153,7 @@ def _is_excepted(label: str, units: str) -> bool:
     return bool((exempt - filler) & own)
 
 
-def _power(words: str) -> int | None:
+def stated_power(words: str) -> int | None:
     """Of a scale such as "in millions". A sum such as "$5 million" states none."""
     for found in _SCALE.finditer(words):
         if not re.search(r"\d ?$", words[: found.start()]) or years_in(words[: found.start()][-5:]):

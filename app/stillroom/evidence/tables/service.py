@@ -90,7 +90,7 @@ class TableService(_Querying):
         kinds = (f'"{each.name}" {_declared(each)}' for each in columns)
         self._database.create_collation("spelling", _by_spelling)
         self._database.execute(f"CREATE TABLE data ({', '.join(kinds)})")
-        self._database.create_scalar_function("has_words", has_words, 2, deterministic=True)
+        self._database.create_scalar_function("has_words", lambda *both: has_words(*both), 2, deterministic=True)
         return shape
 
     def ties(self, question: str) -> Ties:

@@ -31,7 +31,7 @@ class Ties:
     """Its proper names that are nowhere in the table."""
 
 
-def has_words(cell: object, words: str) -> bool:
+def has_words(cell: object, words: object) -> bool:
     return cell is not None and f" {words} " in _spaced(str(cell))
 
 

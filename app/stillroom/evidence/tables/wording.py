@@ -67,10 +67,10 @@ def told(outcome: Outcome) -> str:
     if not results:
         return as_markdown(f"There is no {name} for {scope}.")
     if plan.operation is Operation.SHARE:
-        shares = (_share(*group[0], unit) for unit, group in results)
+        shares = (_share(group[0][0], group[0][1], unit) for unit, group in results)
         return f"It comes to {_joined(list(shares))}, as {as_markdown(f'the {name} for {scope}')}."
     if plan.operation is Operation.DIFFERENCE:
-        differences = [_difference(plan, *group[0], unit) for unit, group in results]
+        differences = [_difference(plan, group[0][0], group[0][1], unit) for unit, group in results]
         return f"The difference is {_joined(differences)}; that is from {as_markdown(scope)}."
     return _totals(outcome, results)
 

@@ -65,10 +65,6 @@ def write_plan(
     return plan and replace(plan, odds=decision.odds)
 
 
-def warm(model: ChatModel, stop: threading.Event) -> None:
-    model.prepare([Message("system", instructions("query")), Message("user", "", fixed=0)], stop)
-
-
 def _by_fit(columns: Sequence[Column], asked: Asked, found: Sequence[Condition]) -> list[Column]:
     words, *titles = map(set, stems([asked.words, *(column.title for column in columns)]))
     fits = {column: len(words & title) for column, title in zip(columns, titles, strict=True)}

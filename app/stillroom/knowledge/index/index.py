@@ -123,6 +123,7 @@ class Index:
         """In the order of their ids, and as yet without a score."""
         rows = self._database.run(
             "SELECT chunks.id, structure, member.author, member.date, lead, chunks.part, page_label, sha256,"
+            " documents.date,"
             " chunks.document_id, documents.name, sources.id, sources.name, page, heading, text, start"
             " FROM chunks CROSS JOIN documents CROSS JOIN sources LEFT JOIN members AS member ON chunks.part != ''"
             " AND member.document_id = chunks.document_id AND member.part = chunks.part AND NOT staged"
@@ -131,7 +132,7 @@ class Index:
             list(chunk_ids),
         )
         found = {}
-        for id, structure, author, day, lead, part, label, sha256, *rest in rows:
+        for id, structure, author, day, lead, part, label, sha256, dated, *rest in rows:
             document_id, document, source_id, source, page, heading, text, at = rest
             clauses, table = json.loads(structure or "[[], []]")
             found[id] = Passage(
@@ -144,6 +145,7 @@ class Index:
                 sha256=sha256,
                 part_author=author,
                 part_date=day,
+                document_date=dated,
                 clauses=tuple(map(tuple, clauses)),
                 rows=tuple(RowInText(start, tuple(lengths), tuple(map(tuple, over))) for start, lengths, over in table),
             )
