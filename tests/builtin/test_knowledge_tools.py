@@ -49,7 +49,8 @@ def test_a_comparison_lists_unique_and_shared_sections(call, library):
 @pytest.mark.parametrize(
     ("claim", "verdict"),
     [
-        ("The deposit is returned within 21 days.", "evidence_found"),
+        ("The tenant pays a deposit of EUR 2,550, which is returned within 21 days of moving out.", "evidence_found"),
+        ("The deposit is returned within 21 days.", "uncertain"),
         ("The deposit is returned within 60 days.", "contradicted"),
         ("The moon is made of cheese.", "uncertain"),
     ],

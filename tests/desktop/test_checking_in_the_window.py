@@ -67,7 +67,9 @@ def test_a_draft_is_checked_and_marked_in_words(library, person):
     shown = person.answer().text.toPlainText()
     assert "Cats are allowed [1]. The deposit is returned within 60 days [2]. (contradicted)" in shown
     assert "The flat has a lift. (not confirmed)" in shown
-    person.wait_to_see("Searched 1 document; 0 read in full. Supported: 1 of 3 sentences.")
+    assert "Checked 3 claims: 1 supported, 1 contradicted, 1 not confirmed." in shown
+    person.wait_to_see("The document says “21 days”, not “60 days”.")
+    person.wait_to_see("Searched 1 document; 0 read in full.")
 
 
 def test_a_long_reading_goes_on_in_the_background_and_after_a_restart(library, open_window, monkeypatch, tmp_path):

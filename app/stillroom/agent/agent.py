@@ -23,7 +23,7 @@ from stillroom.agent.recorder import Composition, Ended, Notice, Recorded, Recor
 from stillroom.agent.remote import fit_for_model
 from stillroom.agent.request import Request
 from stillroom.agent.retrieval import Retrieved, retrieve
-from stillroom.agent.second_opinion import is_a_question
+from stillroom.agent.second_opinion import SecondOpinion
 from stillroom.agent.specs.setup import Setup
 from stillroom.agent.understanding import examples_of_kinds
 from stillroom.builtin.checking import COMPARE
@@ -159,8 +159,9 @@ class Agent:
         yield Working("Choosing tools")
         yield Stage("Choosing tools")
         rounds = Rounds(self._toolbox, self._planner, model, request, found)
-        planned = rounds.plan([source.name for source in self._scope.sources(request.caller)])
-        if planned != [SEARCH] and is_a_question(planned, rounds.would_write(planned), request, found, library, model):
+        opinion = SecondOpinion(request, found, library, model)
+        planned = rounds.plan([source.name for source in self._scope.sources(request.caller)], opinion.answering)
+        if planned != [SEARCH] and opinion.takes_for_a_question(planned, rounds.would_write(planned)):
             planned = [SEARCH]
         if set(planned) <= {SEARCH}:
             return planned, []

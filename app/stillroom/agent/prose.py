@@ -44,12 +44,10 @@ def write_prose(
     One that replies with nothing, or only with a tool call, gets one more try. If the answer `needs_news`, so does one
     that only repeats the question.
     """
-    sampling, echo = (
-        Sampling(ANSWER_TOKENS, request.options.temperature, think),
-        EchoFilter(request.question * needs_news),
-    )
+    sampling = Sampling(ANSWER_TOKENS, request.options.temperature, think)
+    echo, copied = EchoFilter(request.question * needs_news), [request.question] * request.question.endswith("?")
     for _ in range(2):
-        label_filter = LabelFilter(labels, DECLINED if labels else "")
+        label_filter = LabelFilter([*labels, *copied], DECLINED if labels else "")
         if (yield from _stream(model, messages, sampling, request, label_filter, echo, one_line)):
             return True
         if label_filter.has_declined:

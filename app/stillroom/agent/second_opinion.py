@@ -1,5 +1,6 @@
 """Tell whether a plan has taken a question for an action. A small model often does, where their words are alike."""
 
+import functools
 from collections.abc import Sequence
 
 from stillroom.agent.documents_meant import Unclear, question_of
@@ -15,34 +16,45 @@ from stillroom.solvers.library import QUERY_TABLE, SEARCH, Library
 from stillroom.solvers.question import Question
 from stillroom.solvers.sheet import sheets_of
 
-_DONE_BETTER_BY_A_SOLVER = {SEARCH, "fetch_catalog_document", "search_local_files", "calculator"}
+_READING = frozenset({SEARCH, "fetch_catalog_document", "search_local_files", "calculator"})
 
 
-def is_a_question(
-    planned: Sequence[str], writes: bool, request: Request, found: Retrieved, library: Library, model: ChatModel
-) -> bool:
-    """`writes` says whether any of the planned tools saves or sends something."""
-    typed, stop = request.question, request.caller.stop
-    if SEARCH not in request.setup.tools:
-        return False
-    if writes:  # "Write" and "draft" sound like actions.
-        return kind_of(Question(typed, typed, ()), model, stop) is draft.KIND
-    if list(planned) == [CITE_CHECK]:
-        return states_no_claim(typed, model, stop)
-    if not set(planned) <= {*_DONE_BETTER_BY_A_SOLVER, FOR_EACH, QUERY_TABLE}:
-        return False
-    question = question_of(request, found, library, None)
-    if isinstance(question, Unclear):
-        return False
-    if sheets_of(question) and (QUERY_TABLE in planned or (question.documents and FOR_EACH in planned)):
-        return True
-    if not question.documents or not (planned or question.earlier):
-        return False
-    if FOR_EACH in planned and len(question.documents) > 1:
-        return False
-    if QUERY_TABLE in planned and not _is_about_a_report(question):
-        return False
-    return kind_of(question, model, stop) is not GENERAL
+class SecondOpinion:
+    def __init__(self, request: Request, found: Retrieved, library: Library, model: ChatModel) -> None:
+        self._request, self._model, self._stop = request, model, request.caller.stop
+        question = question_of(request, found, library, None) if SEARCH in request.setup.tools else None
+        self._question = None if isinstance(question, Unclear) else question
+
+    @functools.cached_property
+    def answering(self) -> frozenset[str]:
+        """The tools whose work a solver does better for this request."""
+        if not (question := self._question):
+            return frozenset({SEARCH})
+        of_one = {FOR_EACH} if len(question.documents) == 1 else set()
+        if sheets_of(question):
+            return frozenset({SEARCH, QUERY_TABLE, "calculator", *([FOR_EACH] if question.documents else [])})
+        if not (question.documents and self._is_of_a_kind):
+            return frozenset({SEARCH})
+        return _READING | of_one | ({QUERY_TABLE} if _is_about_a_report(question) else set())
+
+    def takes_for_a_question(self, planned: Sequence[str], writes: bool) -> bool:
+        """`writes` says whether any of the planned tools saves or sends something."""
+        typed, question = self._request.question, self._question
+        if SEARCH not in self._request.setup.tools:
+            return False
+        if writes:  # "Write" and "draft" sound like actions.
+            return kind_of(Question(typed, typed, ()), self._model, self._stop) is draft.KIND
+        if list(planned) == [CITE_CHECK]:
+            return states_no_claim(typed, self._model, self._stop)
+        if planned and self.answering >= set(planned):
+            return True
+        if not (question and question.documents and (planned or question.earlier)):
+            return False
+        return self.answering | _READING >= set(planned) and self._is_of_a_kind
+
+    @functools.cached_property
+    def _is_of_a_kind(self) -> bool:
+        return bool(self._question and kind_of(self._question, self._model, self._stop) is not GENERAL)
 
 
 def _is_about_a_report(question: Question) -> bool:

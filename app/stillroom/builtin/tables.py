@@ -20,6 +20,7 @@ from stillroom.evidence.tables.loading import Loaded, Tables, load
 from stillroom.evidence.tables.plan import Operation, Plan, Quantity
 from stillroom.evidence.tables.service import TIME_LIMIT_SECONDS
 from stillroom.evidence.tables.sql import as_sql, conditions, is_sql, rows_used
+from stillroom.evidence.tables.ties import without_names
 from stillroom.evidence.tables.unstored import read_tables
 from stillroom.evidence.tables.wording import Outcome, told
 from stillroom.evidence.tables.writing import NO_PLAN, Asked, write_plan
@@ -54,7 +55,7 @@ def table_tool(scope: Scope, finder: Finder, new_job: Callable[[], Job]) -> Tool
                 call = partial(service.call, stop=caller.stop, patience=PATIENCE_SECONDS)
                 if is_sql(asked.question):
                     return _by_sql(asked.question, call, loaded, documents)
-                ties = call("ties", asked.words)
+                ties = call("ties", without_names(asked.words, [each.name for each in documents]))
                 plan = write_plan(finder.model(caller), asked, loaded.shape.columns, ties, caller.stop)
                 if plan is None and asked.may_decline:
                     return Output("No query answers that.", {"document": first.name, "sql": None})

@@ -13,6 +13,7 @@ from stillroom.core.text import shorten
 from stillroom.evidence.checking.facts import Kind, facts_of
 from stillroom.evidence.excerpts import Sentence, within
 from stillroom.evidence.figures.periods import shared_opening
+from stillroom.knowledge.terms import words
 from stillroom.solvers.library import Row
 from stillroom.solvers.means import SearchMeans
 from stillroom.solvers.reading import Reading, interleaved
@@ -50,8 +51,10 @@ def candidates_for(reading: Reading, means: SearchMeans) -> Candidates:
     for figure in (each for sentence in found.sentences for each in _in_prose(sentence)):
         assert figure.citation
         found.named.setdefault(figure.citation.quote, Term.of(figure))
+    in_headers = {word for row in found.rows for each in row.figures for word in words(each.column)}
     for start, end, figure in _amounts(question.typed):
-        found.named.setdefault(question.typed[start:end], Term.of(figure))
+        if (typed := question.typed[start:end]) not in in_headers:  # As in "31–60 days", which names a column.
+            found.named.setdefault(typed, Term.of(figure))
     prose = [f"Text: {' '.join(each.text for each in found.sentences)}"] * bool(found.sentences)
     found.listing = "\n\n".join([*tables, *prose])
     return found

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from stillroom.core.calculation import Figure, Operation, Term
+from stillroom.evidence.checking.odds import is_unsure
 from stillroom.evidence.excerpts import Sentence, context_of, sentences_of
 from stillroom.evidence.figures.ranking import names_any_of
 from stillroom.solvers import quote
@@ -25,7 +26,7 @@ def look_up(question: Question, means: Means) -> Steps[Finding]:
 
 def calculate(question: Question, means: Means) -> Steps[Finding]:
     reading = yield from read_for(question, means)
-    found = yield from _choose(candidates_for(reading, means), question, means)
+    found = yield from _choose(candidates_for(reading, means), reading, means)
     return found or (yield from quote.from_reading(reading, means))
 
 
@@ -34,10 +35,11 @@ def from_tables(reading: Reading, means: Means) -> Steps[Calculated | None]:
     candidates = candidates_for(reading, means)
     if candidates.fit < TUNING.row_fits and not reading.question.earlier:
         return None
-    return (yield from _choose(candidates, reading.question, means))
+    return (yield from _choose(candidates, reading, means))
 
 
-def _choose(candidates: Candidates, question: Question, means: Means) -> Steps[Calculated | None]:
+def _choose(candidates: Candidates, reading: Reading, means: Means) -> Steps[Calculated | None]:
+    question = reading.question
     if not (candidates.rows or candidates.sentences or question.earlier):
         return None
     yield Stage("Reading")
@@ -47,9 +49,18 @@ def _choose(candidates: Candidates, question: Question, means: Means) -> Steps[C
         return None
     if formula.operation is Operation.LOOK_UP and not any(each.label for each in formula.figures):
         return None  # A figure in prose means little without its sentence, which is quoted like any other fact.
+    if is_unsure(odds) and _may_be_in_prose(formula, candidates, reading):
+        return None
     if _lists_unasked_rows(formula, question):
         return None
     return Calculated(with_doubts(formula, odds, candidates, question), _lines_of(formula.figures))
+
+
+def _may_be_in_prose(formula: Term, candidates: Candidates, reading: Reading) -> bool:
+    """The best sentence has figures, and the formula only lists some, or mixes cells with figures from prose."""
+    is_mixed = len({bool(each.label) for each in formula.figures if each.citation}) > 1
+    is_best_in_prose = any(each in candidates.sentences for each in reading.best[:1])
+    return is_best_in_prose and not reading.question.earlier and (is_mixed or formula.operation is Operation.LOOK_UP)
 
 
 def _lists_unasked_rows(formula: Term, question: Question) -> bool:

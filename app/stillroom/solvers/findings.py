@@ -25,7 +25,7 @@ class Form(StrEnum):
     SENTENCE = "in one short sentence"
     VERDICT = "with Yes or No, and then in one sentence with any condition or exception"
     EACH_PART = "briefly, with a sentence for each part"
-    FULL = "fully. Where there are several points, give each as a sentence in a list"
+    FULL = "with all that was asked for and nothing else. Only if that is several points, give each once in a list"
     DRAFT = "by writing the text that is asked for, and nothing else"
 
 

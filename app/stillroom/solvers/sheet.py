@@ -29,7 +29,7 @@ def attempt(question: Question, means: Means) -> Steps[Finding | None]:
         return calculated
     yield Stage("Reading")
     yield Working("Going through the rows")
-    found = yield from means.library.query(sheets, question.topic, question.builds_on)
+    found = yield from means.library.query(sheets, question.typed, question.builds_on)
     if not (found.written and found.table and found.table.rows):
         return None
     if not question.documents and not found.result["rows_used"]:  # The search may have found the sheet by chance.

@@ -9,7 +9,7 @@ import functools
 import json
 import re
 import threading
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import dataclass
 from typing import Any
 
@@ -63,11 +63,12 @@ class Planner:
         done: Sequence[str] = (),
         earlier: str = "",
         covered: float = 0.0,
+        answering: Set[str] = frozenset({SEARCH}),
     ) -> list[str]:
         """`done` has a line for each call so far, and `among` narrows the choice without changing the prompt.
 
         `earlier` is the last exchange, from which a request may take what a tool needs. `covered` is the relevance
-        of the library's best passage.
+        of the library's best passage. A request that needs only the tools `answering` is a plain question.
         """
         request = abridged(request)
         alike = {} if done else self._alike(request, offered, stop)
@@ -76,15 +77,16 @@ class Planner:
         nearest = dict([(each, score) for each, score in alike.items() if shown >= set(each.tools)][:_NEAREST])
         question = f"Further tools:\n{as_menu(others)}\n\n" if others else ""
         question += "".join([f"Request: {request}\n", *(f"Done: {line}\n" for line in done), "Tools:"])
-        plain = SEARCH in shown and not done and not others and not model.host and _looks_plain(nearest)
-        if plain and model.likelihoods(_prompt(offered, question), [f" {SEARCH}\n"], stop)[0] >= _PLAIN_QUESTION:
-            return [SEARCH]
         options = tuple(tool.name for tool in (*always_listed(offered), *others) if among is None or tool in among)
+        may_be_plain = SEARCH in shown and not (done or others or model.host) and _looks_plain(nearest, answering)
+        choice = Choice(options, most, NOTHING)
+        if may_be_plain and _is_plain(model, _prompt(offered, question), choice, answering, stop):
+            return [SEARCH]
         if model.host:
             messages = _dialogue(offered, list(reversed(nearest)), question.removesuffix("\nTools:"))
         else:
             messages = _prompt(offered, "".join(map(str, reversed(nearest))) + question)
-        chosen = model.choose(messages, Choice(options, most, NOTHING), stop) if options else []
+        chosen = model.choose(messages, choice, stop) if options else []
         unfit = {tool.name for tool in offered if not (done or tool.can_begin(f"{earlier} {request}"))}
         if unfit.intersection(chosen[:1]):
             return model.choose(messages, Choice(tuple(o for o in options if o not in unfit), most, NOTHING), stop)
@@ -113,10 +115,19 @@ class Planner:
         return most_suitable(others, scores, max(covered, usual) - _HANDICAP)
 
 
-def _looks_plain(nearest: dict[_Example, float]) -> bool:
+def _looks_plain(nearest: dict[_Example, float], answering: Set[str]) -> bool:
     """The nearest example is a plain question too, or is too far off to teach the model anything."""
     example, likeness = next(iter(nearest.items()))
-    return example.tools == (SEARCH,) or likeness < _ALIKE
+    return (bool(example.tools) and answering >= set(example.tools)) or likeness < _ALIKE
+
+
+def _is_plain(
+    model: ChatModel, prompt: Sequence[Message], choice: Choice, answering: Set[str], stop: threading.Event
+) -> bool:
+    if model.likelihoods(prompt, [f" {SEARCH}\n"], stop)[0] >= _PLAIN_QUESTION:
+        return True
+    chosen = set(model.choose(prompt, choice, stop)) if len(answering) > 1 else None
+    return bool(chosen and chosen <= answering)
 
 
 def _prompt(offered: Sequence[Tool], ending: str) -> list[Message]:

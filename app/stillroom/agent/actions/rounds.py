@@ -1,7 +1,7 @@
 """Up to five rounds of tool calls."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import replace
 from functools import partial
 
@@ -42,7 +42,7 @@ class Rounds:
         self._results: list[ToolResult] = []
         self._made = set[str]()
 
-    def plan(self, source_names: Sequence[str]) -> list[str]:
+    def plan(self, source_names: Sequence[str], answering: Set[str]) -> list[str]:
         caller, question = self._request.caller, mark_sources(self._request.question, source_names)
         # The model cannot know that a few passages are only a part of a table.
         if any(format_named(best.document) in SHEETS for best in self._found.passages[:1]):
@@ -57,6 +57,7 @@ class Rounds:
             stop=caller.stop,
             earlier=earlier,
             covered=covered,
+            answering=answering,
         )
         # Nor can it know that a public company's affairs are in the library.
         if (planned := plan(question))[:1] == [WEB_SEARCH] and covered >= _CLOSE:

@@ -25,8 +25,8 @@ def doubt_about(plan: Plan, question: str, ties: Ties, rows: int) -> str:
         return f"The question has no word of the condition on {invented.column.title}, so the model has inferred it."
     if not rows:
         return "No row meets the conditions, so one of them may be wrong."
-    if plan.operation is Operation.LOOK_UP and {each.column for each in plan.show} <= {
-        each.column for each in plan.where if each.test is Test.IS
-    }:
+    fixed = {each.column for each in plan.where if each.test is Test.IS and [each] in plan.alternatives}
+    result = plan.show if plan.operation is Operation.LOOK_UP else [plan.measure] * (plan.operation is Operation.TOTAL)
+    if result and all(each and each.column in fixed for each in result):
         return "It only repeats what the question names."
     return UNSURE if is_unsure(plan.odds) else ""

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from pathlib import PurePath
 
 from stillroom.core.structure import Holds, Span
 from stillroom.core.text import loosely, shorten
@@ -33,6 +34,16 @@ class Ties:
 
 def has_words(cell: object, words: object) -> bool:
     return cell is not None and f" {words} " in _spaced(str(cell))
+
+
+def without_names(question: str, files: Sequence[str]) -> str:
+    """Words that name a file are no condition. They are blanked, so that the others keep their places."""
+    for name in map(PurePath, files):
+        title = r"[\W_]+".join(map(re.escape, _WORD.findall(name.stem)))
+        is_plain_word = name.stem.isalpha() and name.stem.islower()  # "refunds" may well be in a cell of refunds.csv.
+        named = rf"(?i)(?<!\w){title}(?:{re.escape(name.suffix)}){'' if is_plain_word else '?'}(?!\w)"
+        question = re.sub(named, lambda found: " " * len(found[0]), question, count=1) if title else question
+    return question
 
 
 def ties_of(question: str, columns: Sequence[Column], cells: Mapping[str, Values], *, is_sample: bool = False) -> Ties:

@@ -39,6 +39,7 @@ class _Word:
     """Its weight for each document that has it in its name, title, author, folder or date."""
     in_labels: Counter[DocumentKey]
     """The same, with the documents that have it as a proper name on their first page."""
+    follows_the: bool
 
     @property
     def is_figure(self) -> bool:
@@ -62,7 +63,10 @@ def _mentions(said: Sequence[_Word], text_stems: Sequence[str], *, by_name: bool
         best = next(iter(found))
         own = [word for word in said if best in word.fits(by_name)]
         taken = {each for mention in mentions for each in mention.documents}
-        if documents := tuple(name for name in found.values() if name not in taken):
+        documents = tuple(name for name in found.values() if name not in taken)
+        # Once a document is named, "the Company" or "the Group" is that one's own term.
+        is_a_term = mentions and len(own) == 1 and own[0].follows_the and not _is_spelt_out(found[best], text_stems)
+        if documents and not is_a_term:
             spans = tuple((word.start, word.end) for word in own)
             is_whole_name, is_proper = _is_spelt_out(documents[0], text_stems), any(word.is_proper for word in own)
             in_name = set(words(documents[0].name))
@@ -126,8 +130,10 @@ def _weighed_words(text: str, scope: Mapping[Store, Selection]) -> list[_Word]:
     }
     found = {column: _weights(each, column, scope) for column, each in wanted.items()}
     in_names = [name | about for name, about in zip(found["name"], found["about"], strict=True)]
+    in_labels = [name | opening for name, opening in zip(in_names, found["opening"], strict=True)]
+    follows_the = [False, *(part[0].lower() == "the" for part in parts)]
     said = [
-        _Word(*part.span(), spellings[at], is_proper[at], in_names[at], in_names[at] | found["opening"][at])
+        _Word(*part.span(), spellings[at], is_proper[at], in_names[at], in_labels[at], follows_the[at])
         for at, part in enumerate(parts)
         if spellings[at]
     ]
