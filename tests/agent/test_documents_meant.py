@@ -53,6 +53,12 @@ def test_a_party_finds_a_document_whose_name_says_nothing(library):
     assert names(answer) == ["scan0042.txt"]
 
 
+def test_a_term_of_the_named_document_names_no_other(library):
+    library.put("Marlow Group handbook.md", HOLIDAYS)
+    question = "When must the Group pay invoices under the Corvid distribution agreement?"
+    assert names(library.ask(question, model=ScriptedModel("Within 26 days."))[1]) == [CORVID]
+
+
 def test_a_word_that_is_in_a_name_by_chance_narrows_nothing(library):
     library.put("holiday party menu.md", "There will be soup.")
     library.put("handbook.md", HOLIDAYS)

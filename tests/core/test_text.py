@@ -18,6 +18,7 @@ from stillroom.core.text import as_markdown, one_line, printable
         ["5. Term and termination"],
         ["A line that is long enough to have been wrapped by\nan editor goes on.", "Next."],
         ["你好。", "再见。"],
+        ["we paid acme inc. and others $ 4.5 million in 2019.", "the rest is due later.", "nothing else is owed."],
     ],
 )
 def test_sentences_end_where_a_reader_would_end_them(sentences):

@@ -1,12 +1,13 @@
-"""A calculation in the window: its inputs, its chart and its export."""
+"""A calculation or a query in the window: its inputs, its verdict, its chart and its export."""
 
 import openpyxl
 import pytest
-from PySide6.QtWidgets import QApplication, QFileDialog
+from PySide6.QtWidgets import QApplication, QFileDialog, QTextEdit
 
 from stillroom.desktop.chat.chart import Chart
 from stillroom.desktop.chat.inputs import Inputs
 from tests.support.reports import NORCROFT, choosing, do
+from tests.support.sheets import SHIPMENTS, plan, planning
 
 YEARS = [f"Inventories | {year}" for year in (2023, 2022, 2021)]
 
@@ -24,6 +25,10 @@ def ask(person, formula, monkeypatch):
     return person.ask("What about inventories in the Norcroft results?")
 
 
+def shown(person):
+    return " ".join(each.toPlainText() for each in person.window.findChildren(QTextEdit) if each.isVisible())
+
+
 def test_an_input_is_swapped_and_the_result_follows_into_the_export(person, monkeypatch, tmp_path):
     view = ask(person, do("change", *YEARS[:2]), monkeypatch)
     person.click("Change a figure")
@@ -38,6 +43,20 @@ def test_an_input_is_swapped_and_the_result_follows_into_the_export(person, monk
         660,
         "=B5-B4",
     ]
+
+
+def test_a_count_shows_its_verdict_and_keeps_its_rows_and_sql_a_click_away(library, person, monkeypatch):
+    library.put("shipments.csv", SHIPMENTS)
+    model = planning(plan("count", "region is North"), plan("count"))
+    monkeypatch.setattr(person.workspace.models, "open", lambda *_: model)
+    person.ask("How many in shipments.csv went to the north?")
+    assert person.sees("Worked out by code")
+    assert "SELECT" not in shown(person)
+    person.click("SQL")
+    person.click("3 rows used")
+    person.wait(lambda: "SELECT" in shown(person) and "Okoye Haulage" in shown(person))
+    person.ask("How many in shipments.csv went to the south?")
+    assert person.sees("Check this. The question names “south”")
 
 
 def test_three_periods_are_a_line_that_can_be_copied(person, monkeypatch):

@@ -79,6 +79,24 @@ def test_a_follow_up_builds_on_the_result_before(library):
     assert "(600 − 500) ÷ 500 × 100 = 20.0%" in answer.text
 
 
+def test_a_follow_up_builds_on_an_amount_that_was_answered_in_prose(library):
+    chat, _ = library.ask(
+        "What was the Leeds plant sold for, in the Norcroft results?",
+        model=ScriptedModel("We sold the Leeds plant for €45 million."),
+    )
+    _, answer = library.ask(
+        "What is that times 3?", chat=chat, model=(model := choosing(do("product", "€45 million", "3")))
+    )
+    assert "€45 million" in model.argument_prompts[0].partition("Question 1")[2]
+    assert "**€135 million**" in answer.text
+
+
+@pytest.mark.parametrize(("odds", "word"), [(None, ""), (0.9, ""), (0.1, "not confirmed")])
+def test_a_choice_with_low_odds_is_marked(library, odds, word):
+    (model := choosing(INVENTORIES)).odds_of_decisions = odds
+    assert (library.ask(GROWTH, model=model)[1].marks[0].word or "") == word
+
+
 @pytest.mark.parametrize(
     ("formula", "opening"),
     [

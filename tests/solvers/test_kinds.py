@@ -102,7 +102,8 @@ def test_a_model_that_is_unsure_of_many_clauses_judges_each_by_itself(library):
 @pytest.mark.parametrize("is_plain_question", [True, False])
 def test_only_a_stated_claim_goes_to_cite_check(library, is_plain_question):
     claim = {"claim": "Sales are reported."}
-    model = ScriptedModel(plans=[["cite_check"], []], arguments=[claim], kinds=["yes or no"], odds=lambda _: YES)
+    plans = [["cite_check"], ["cite_check"], []]  # The planner asks without examples, and then with them.
+    model = ScriptedModel(plans=plans, arguments=[claim], kinds=["yes or no"], odds=lambda _: YES)
     model.sure_of = ["none"] * is_plain_question
     _, answer = library.ask(f"Does {ALDER} ask for reports?", model=model)
     assert ("cite_check" in [call.tool_name for call in answer.tools]) != is_plain_question

@@ -137,6 +137,12 @@ def test_what_the_plan_drops_or_adds_is_marked(ask):
         assert (mark.verdict, reason in mark.reason) == (Verdict.UNCERTAIN, True), mark.reason
 
 
+def test_the_name_of_the_file_is_no_condition(library):
+    library.put("North depot loads.csv", SHIPMENTS)
+    _, answer = library.ask("How many rows has North depot loads?", model=planning(plan("count")))
+    assert ("**6**" in answer.text, answer.marks[0].verdict) == (True, Verdict.EVIDENCE_FOUND)
+
+
 def test_a_follow_up_keeps_the_conditions_before_it(ask):
     chat, _ = ask("How many went to the north in 2024?", plan("count", "region is North", "shipped is 2024"))
     _, answer = ask("And the south?", plan("count", "region is South", "shipped is 2024"), chat=chat)

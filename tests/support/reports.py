@@ -40,4 +40,4 @@ def do(operation, *inputs):
 
 
 def choosing(*formulas):
-    return ScriptedModel(kinds=["calculation"] * 2 * len(formulas), arguments=formulas)
+    return ScriptedModel(kinds=["calculation"] * len(formulas), arguments=formulas)

@@ -18,6 +18,7 @@ class ScriptedModel:
     sees = False
     reading_speed = 0
     sure_of = ()
+    is_a_question = False
     odds_of_decisions = None
 
     def __init__(self, *replies, plans=None, arguments=(), kinds=(), odds=(), context=4096):
@@ -54,9 +55,10 @@ class ScriptedModel:
     def choose(self, messages, choice, stop):
         """It heeds no grammar, as the worst of models would not."""
         if choice.of == "kind":
+            self.is_a_question = bool(self.kinds)
             return [self.kinds.pop(0)] if self.kinds else []
         self.choices.append((messages, choice))
-        if self.kinds and not self.plans:
+        if (self.kinds or self.is_a_question) and not self.plans:
             return ["search_knowledge"]
         return list(self.plans.pop(0)) if self.plans else []
 

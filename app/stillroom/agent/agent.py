@@ -25,7 +25,7 @@ from stillroom.agent.request import Request
 from stillroom.agent.retrieval import Retrieved, retrieve
 from stillroom.agent.second_opinion import SecondOpinion
 from stillroom.agent.specs.setup import Setup
-from stillroom.agent.understanding import examples_of_kinds
+from stillroom.agent.understanding import Understanding, examples_of_kinds
 from stillroom.builtin.checking import COMPARE
 from stillroom.builtin.scope import Scope
 from stillroom.core.errors import Cancelled, StillroomError
@@ -137,7 +137,8 @@ class Agent:
         library, model = Library(self._toolbox, request.caller), request.model
         found = yield from retrieve(library, request)
         yield PassagesFound(found.passages)
-        planned, results = yield from self._use_tools(request, found, library)
+        understanding = Understanding(request.caller.stop)
+        planned, results = yield from self._use_tools(request, found, library, understanding)
         if model and results:
             means = self._questions.search_means(request, library, model.load(request.caller.stop))
             if (yield from Reporter(self._toolbox, model, request, means).report(results, found)):
@@ -147,10 +148,10 @@ class Agent:
             yield from load(model, request)
             yield from write_from(Excerpts(()), Composition(), model, request)
         else:
-            yield from self._questions.answer(request, found, library)
+            yield from self._questions.answer(request, found, library, understanding)
 
     def _use_tools(
-        self, request: Request, found: Retrieved, library: Library
+        self, request: Request, found: Retrieved, library: Library, understanding: Understanding
     ) -> Recorded[tuple[Sequence[str], Sequence[ToolResult]]]:
         """The tools that were planned, and how those ended that were more than the search."""
         if not ((model := request.model) and _plans(request.setup, model)):
@@ -159,7 +160,7 @@ class Agent:
         yield Working("Choosing tools")
         yield Stage("Choosing tools")
         rounds = Rounds(self._toolbox, self._planner, model, request, found)
-        opinion = SecondOpinion(request, found, library, model)
+        opinion = SecondOpinion(request, found, library, model, understanding)
         planned = rounds.plan([source.name for source in self._scope.sources(request.caller)], opinion.answering)
         if planned != [SEARCH] and opinion.takes_for_a_question(planned, rounds.would_write(planned)):
             planned = [SEARCH]

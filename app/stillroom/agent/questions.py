@@ -11,7 +11,7 @@ from stillroom.agent.prose import load
 from stillroom.agent.recorder import Composition, Recorded
 from stillroom.agent.request import Request
 from stillroom.agent.retrieval import Retrieved
-from stillroom.agent.understanding import kind_of
+from stillroom.agent.understanding import Understanding
 from stillroom.builtin.scope import Scope
 from stillroom.core.citation import Passage
 from stillroom.core.errors import StillroomError
@@ -35,7 +35,9 @@ class Questions:
     embedders: Embedders
     checker: Checker
 
-    def answer(self, request: Request, found: Retrieved, library: Library) -> Recorded[None]:
+    def answer(
+        self, request: Request, found: Retrieved, library: Library, understanding: Understanding
+    ) -> Recorded[None]:
         if SEARCH not in request.setup.tools:
             raise StillroomError("This agent needs a chat model, and none is installed yet.")
         model, stop = request.model, request.caller.stop
@@ -60,7 +62,7 @@ class Questions:
             prompt=lambda shown, asked: asking_messages(model, request, shown, asked),
             entailment=self.checker.reader(),
         )
-        yield from compose((yield from _solve(question, means)), about, model, request)
+        yield from compose((yield from _solve(question, means, understanding)), about, model, request)
 
     def search_means(self, request: Request, library: Library, model: Loaded) -> SearchMeans:
         def embedder_for(passages: Sequence[Passage]) -> Embedder:
@@ -74,9 +76,9 @@ class Questions:
         return SearchMeans(library, embedder_for, budget, request.caller.stop)
 
 
-def _solve(question: Question, means: Means) -> Steps[Finding]:
+def _solve(question: Question, means: Means, understanding: Understanding) -> Steps[Finding]:
     for attempt in ATTEMPTS if means.model.uses_tools else ():
         if finding := (yield from attempt(question, means)):
             return finding
     yield Stage("Understanding")
-    return (yield from kind_of(question, means.model, means.stop).solve(question, means))
+    return (yield from understanding.kind_of(question, means.model).solve(question, means))

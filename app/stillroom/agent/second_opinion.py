@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from stillroom.agent.documents_meant import Unclear, question_of
 from stillroom.agent.request import Request
 from stillroom.agent.retrieval import Retrieved
-from stillroom.agent.understanding import kind_of, states_no_claim
+from stillroom.agent.understanding import Understanding, states_no_claim
 from stillroom.builtin.checking import CITE_CHECK
 from stillroom.builtin.reading import FOR_EACH
 from stillroom.llm.model import ChatModel
@@ -20,7 +20,10 @@ _READING = frozenset({SEARCH, "fetch_catalog_document", "search_local_files", "c
 
 
 class SecondOpinion:
-    def __init__(self, request: Request, found: Retrieved, library: Library, model: ChatModel) -> None:
+    def __init__(
+        self, request: Request, found: Retrieved, library: Library, model: ChatModel, understanding: Understanding
+    ) -> None:
+        self._kind_of = functools.partial(understanding.kind_of, model=model)
         self._request, self._model, self._stop = request, model, request.caller.stop
         question = question_of(request, found, library, None) if SEARCH in request.setup.tools else None
         self._question = None if isinstance(question, Unclear) else question
@@ -43,7 +46,7 @@ class SecondOpinion:
         if SEARCH not in self._request.setup.tools:
             return False
         if writes:  # "Write" and "draft" sound like actions.
-            return kind_of(Question(typed, typed, ()), self._model, self._stop) is draft.KIND
+            return self._kind_of(Question(typed, typed, ())) is draft.KIND
         if list(planned) == [CITE_CHECK]:
             return states_no_claim(typed, self._model, self._stop)
         if planned and self.answering >= set(planned):
@@ -54,7 +57,7 @@ class SecondOpinion:
 
     @functools.cached_property
     def _is_of_a_kind(self) -> bool:
-        return bool(self._question and kind_of(self._question, self._model, self._stop) is not GENERAL)
+        return bool(self._question and self._kind_of(self._question) is not GENERAL)
 
 
 def _is_about_a_report(question: Question) -> bool:

@@ -29,13 +29,22 @@ _ASKS_TO_VERIFY = Examples(
 )
 
 
-def kind_of(question: Question, model: ChatModel, stop: threading.Event) -> Kind:
-    if not model.uses_tools:
-        return GENERAL
-    possible = {
-        word: kind for kind in (*KINDS, GENERAL) if kind.is_possible(question) for word in kind.examples.values()
-    }
-    return possible.get(examples_of_kinds().choose(model, question.typed, list(possible), stop), GENERAL)
+class Understanding:
+    """Of one turn. Both the choice of tools and the choice of a solver need the kind, and the model is asked once."""
+
+    def __init__(self, stop: threading.Event) -> None:
+        self._stop = stop
+        self._told: dict[tuple[str, ...], Kind] = {}
+
+    def kind_of(self, question: Question, model: ChatModel) -> Kind:
+        if not model.uses_tools:
+            return GENERAL
+        kinds = (kind for kind in (*KINDS, GENERAL) if kind.is_possible(question))
+        possible = {word: kind for kind in kinds for word in kind.examples.values()}
+        if (asked := (question.typed, *possible)) not in self._told:
+            word = examples_of_kinds().choose(model, question.typed, list(possible), self._stop)
+            self._told[asked] = possible.get(word, GENERAL)
+        return self._told[asked]
 
 
 def states_no_claim(request: str, model: ChatModel, stop: threading.Event) -> bool:

@@ -12,14 +12,17 @@ from stillroom.agent.specs.setup import Setup, Setups
 from stillroom.chat.attachments import check_images
 from stillroom.chat.conversations import Conversation, Conversations, Turn
 from stillroom.chat.jobs import Job, Jobs
+from stillroom.core.citation import Verdict
 from stillroom.core.errors import InvalidInput, NotFound, StillroomError
 from stillroom.core.principal import Principal
 from stillroom.core.progress import Progress
 from stillroom.core.text import printable
+from stillroom.evidence.attribution import strip_markers
 from stillroom.knowledge.documents import Documents
 from stillroom.knowledge.sources import Sources
 from stillroom.llm.model import ChatModel
 from stillroom.llm.models import Models
+from stillroom.solvers.candidates import figure_stated
 from stillroom.solvers.library import SEARCHES
 from stillroom.solvers.question import OpenPage
 from stillroom.tools.approval import Approval, Approver, Decision, nobody
@@ -288,9 +291,11 @@ def _in_view(turns: Sequence[Turn], open_page: OpenPage | None) -> tuple[str, ..
 
 def _as_exchange(turn: Turn) -> Exchange:
     answer = turn.answer
-    return Exchange(
-        turn.question, answer.text, _first_cited(answer), answer.calculation.formula if answer.calculation else None
-    )
+    formula = answer.calculation.formula if answer.calculation else None
+    if not formula and answer.marks and answer.marks[0].verdict is not Verdict.CONTRADICTED:
+        first = strip_markers(answer.text[answer.marks[0].start : answer.marks[0].end])
+        formula = figure_stated(first, turn.question, answer.citations)
+    return Exchange(turn.question, answer.text, _first_cited(answer), formula)
 
 
 def _first_cited(answer: Answer) -> OpenPage | None:

@@ -11,13 +11,18 @@ _NOT_AN_END = re.compile(
 _NOT_A_START = re.compile(r"\([\"“]")
 """A short name in brackets, as after "Acme Inc."."""
 _WRAPPED_LINE = re.compile(r"(?<=[^\n|]{40})\n(?=[a-z])")
+_LOWER_CASE_START = re.compile(r"(?:(?<=\w{4}\. )|(?<=[\d)%]\. ))[a-z]")
+"""After a word that is too long for most abbreviations, or after a figure."""
 
 
 def sentence_spans(text: str) -> list[tuple[int, int]]:
     """Ranges of `text` without their surrounding space. A line break ends a sentence, unless it only wraps one."""
     spans: list[tuple[int, int]] = []
     continues = is_same_line = False
-    for start, _, raw in sentence_iter_with_offsets(_WRAPPED_LINE.sub(" ", text)):
+    unwrapped = _WRAPPED_LINE.sub(" ", text)
+    if text.islower():  # Unicode's rules would take each full stop for that of an abbreviation.
+        unwrapped = _LOWER_CASE_START.sub(lambda letter: letter[0].upper(), unwrapped)
+    for start, _, raw in sentence_iter_with_offsets(unwrapped):
         sentence = raw.strip()
         if not sentence:
             continues = is_same_line = False

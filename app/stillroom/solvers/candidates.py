@@ -53,11 +53,22 @@ def candidates_for(reading: Reading, means: SearchMeans) -> Candidates:
         found.named.setdefault(figure.citation.quote, Term.of(figure))
     in_headers = {word for row in found.rows for each in row.figures for word in words(each.column)}
     for start, end, figure in _amounts(question.typed):
-        if (typed := question.typed[start:end]) not in in_headers:  # As in "31–60 days", which names a column.
+        if (typed := question.typed[start:end]) not in in_headers:  # As in "31-60 days", which names a column.
             found.named.setdefault(typed, Term.of(figure))
     prose = [f"Text: {' '.join(each.text for each in found.sentences)}"] * bool(found.sentences)
     found.listing = "\n\n".join([*tables, *prose])
     return found
+
+
+def figure_stated(sentence: str, question: str, citations: Sequence[Citation]) -> Term | None:
+    """The one amount that an answer in prose gives, where it stands in the cited words. A follow-up may use it."""
+    asked = facts_of(question)
+    given = [each for each in facts_of(sentence) if each.kind is Kind.AMOUNT and not any(map(each.equals, asked))]
+    if len(given) != 1 or given[0].unit == "time":
+        return None
+    cited = (figure for each in citations for span in each.spans for figure in _in_prose(Sentence(each.passage, *span)))
+    same = (each for each in cited if each.citation and any(map(given[0].equals, facts_of(each.citation.quote))))
+    return next(map(Term.of, same), None)
 
 
 def _rows(reading: Reading, means: SearchMeans) -> list[Row]:

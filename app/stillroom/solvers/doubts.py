@@ -59,13 +59,14 @@ def _rivals(other: Figure, own: Figure, question: Question) -> bool:
     """It is of the same period, has another value, and the question has all of its row's words and no more of ours."""
     if year_of(other) != year_of(own) or other.unit != own.unit or Decimal(other.amount) == Decimal(own.amount):
         return False
-    texts = [question.topic, other.label, f"{other.column} {other.table}", own.label, f"{own.column} {own.table}"]
-    asked, label, around, own_label, own_around = map(set, stems(texts))
+    (group, _, name), (own_group, _, own_name) = (each.label.rpartition(": ") for each in (other, own))
+    texts = [name, f"{group} {other.column} {other.table}", own_name, f"{own_group} {own.column} {own.table}"]
+    asked, label, around, own_label, own_around = map(set, stems([question.topic, *texts]))
     has_more, has_less = (
         asked & (a | b) - c - d
         for a, b, c, d in ((label, around, own_label, own_around), (own_label, own_around, label, around))
     )
     if label == own_label:
         is_told_apart = not year_of(own) and other.column != own.column and bool(question.earlier)
-        return not has_less and not is_told_apart
+        return not (asked & own_around - around or is_told_apart)
     return other.column == own.column and label <= asked and bool(has_more or own_label - asked) and not has_less
