@@ -222,14 +222,21 @@ def test_each_schema_can_be_followed_to_its_end(encoding, asked):
     odds[closing] += 1
     for schema in {json.dumps(each): each for each in asked.schemas}.values():
         guide, written = grammar.Guide(tokenizer_for(encoding.vocabulary), grammar.for_schema(schema)), []
-        while not guide.finished and len(written) < 40:
+        while not guide.may_end and len(written) < 40:
             written += guide.forced()
-            if not guide.finished:
+            if not guide.may_end:
                 guide.mask(logits := odds.copy())
                 guide.take(token := [int(logits.argmax())])
                 written += token
         text = b"".join(map(piece, written))
-        assert json.loads(text).keys() >= set(schema.get("required", ())) if guide.finished else text.startswith(b"{")
+        assert json.loads(text).keys() >= set(schema.get("required", ())) if guide.may_end else text.startswith(b"{")
+
+
+def test_a_list_may_be_closed_as_an_example_on_a_line_of_its_own_closes_it(encoding):
+    schema = {"type": "object", "properties": {"of": {"type": "array", "items": {"enum": ["tolls", "fuel"]}}}}
+    guide = grammar.Guide(tokenizer_for(encoding.vocabulary), grammar.for_schema(schema))
+    guide.take(encoding.vocabulary.continuation('{"of": ["fuel"]}\n'))
+    assert guide.may_end
 
 
 def test_a_thought_is_closed_by_exactly_its_marker(encoding):

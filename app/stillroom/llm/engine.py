@@ -104,14 +104,14 @@ class Engine:
         yield Ending(cut_off, reused, length - reused, len(written), speed, looped)
 
     def choose(self, messages: Sequence[Message], choice: Choice) -> list[str]:
-        text = self._constrained(messages, grammar.for_choice(choice), to_the_end=False).json.strip()
+        text = self._constrained(messages, grammar.for_choice(choice)).json.strip()
         return [] if text == choice.nothing else text.split(grammar.SEPARATOR)
 
     def fill(self, messages: Sequence[Message], schema: dict[str, Any]) -> str:
         return self.decide(messages, schema).json
 
     def decide(self, messages: Sequence[Message], schema: dict[str, Any]) -> Decision:
-        return self._constrained(messages, grammar.for_schema(schema), to_the_end=True)
+        return self._constrained(messages, grammar.for_schema(schema))
 
     def likelihoods(self, messages: Sequence[Message], texts: Sequence[str]) -> list[float]:
         found, marks, read = [], self._encoding.prompt(messages)[1], None
@@ -131,16 +131,16 @@ class Engine:
             )
         return math.exp(total)
 
-    def _constrained(self, messages: Sequence[Message], source: str, *, to_the_end: bool) -> Decision:
+    def _constrained(self, messages: Sequence[Message], source: str) -> Decision:
         """What the grammar dictates is read in a batch with whatever comes before it, and costs no step.
 
-        Without `to_the_end`, it stops as soon as the grammar would let it.
+        It stops as soon as the grammar would let it.
         """
         guide, piece = grammar.Guide(self._grammar_tokenizer, source), self._vocabulary.piece
         written = guide.forced()
         limit = min(self._context.size - self._read(messages, after=written)[1], _MOST_CONSTRAINED_TOKENS)
         tokens, steps = list[int](), list[tuple[int, dict[int, float]]]()
-        while not (guide.finished or (guide.may_end and not to_the_end)):
+        while not (guide.finished or guide.may_end):
             if len(written) >= limit:
                 raise InvalidInput(f"The call grew longer than {limit:,} tokens. Keep it shorter.")
             self._context.append(tokens)
@@ -148,7 +148,8 @@ class Engine:
             steps.append((len(written), rivals_in(logits)))
             guide.take(tokens := [likeliest_by_text(logits, piece)])
             written += (tokens := tokens + guide.forced())
-        return Decision(b"".join(map(piece, written)).decode(errors="replace"), odds_of_text(written, steps, piece))
+        text = b"".join(map(piece, written)).decode(errors="replace")
+        return Decision(text.rstrip("\n"), odds_of_text(written, steps, piece))
 
     def _read(self, messages: Sequence[Message], *, after: Sequence[int] = (), think: bool = False) -> tuple[int, int]:
         """Return how many tokens were there already, and how many there are now."""

@@ -32,11 +32,13 @@ def for_choice(choice: Choice) -> str:
 
 
 def for_schema(schema: dict[str, Any]) -> str:
+    """Line feeds may follow. Many vocabularies have one token for `"]}` and a line feed, and a model that may not
+    write it adds items and fields that it did not mean to.
+    """
     # One fixed way of spacing, so that keys and punctuation are forced, and cost no step of the model.
-    return LLMatcher.grammar_from_json_schema(
-        {"additionalProperties": False, **schema},
-        defaults={"whitespace_flexible": False, "item_separator": ", ", "key_separator": ": ", "lenient": True},
-    )
+    spacing = {"whitespace_flexible": False, "item_separator": ", ", "key_separator": ": ", "lenient": True}
+    whole = json.dumps({"additionalProperties": False, **schema, "x-guidance": spacing})
+    return LLMatcher.grammar_from_lark(f"start: value /\\n+/?\nvalue: %json {whole}")
 
 
 class Guide:

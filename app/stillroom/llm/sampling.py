@@ -69,7 +69,7 @@ def odds_of_text(
     total, pieces = 1.0, list(map(piece, written))
     for place, rivals in steps:
         rest = b"".join(pieces[place:])
-        total *= sum(odds for token, odds in rivals.items() if rest.startswith(piece(token)))
+        total *= sum(odds for token, odds in rivals.items() if rest.startswith(piece(token).rstrip(b"\n")))
     return total
 
 
