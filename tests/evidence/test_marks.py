@@ -64,6 +64,7 @@ def test_a_figure_is_held_against_its_cell_and_a_calculation_is_done_again(libra
         ("Net sales were about $4 billion in 2023.", True),
         ("Staff costs rose by 10%, from 600 to 660.", True),
         ("Staff costs rose by 15%, from 600 to 660.", False),
+        ("Staff costs fell by 9.1%, from 660 to 600.", False),
         ("Net sales were $4,213 billion in 2023.", False),
         ("Net sales were $4.3 billion in 2023.", False),
         ("Net sales were $3,830 million in 2023.", False),
@@ -144,6 +145,7 @@ def test_german_needs_the_multilingual_checker_for_more_than_a_word_for_word_mat
         ("Der Mieter darf die Wohnung nicht untervermieten.", [True, True]),
         ("Der Mieter darf die Wohnung untervermieten.", [False, False]),
         ("Die Kündigungsfrist beträgt sechs Monate für beide Seiten.", [False, False]),
+        ("Der Hausmeister Krause darf die Wohnung nicht betreten.", [False, False]),
         ("Beide Seiten können mit einer Frist von drei Monaten kündigen.", [False, True]),
     ]:
         assert [each.check(claim, [passage(text)]).verdict == FOUND for each in (english, both)] == verdicts, claim

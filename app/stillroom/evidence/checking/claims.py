@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from stillroom.core.citation import Citation, Passage, Verdict
 from stillroom.encoders.base import Embedder
-from stillroom.evidence.checking.facts import Fact, facts_of
+from stillroom.evidence.checking.facts import Fact, Kind, facts_of
 from stillroom.evidence.checking.premises import Premise, in_context, joined, single_sentences
 from stillroom.evidence.checking.references import bare_claim, opens_with_a_verdict
 from stillroom.evidence.checking.weighing import Finding, Reader, weigh
@@ -63,6 +63,9 @@ class Judge:
         reader, limit = self._reader_for(said, ranked[0].passage)
         everywhere = Premise(tuple(ranked), ranked[0])
         given = [each for each in facts_of(question) if everywhere.holds(each)]
+        if reader and reader is self._multilingual and is_much_not_english([said]):
+            # German gives every noun a capital, and many languages bend their names, so those are left to the model.
+            given += [each for each in facts_of(said) if each.kind is Kind.NAME]
         check = replace(self._check(said, ranked, reader, given), limit=limit)
         if check.verdict is not Verdict.EVIDENCE_FOUND or not question or said.startswith(question):
             return check
@@ -111,7 +114,8 @@ class Judge:
             if is_new and not is_replaced:
                 continue
             if is_elsewhere or (doubt.is_exact and not other.deciding.row):
-                reason = f"{_dated(best.cited())} and {_dated(other.cited())} disagree. {doubt.reason}"
+                places = dict.fromkeys(_dated(each.cited()) for each in (best, other))
+                reason = f"{'Two sentences of ' * (len(places) == 1)}{' and '.join(places)} disagree. {doubt.reason}"
                 return Check(Verdict.UNCERTAIN, best.cited(), other.cited(2), reason)
             if supporting[0].strength < _SURE:
                 return Check(Verdict.UNCERTAIN, best.cited(), reason="The evidence is mixed.")

@@ -14,6 +14,7 @@ from stillroom.evidence.checking.facts import Fact, Kind, facts_of
 from stillroom.evidence.checking.sums import is_rounded_from
 from stillroom.evidence.excerpts import Sentence
 from stillroom.evidence.figures.labels import stated_power
+from stillroom.evidence.figures.periods import years_in
 from stillroom.knowledge.terms import stems
 
 _SENTENCES = 3
@@ -63,6 +64,15 @@ class Premise:
             each if each.unit == "%" or each.has_a_scale else replace(each, value=each.value.scaleb(power))
             for each in amounts
         ]
+
+    @functools.cached_property
+    def dated_cells(self) -> dict[Decimal, tuple[int, str]]:
+        """For each that stands under one year, with and without its scale: that year and the cell's own words."""
+        years = {cell: years_in(name) for name, cell in _named_cells(self.deciding)}
+        pairs = ((each, own) for each in self.cells for cell, own in years.items() if _is_all_of(each, cell))
+        return {
+            value: (own[0], each.text) for each, own in pairs if len(own) == 1 for value in (each.value, *each.written)
+        }
 
     def holds(self, fact: Fact) -> bool:
         """An amount must be here. What names the subject may be elsewhere in the passage, if this has no other."""
@@ -160,12 +170,22 @@ def _labels(passage: Passage) -> str:
 
 def _in_words(sentence: Sentence) -> str:
     """A row of a table names the column of each cell."""
+    cells = _named_cells(sentence)
+    return "; ".join(f"{name}: {cell}" if name else cell for name, cell in cells) + "." if cells else sentence.text
+
+
+def _is_all_of(amount: Fact, cell: str) -> bool:
+    return [each.text for each in facts_of(cell)] == [amount.text]
+
+
+def _named_cells(sentence: Sentence) -> list[tuple[str, str]]:
+    """Each with its column's name. None, unless it is a row below the headers."""
     if not (row := sentence.row) or row.is_header:
-        return sentence.text
+        return []
     text, names = sentence.passage.text, defaultdict[int, list[str]](list)
     for header in (each for each in sentence.passage.rows if each.is_header):
         for (start, end), (first, beyond) in zip(header.cells, header.columns, strict=False):
             for column in range(first, beyond) if start < end else ():
                 names[column].append(text[start:end])
     cells = ((" ".join(dict.fromkeys(names[at])), text[start:end]) for at, (start, end) in enumerate(row.cells))
-    return "; ".join(f"{name}: {cell}" if name else cell for name, cell in cells if cell) + "."
+    return [(name, cell) for name, cell in cells if cell]

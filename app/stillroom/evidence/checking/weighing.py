@@ -68,7 +68,7 @@ def _trials(claim: str, facts: Sequence[Fact], premise: Premise) -> Iterator[_Tr
     missing = [fact for fact in facts if not premise.holds(fact)]
     held = [premise.value_of(each) for each in facts if each.kind is Kind.AMOUNT and each not in missing]
     inputs = held if len(held) > 1 else [each.value for each in premise.cells]
-    sums = [worked_out(each, inputs) if each.kind is Kind.AMOUNT else "" for each in missing]
+    sums = [worked_out(each, inputs, premise.dated_cells) if each.kind is Kind.AMOUNT else "" for each in missing]
     if all(sums):
         yield _Trial(premise, _in_its_words(claim, facts, premise), sums=" ".join(sums))
     elif (wrong := _one_thing(claim, missing)) and _may_be_wrong(claim, wrong[0]):
