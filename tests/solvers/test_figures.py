@@ -137,7 +137,24 @@ def test_a_row_is_found_under_another_name(library):
 )
 def test_what_no_cell_answers_is_read_as_prose(library, formula):
     model = ScriptedModel("It was sold.", kinds=["calculation"], arguments=[formula])
-    assert library.ask("What became of the Leeds plant?", model=model)[1].text.startswith("It was sold")
+    assert library.ask("What became of the Leeds plant on the balance sheet?", model=model)[1].text.startswith(
+        "It was sold"
+    )
+
+
+def test_a_table_that_has_no_word_of_the_question_is_not_shown_beside_a_sentence_that_has(library):
+    model = choosing(do("difference", "€45 million", "€45 million"))
+    model.replies = ["It was sold."]
+    _, answer = library.ask("What did the Leeds plant fetch?", model=model, documents=["Norcroft results.md"])
+    assert model.argument_prompts[0].startswith("Text: We sold the Leeds plant")
+    assert answer.calculation is None
+
+
+def test_a_change_in_percent_of_its_own_start_is_a_share_of_it(library):
+    change = do("change", "Inventories | 2021", "Inventories | 2022")
+    model = choosing(change, do("percent_change", "Inventories | 2021", "answer 1"))
+    chat, _ = library.ask("How did inventories move from 2021 to 2022 in the Norcroft results?", model=model)
+    assert "(600 − 500) ÷ 500 × 100 = 20.0%" in library.ask("and in percent?", chat=chat, model=model)[1].text
 
 
 def test_an_input_is_swapped_for_good_and_goes_with_its_document(library, workspace):

@@ -137,6 +137,11 @@ def test_what_the_plan_drops_or_adds_is_marked(ask):
         assert (mark.verdict, reason in mark.reason) == (Verdict.UNCERTAIN, True), mark.reason
 
 
+def test_an_inferred_condition_that_every_row_meets_is_dropped(ask):
+    _, answer = ask("Which had the fewest crates?", plan("lowest", "crates > 0", by="crates", show="ref"))
+    assert opening(answer) == "**S-5** (Ref), in the row with the lowest Crates (1) of all 6 rows."
+
+
 def test_the_name_of_the_file_is_no_condition(library):
     library.put("North depot loads.csv", SHIPMENTS)
     _, answer = library.ask("How many rows has North depot loads?", model=planning(plan("count")))
@@ -213,6 +218,13 @@ def test_the_grammar_allows_no_condition_that_the_question_does_not_state(host):
     conditions = ["group_ is A", "pay > 1100", "name is P17", "pay > 2000", "name is P18", "name has get", "age > 1100"]
     allowed = [jsonschema.Draft202012Validator(schemas[0]).is_valid(plan("count", each)) for each in conditions]
     assert allowed == [True, True, True, False, False, False, False]
+
+
+def test_a_word_of_several_values_cannot_be_narrowed_to_one_of_them():
+    columns, cells = table_of(["Town"], [["Bergen, Norway"], ["Oslo, Norway"], ["Lund, Sweden"]] * 3)
+    conditions = set(map(str, ties_of("How many are in Norway?", columns, cells).conditions))
+    assert {"town has Norway", "town is Lund, Sweden"} <= conditions
+    assert "town is Oslo, Norway" not in conditions
 
 
 def test_places_and_plurals_are_no_units_of_their_own():

@@ -36,7 +36,7 @@ class SecondOpinion:
         of_one = {FOR_EACH} if len(question.documents) == 1 else set()
         if sheets_of(question):
             return frozenset({SEARCH, QUERY_TABLE, "calculator", *([FOR_EACH] if question.documents else [])})
-        if not (question.documents and self._is_of_a_kind):
+        if not (question.documents and (question.earlier or self._is_of_a_kind)):
             return frozenset({SEARCH})
         return _READING | of_one | ({QUERY_TABLE} if _is_about_a_report(question) else set())
 

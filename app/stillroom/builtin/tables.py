@@ -17,7 +17,7 @@ from stillroom.evidence.finder import Finder
 from stillroom.evidence.tables.account import about_the_query
 from stillroom.evidence.tables.doubts import doubt_about
 from stillroom.evidence.tables.loading import Loaded, Tables, load
-from stillroom.evidence.tables.plan import Operation, Plan, Quantity
+from stillroom.evidence.tables.plan import BESIDE_A_ROW, Operation, Plan, Quantity
 from stillroom.evidence.tables.service import TIME_LIMIT_SECONDS
 from stillroom.evidence.tables.sql import as_sql, conditions, is_sql, rows_used
 from stillroom.evidence.tables.ties import without_names
@@ -61,6 +61,7 @@ def table_tool(scope: Scope, finder: Finder, new_job: Callable[[], Job]) -> Tool
                     return Output("No query answers that.", {"document": first.name, "sql": None})
                 if plan is None:
                     raise InvalidInput(NO_PLAN)
+                plan = _without_idle_conditions(plan, call, loaded)
                 outcome, by_sheet = _carry_out(plan, call, loaded), _for_each_sheet(plan, call, loaded)
             doubt = doubt_about(plan, asked.question, ties, outcome.selected)
             if len({*loaded.documents}) < len(documents):
@@ -106,6 +107,15 @@ def _by_sql(sql: str, call: Call, loaded: Loaded, documents: Sequence[Document])
     summary = f"{shorten(found, 200)}. {_account(loaded, sql, documents)}"
     written = CitedText(f"{as_markdown(summary)}\n\n{_listed(table)}")
     return replace(_output(summary, sql, table, loaded, documents), written=written)
+
+
+def _without_idle_conditions(plan: Plan, call: Call, loaded: Loaded) -> Plan:
+    """One that the model has inferred and that every row meets changes nothing, and would only cast doubt."""
+    inferred = [group[0] for group in plan.alternatives if len(group) == 1 and not group[0].span]
+    met = (call("matching", conditions(replace(plan, where=(each,))), TIME_LIMIT_SECONDS).count for each in inferred)
+    idle = [each for each, count in zip(inferred, met, strict=True) if count == loaded.shape.rows]
+    where = tuple(each for each in plan.where if each not in idle)
+    return replace(plan, where=where) if where or plan.operation not in (*BESIDE_A_ROW, Operation.SHARE) else plan
 
 
 def _carry_out(plan: Plan, call: Call, loaded: Loaded) -> Outcome:

@@ -22,7 +22,7 @@ from stillroom.knowledge.documents import Documents
 from stillroom.knowledge.sources import Sources
 from stillroom.llm.model import ChatModel
 from stillroom.llm.models import Models
-from stillroom.solvers.candidates import figure_stated
+from stillroom.solvers.candidates import figures_stated
 from stillroom.solvers.library import SEARCHES
 from stillroom.solvers.question import OpenPage
 from stillroom.tools.approval import Approval, Approver, Decision, nobody
@@ -294,7 +294,7 @@ def _as_exchange(turn: Turn) -> Exchange:
     formula = answer.calculation.formula if answer.calculation else None
     if not formula and answer.marks and answer.marks[0].verdict is not Verdict.CONTRADICTED:
         first = strip_markers(answer.text[answer.marks[0].start : answer.marks[0].end])
-        formula = figure_stated(first, turn.question, answer.citations)
+        formula = figures_stated(first, turn.question, answer.citations)
     return Exchange(turn.question, answer.text, _first_cited(answer), formula)
 
 

@@ -7,15 +7,17 @@ from dataclasses import dataclass, field, replace
 from pathlib import PurePath
 
 from stillroom.core.amounts import amount_of
-from stillroom.core.calculation import Figure, Term
+from stillroom.core.calculation import Figure, Operation, Term
 from stillroom.core.citation import Citation
 from stillroom.core.text import shorten
 from stillroom.evidence.checking.facts import Kind, facts_of
-from stillroom.evidence.excerpts import Sentence, within
+from stillroom.evidence.excerpts import Sentence, sentences_of, within
 from stillroom.evidence.figures.periods import shared_opening
+from stillroom.evidence.figures.ranking import shares_of
 from stillroom.knowledge.terms import words
 from stillroom.solvers.library import Row
 from stillroom.solvers.means import SearchMeans
+from stillroom.solvers.question import Question
 from stillroom.solvers.reading import Reading, interleaved
 from stillroom.solvers.tuning import TUNING
 
@@ -42,11 +44,14 @@ class Candidates:
 
 def candidates_for(reading: Reading, means: SearchMeans) -> Candidates:
     question, found = reading.question, Candidates()
-    ranked = _rows(reading, means)
-    found.rows = _within(ranked, means.budget.characters(TUNING.row_tokens))
-    with_figures = [each for each in reading.best if not each.row and _in_prose(each)]
-    prose_tokens = TUNING.prose_tokens if ranked else TUNING.clause_tokens
-    found.sentences = within(with_figures, means.budget.characters(prose_tokens))
+    rows, sentences = _rows(reading, means), _sentences(reading)
+    asked = " ".join([question.topic, *(each.question for each in question.earlier[-1:])])
+    in_prose = max(shares_of(question.topic, [each.text for each in sentences]), default=0)
+    in_rows = shares_of(question.topic, list(map(_words_of, rows)))
+    rows = _of_named_tables(rows, asked, _used(question)) if in_prose or _sentences_used(question) else rows
+    found.rows = _within(rows, means.budget.characters(TUNING.row_tokens))
+    prose_tokens = TUNING.prose_tokens if rows and max(in_rows) >= in_prose else TUNING.clause_tokens
+    found.sentences = within(sentences, means.budget.characters(prose_tokens))
     tables = [_name_table(rows, found) for rows in _by_table(found.rows)]
     for figure in (each for sentence in found.sentences for each in _in_prose(sentence)):
         assert figure.citation
@@ -60,15 +65,45 @@ def candidates_for(reading: Reading, means: SearchMeans) -> Candidates:
     return found
 
 
-def figure_stated(sentence: str, question: str, citations: Sequence[Citation]) -> Term | None:
-    """The one amount that an answer in prose gives, where it stands in the cited words. A follow-up may use it."""
+def figures_stated(sentence: str, question: str, citations: Sequence[Citation]) -> Term | None:
+    """The amounts that an answer in prose gives, where they stand in the cited words. A follow-up may use them."""
     asked = facts_of(question)
     given = [each for each in facts_of(sentence) if each.kind is Kind.AMOUNT and not any(map(each.equals, asked))]
-    if len(given) != 1 or given[0].unit == "time":
-        return None
-    cited = (figure for each in citations for span in each.spans for figure in _in_prose(Sentence(each.passage, *span)))
-    same = (each for each in cited if each.citation and any(map(given[0].equals, facts_of(each.citation.quote))))
-    return next(map(Term.of, same), None)
+    lines = [Sentence(each.passage, *span) for each in citations for span in each.spans]
+    cited = [(each, facts_of(each.citation.quote)) for line in lines for each in _in_prose(line) if each.citation]
+    same = (next((each for each, facts in cited if any(map(fact.equals, facts))), None) for fact in given)
+    found = dict.fromkeys(Term.of(each) for each, fact in zip(same, given, strict=True) if each and fact.unit != "time")
+    return Term(Operation.LOOK_UP, tuple(found)) if found else None
+
+
+def _used(question: Question) -> list[Figure]:
+    return [figure for each in question.earlier for figure in each.formula.figures]
+
+
+def _sentences_used(question: Question) -> list[Sentence]:
+    cited = [each.citation for each in _used(question)[-4:] if each.citation and not each.label]
+    lines = (line for each in cited for line in sentences_of(each.passage) if line.start <= each.spans[0][0] < line.end)
+    return [each for each in lines if not each.row]
+
+
+def _sentences(reading: Reading) -> list[Sentence]:
+    """Those with figures: what earlier answers used, and then the best by their words and by the search, in turn."""
+    found = [each for each in reading.best if not each.row and _in_prose(each)]
+    shares = dict(zip(found, shares_of(reading.question.topic, [each.text for each in found]), strict=True))
+    ranked = [*_sentences_used(reading.question), *interleaved([sorted(found, key=lambda each: -shares[each]), found])]
+    return list({each.text: each for each in ranked}.values())
+
+
+def _words_of(row: Row) -> str:
+    return " ".join([row.group, row.figures[0].label, row.figures[0].table, *(each.column for each in row.figures)])
+
+
+def _of_named_tables(rows: Sequence[Row], asked: str, used: Sequence[Figure]) -> list[Row]:
+    """A small model takes any cell before a figure in prose, so it is shown no table that has nothing to do with it."""
+    places, shares = {each.place for each in used}, shares_of(asked, list(map(_words_of, rows)))
+    named = (row for row, share in zip(rows, shares, strict=True) if share or places & {f.place for f in row.figures})
+    tables = set(map(_table_of, named))
+    return [row for row in rows if _table_of(row) in tables]
 
 
 def _rows(reading: Reading, means: SearchMeans) -> list[Row]:
@@ -76,7 +111,7 @@ def _rows(reading: Reading, means: SearchMeans) -> list[Row]:
     question = reading.question
     found = (each.passage.document_id for each in reading.best if each.passage.source_id)
     ids = [each.document.id for each in reading.searched] or list(dict.fromkeys(found))[:_DOCUMENTS_FOUND]
-    used = [figure for each in question.earlier for figure in each.formula.figures if figure.label]
+    used = [each for each in _used(question) if each.label]
     queries = [question.topic, *dict.fromkeys(f"{question.topic} {each.label}" for each in used[-4:])]
     scores = {each.passage.identity: each.passage.score for each in reading.best}
     of_each = []

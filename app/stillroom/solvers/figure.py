@@ -47,7 +47,7 @@ def _choose(candidates: Candidates, reading: Reading, means: Means) -> Steps[Cal
     formula, odds = formula_for(question, candidates, means)
     if formula is None or not any(each.citation for each in formula.figures):
         return None
-    if formula.operation is Operation.LOOK_UP and not any(each.label for each in formula.figures):
+    if formula.operation is Operation.LOOK_UP and not all(each.label for each in formula.figures):
         return None  # A figure in prose means little without its sentence, which is quoted like any other fact.
     if is_unsure(odds) and _may_be_in_prose(formula, candidates, reading):
         return None
@@ -57,7 +57,7 @@ def _choose(candidates: Candidates, reading: Reading, means: Means) -> Steps[Cal
 
 
 def _may_be_in_prose(formula: Term, candidates: Candidates, reading: Reading) -> bool:
-    """The best sentence has figures, and the formula only lists some, or mixes cells with figures from prose."""
+    """The best sentence has figures, and the formula only lists cells, or mixes them with figures from prose."""
     is_mixed = len({bool(each.label) for each in formula.figures if each.citation}) > 1
     is_best_in_prose = any(each in candidates.sentences for each in reading.best[:1])
     return is_best_in_prose and not reading.question.earlier and (is_mixed or formula.operation is Operation.LOOK_UP)
@@ -86,6 +86,7 @@ FIGURE = Kind(
         "how many days do we have to report a fault": "number",
         "What did we spend on fuel in 2021 and in 2022?": "numbers",
         "What is the rent of the Marlow lease?": "number",
+        "and at the end of March 2020?": "number",
     },
     look_up,
 )
@@ -93,6 +94,7 @@ CALCULATION = Kind(
     {
         "By how much did our costs rise?": "calculation",
         "What share of the budget went on wages?": "calculation",
+        "So how far apart are the two amounts?": "calculation",
         "Which quarter had the fewest orders?": "calculation",
     },
     calculate,

@@ -18,6 +18,7 @@ from stillroom.solvers.question import Question
 _NONE, _MOST_TERMS, _LONGEST_QUESTION = "none", 12, 600
 _OVER_TIME = (Operation.CHANGE, Operation.PERCENT_CHANGE, Operation.YEARLY_GROWTH)
 _OF_TWO = (*_OVER_TIME, Operation.DIFFERENCE, Operation.PERCENT_OF, Operation.RATIO, Operation.PRODUCT)
+_GAPS = (Operation.CHANGE, Operation.DIFFERENCE)
 _OF_MANY = (Operation.SUM, Operation.AVERAGE)
 
 
@@ -29,6 +30,8 @@ def formula_for(question: Question, candidates: Candidates, means: Means) -> tup
         lines += [json.dumps(_as_chosen(worked.formula, named), ensure_ascii=False)]
         if worked.formula.operation not in SELECTING:
             named[f"answer {number}"] = worked.formula
+    if question.builds_on and not question.earlier:
+        lines.append(f"Earlier: {shorten(question.builds_on, _LONGEST_QUESTION)}")
     number_ = f" {len(question.earlier) + 1}" if question.earlier else ""
     lines.append(f"Question{number_}: {shorten(question.typed, _LONGEST_QUESTION)}")
     messages = [Message("system", instructions("formula")), Message("user", "\n".join(lines), fixed=0)]
@@ -36,7 +39,13 @@ def formula_for(question: Question, candidates: Candidates, means: Means) -> tup
     chosen = json.loads(decision.json)
     least, most = (2, 2) if chosen["operation"] in _OF_TWO else (1, _MOST_TERMS)
     is_a_formula = chosen["operation"] != _NONE and least <= len(chosen["of"]) <= most
-    return _as_term(chosen, named) if is_a_formula else None, decision.odds
+    formula = _as_term(chosen, named) if is_a_formula else None
+    return None if formula and _is_idle(formula) else formula, decision.odds
+
+
+def _is_idle(formula: Term) -> bool:
+    """It sets a figure against itself."""
+    return formula.operation in _OF_TWO and formula.operation is not Operation.PRODUCT and _same(*formula.terms)
 
 
 def _schema(names: Sequence[str], for_a_server: bool) -> dict[str, Any]:
@@ -71,7 +80,16 @@ def _as_term(chosen: Any, named: Mapping[str, Term]) -> Term:
         term = replace(term, terms=tuple(dict.fromkeys(term.terms)))
     if term.operation is Operation.LOOK_UP and len(term.terms) == 1 and not term.terms[0].figure:
         return term.terms[0]
-    return _forward_in_time(term)
+    return _forward_in_time(_of_its_base(term))
+
+
+def _of_its_base(term: Term) -> Term:
+    """Nothing grows from a level to a change. In percent, the change is a share of the level that it started from."""
+    if term.operation is Operation.PERCENT_CHANGE:
+        for gap, level in (term.terms, term.terms[::-1]):
+            if gap.operation in _GAPS and any(_same(level, each) for each in gap.terms):
+                return Term(Operation.PERCENT_OF, (gap, level))
+    return term
 
 
 def _forward_in_time(term: Term) -> Term:

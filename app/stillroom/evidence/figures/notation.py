@@ -44,8 +44,8 @@ def unit_in_words(value: Value) -> str:
 def rounded(value: Value) -> Value:
     """A quotient keeps two decimals, or four digits if that is more."""
     places = max(_DECIMALS, _DIGITS - 1 - value.amount.adjusted()) if value.amount else 0
-    if (amount := value.amount) != (shorter := amount.quantize(Decimal(1).scaleb(-places), ROUND_HALF_UP)):
-        amount = shorter
+    is_longer = -int(value.amount.as_tuple().exponent) > places
+    amount = value.amount.quantize(Decimal(1).scaleb(-places), ROUND_HALF_UP) if is_longer else value.amount
     return Value(amount, value.power, value.unit)
 
 

@@ -46,9 +46,22 @@ def fits(queries: Sequence[str], rows: Sequence[LabelledRow]) -> list[float]:
 
 
 def names_any_of(query: str, label: str) -> bool:
-    """Whether the query has a telling word of the label, under any name. A year is none."""
-    said = frozenset[str]().union(*_stemmed([query]), *_under_other_names(query))
-    return any(not word.isdigit() for word in said & _stemmed([label])[0] - _stop_stems())
+    """Whether the query has a telling word of the label, or another name for it. A year is none."""
+    return shares_of(query, [label])[0] > 0
+
+
+def shares_of(query: str, texts: Sequence[str]) -> list[float]:
+    """How many of the query's telling words each text has. An item's other name stands for the words that name it."""
+    said, *stemmed = _stemmed([query, *texts])
+    telling = frozenset(word for word in said - _stop_stems() if not word.isdigit())
+    other_names = [
+        (frozenset(name), used)
+        for item, used in items_in(query).items()
+        for each in (item, *item.inputs)
+        for name in each.stems
+    ]
+    held = (text.union(*(used for name, used in other_names if name <= text)) for text in stemmed)
+    return [len(telling & each) / max(len(telling), 1) for each in held]
 
 
 def _under_other_names(query: str) -> list[frozenset[str]]:

@@ -65,7 +65,9 @@ def ties_of(question: str, columns: Sequence[Column], cells: Mapping[str, Values
     for span, column in itertools.product(telling if is_sample else strangers, texts):
         found.append(Condition(column, Test.HAS, text := question[slice(*span)], (_spaced(text).strip(),), span))
     found.sort(key=lambda each: (not each.is_found, each.span[0] - each.span[1] if each.span else 0))
-    found += [each for column in columns for each in _unspoken(column, cells[column.name])]
+    in_part = [each for each in found if each.is_found and each.test is Test.HAS]
+    unspoken = (each for column in columns for each in _unspoken(column, cells[column.name]))
+    found += [each for each in unspoken if not any(_narrows(each, other) for other in in_part)]
     opposites = [replace(each, test=_OPPOSITE[each.test], is_found=False) for each in found if each.test in _OPPOSITE]
     by_name: dict[str, Condition] = {}
     for each in (*found, *opposites):
@@ -154,6 +156,11 @@ def _unspoken(column: Column, cells: Values) -> Iterator[Condition]:
     if column.kind is Holds.NUMBER:
         yield from (Condition(column, test, "0", ("0",)) for test in (Test.IS, Test.ABOVE, Test.BELOW))
     yield from (Condition(column, Test.IS, each, (each,)) for each in column.examples if column.has_few_values)
+
+
+def _narrows(value: Condition, part: Condition) -> bool:
+    """For a question that says "Norway", "Bergen, Norway" would leave out the other towns."""
+    return value.column == part.column and has_words(value.text, part.values[0])
 
 
 def _is_trimmed(words: str) -> bool:
