@@ -157,6 +157,20 @@ def test_a_change_in_percent_of_its_own_start_is_a_share_of_it(library):
     assert "(600 − 500) ÷ 500 × 100 = 20.0%" in library.ask("and in percent?", chat=chat, model=model)[1].text
 
 
+def test_a_change_between_figures_in_prose_runs_forward_in_time(library):
+    library.put("Rent.md", "Our rent was $90 million and $60 million in 2023 and 2022, respectively.")
+    model = choosing(do("change", "$90 million", "$60 million"))
+    _, answer = library.ask("How did the rent change?", model=model, documents=["Rent.md"])
+    assert answer.text.startswith("The change is **$30 million**, from 2022 to 2023")
+
+
+def test_what_builds_on_a_marked_answer_is_marked(library):
+    model = choosing(do("look_up", "Inventories | 2023"), do("ratio", "Inventories | 2023", "Inventories | 2022"))
+    chat, _ = library.ask("What were inventories in 2021 in the Norcroft results?", model=model)
+    _, answer = library.ask("and that against 2022?", chat=chat, model=model)
+    assert answer.marks[0].reason == "It builds on an earlier answer that was marked."
+
+
 def test_an_input_is_swapped_for_good_and_goes_with_its_document(library, workspace):
     chat, answer = library.ask(GROWTH, model=choosing(INVENTORIES))
     user, conversations, worked = workspace.user, workspace.conversations, answer.calculation

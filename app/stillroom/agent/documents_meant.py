@@ -157,7 +157,7 @@ def _asked_before(request: Request, found: Retrieved) -> str:
 def _worked(request: Request) -> tuple[Worked, ...]:
     """The unbroken run of answers in figures with which the chat ends."""
     run = itertools.takewhile(lambda each: each.formula, reversed(request.history[-_MOST_WORKED:]))
-    return tuple(Worked(each.question, each.formula) for each in run if each.formula)[::-1]
+    return tuple(Worked(each.question, each.formula, each.was_marked) for each in run if each.formula)[::-1]
 
 
 def _page(request: Request, library: Library) -> OpenPage | None:

@@ -111,6 +111,7 @@ class Exchange:
     answer: str
     last_cited: OpenPage | None = None
     formula: Term | None = None
+    was_marked: bool = False
 
     @property
     def own_words(self) -> str:

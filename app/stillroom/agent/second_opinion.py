@@ -7,7 +7,7 @@ from stillroom.agent.documents_meant import Unclear, question_of
 from stillroom.agent.request import Request
 from stillroom.agent.retrieval import Retrieved
 from stillroom.agent.understanding import Understanding, states_no_claim
-from stillroom.builtin.checking import CITE_CHECK
+from stillroom.builtin.checking import CITE_CHECK, COMPARE
 from stillroom.builtin.reading import FOR_EACH
 from stillroom.llm.model import ChatModel
 from stillroom.solvers import draft
@@ -25,7 +25,8 @@ class SecondOpinion:
     ) -> None:
         self._kind_of = functools.partial(understanding.kind_of, model=model)
         self._request, self._model, self._stop = request, model, request.caller.stop
-        question = question_of(request, found, library, None) if SEARCH in request.setup.tools else None
+        judge = model if any(each.formula for each in request.history[-1:]) else None
+        question = question_of(request, found, library, judge) if SEARCH in request.setup.tools else None
         self._question = None if isinstance(question, Unclear) else question
 
     @functools.cached_property
@@ -38,6 +39,7 @@ class SecondOpinion:
             return frozenset({SEARCH, QUERY_TABLE, "calculator", *([FOR_EACH] if question.documents else [])})
         if not (question.documents and (question.earlier or self._is_of_a_kind)):
             return frozenset({SEARCH})
+        of_one |= {COMPARE} if question.earlier else set()  # "How did it change?" is about the figure.
         return _READING | of_one | ({QUERY_TABLE} if _is_about_a_report(question) else set())
 
     def takes_for_a_question(self, planned: Sequence[str], writes: bool) -> bool:

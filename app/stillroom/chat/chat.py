@@ -295,7 +295,9 @@ def _as_exchange(turn: Turn) -> Exchange:
     if not formula and answer.marks and answer.marks[0].verdict is not Verdict.CONTRADICTED:
         first = strip_markers(answer.text[answer.marks[0].start : answer.marks[0].end])
         formula = figures_stated(first, turn.question, answer.citations)
-    return Exchange(turn.question, answer.text, _first_cited(answer), formula)
+    return Exchange(
+        turn.question, answer.text, _first_cited(answer), formula, any(each.word for each in answer.marks[:1])
+    )
 
 
 def _first_cited(answer: Answer) -> OpenPage | None:

@@ -12,7 +12,7 @@ from stillroom.core.citation import Citation
 from stillroom.core.text import shorten
 from stillroom.evidence.checking.facts import Kind, facts_of
 from stillroom.evidence.excerpts import Sentence, sentences_of, within
-from stillroom.evidence.figures.periods import shared_opening
+from stillroom.evidence.figures.periods import shared_opening, years_in
 from stillroom.evidence.figures.ranking import shares_of
 from stillroom.knowledge.terms import words
 from stillroom.solvers.library import Row
@@ -44,7 +44,7 @@ class Candidates:
 
 def candidates_for(reading: Reading, means: SearchMeans) -> Candidates:
     question, found = reading.question, Candidates()
-    rows, sentences = _rows(reading, means), _sentences(reading)
+    rows, sentences = _rows(reading, means), sentences_with_figures(reading)
     asked = " ".join([question.topic, *(each.question for each in question.earlier[-1:])])
     in_prose = max(shares_of(question.topic, [each.text for each in sentences]), default=0)
     in_rows = shares_of(question.topic, list(map(_words_of, rows)))
@@ -86,8 +86,8 @@ def _sentences_used(question: Question) -> list[Sentence]:
     return [each for each in lines if not each.row]
 
 
-def _sentences(reading: Reading) -> list[Sentence]:
-    """Those with figures: what earlier answers used, and then the best by their words and by the search, in turn."""
+def sentences_with_figures(reading: Reading) -> list[Sentence]:
+    """What earlier answers used, and then the best by their words and by the search, in turn."""
     found = [each for each in reading.best if not each.row and _in_prose(each)]
     shares = dict(zip(found, shares_of(reading.question.topic, [each.text for each in found]), strict=True))
     ranked = [*_sentences_used(reading.question), *interleaved([sorted(found, key=lambda each: -shares[each]), found])]
@@ -199,14 +199,15 @@ def _cell_name(row: str, column: str) -> str:
 
 
 def _in_prose(sentence: Sentence) -> list[Figure]:
-    return [
-        replace(
-            figure,
-            power=figure.power or 0,
-            citation=Citation(0, sentence.passage, ((sentence.start + start, sentence.start + end),)),
-        )
-        for start, end, figure in _amounts(sentence.text)
-    ]
+    """Where a sentence has as many years as amounts of one unit, each amount is of the year in the same place."""
+    amounts, years, found = _amounts(sentence.text), years_in(sentence.text), []
+    for start, end, figure in amounts:
+        alike = [at for at, _, each in amounts if each.unit == figure.unit]
+        is_dated = figure.unit and len(alike) == len(years) == len(set(years)) > 1
+        citation = Citation(0, sentence.passage, ((sentence.start + start, sentence.start + end),))
+        column = str(years[alike.index(start)]) if is_dated else ""
+        found.append(replace(figure, power=figure.power or 0, column=column, citation=citation))
+    return found
 
 
 def _amounts(text: str) -> list[tuple[int, int, Figure]]:

@@ -15,6 +15,7 @@ _MOST_RIVALS, _MOST_CANDIDATES = 4, 30
 OTHER_PERIOD = "The question names a year that none of these figures is of."
 OTHER_CELL = "Another cell fits the question's words as well, or better."
 NOT_NAMED = "The question has no word of these rows or their headers."
+INHERITED = "It builds on an earlier answer that was marked."
 NO_SCALE = "A table does not state its scale, so its figures were taken to have that of the others."
 
 
@@ -28,10 +29,18 @@ def with_doubts(formula: Term, odds: float | None, candidates: Candidates, quest
         )
     )
     doubt, rivals = _doubt(inputs, others, question)
-    doubt = doubt or UNSURE * is_unsure(odds)
+    doubt = doubt or UNSURE * is_unsure(odds) or INHERITED * _builds_on_a_doubt(formula, question)
     return Calculation(
         formula, tuple(dict.fromkeys([*rivals, *others]))[:_MOST_CANDIDATES], doubt, tuple(rivals[:_MOST_RIVALS])
     )
+
+
+def _builds_on_a_doubt(formula: Term, question: Question) -> bool:
+    """It has the result of an answer that was marked, or one of that answer's figures that no other has used."""
+    marked = [each.formula for each in question.earlier if each.was_marked]
+    passed = {figure.place for each in question.earlier if not each.was_marked for figure in each.formula.figures}
+    doubted = {figure.place for each in marked for figure in each.figures if figure.place} - passed
+    return any(each in formula.terms for each in marked) or any(each.place in doubted for each in formula.figures)
 
 
 def _doubt(inputs: Sequence[Figure], others: Sequence[Figure], question: Question) -> tuple[str, list[Figure]]:

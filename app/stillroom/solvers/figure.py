@@ -1,13 +1,14 @@
 """A figure, or a calculation. The model chooses cells and an operation, and code does the rest."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from stillroom.core.calculation import Figure, Operation, Term
 from stillroom.evidence.checking.odds import is_unsure
 from stillroom.evidence.excerpts import Sentence, context_of, sentences_of
 from stillroom.evidence.figures.ranking import names_any_of
 from stillroom.solvers import quote
-from stillroom.solvers.candidates import Candidates, candidates_for
+from stillroom.solvers.candidates import Candidates, candidates_for, sentences_with_figures
 from stillroom.solvers.doubts import with_doubts
 from stillroom.solvers.findings import Calculated, Finding
 from stillroom.solvers.formula import formula_for
@@ -21,13 +22,20 @@ from stillroom.solvers.tuning import TUNING
 def look_up(question: Question, means: Means) -> Steps[Finding]:
     """A number that is in no table is a fact like any other."""
     reading = yield from read_for(question, means)
-    return (yield from from_tables(reading, means)) or (yield from quote.from_reading(reading, means))
+    return (yield from from_tables(reading, means)) or (yield from _from_prose(reading, means))
 
 
 def calculate(question: Question, means: Means) -> Steps[Finding]:
     reading = yield from read_for(question, means)
     found = yield from _choose(candidates_for(reading, means), reading, means)
-    return found or (yield from quote.from_reading(reading, means))
+    return found or (yield from _from_prose(reading, means))
+
+
+def _from_prose(reading: Reading, means: Means) -> Steps[Finding]:
+    """The best sentence that has a figure is read, whatever else comes before it."""
+    if missed := [each for each in sentences_with_figures(reading)[:1] if each not in reading.first(means)]:
+        reading = replace(reading, in_context=tuple(dict.fromkeys([*missed, *reading.in_context])))
+    return (yield from quote.from_reading(reading, means))
 
 
 def from_tables(reading: Reading, means: Means) -> Steps[Calculated | None]:
@@ -47,7 +55,9 @@ def _choose(candidates: Candidates, reading: Reading, means: Means) -> Steps[Cal
     formula, odds = formula_for(question, candidates, means)
     if formula is None or not any(each.citation for each in formula.figures):
         return None
-    if formula.operation is Operation.LOOK_UP and not all(each.label for each in formula.figures):
+    in_prose = [each for each in formula.figures if not each.label]
+    follows_up = question.earlier and len(formula.figures) == 1
+    if formula.operation is Operation.LOOK_UP and in_prose and not follows_up:
         return None  # A figure in prose means little without its sentence, which is quoted like any other fact.
     if is_unsure(odds) and _may_be_in_prose(formula, candidates, reading):
         return None

@@ -110,7 +110,7 @@ def _as_chosen(term: Term, named: dict[str, Term]) -> Any:
         return name
     if not (figure := term.figure):
         return {"operation": term.operation, "of": [_as_chosen(each, named) for each in term.terms]}
-    name = " | ".join(filter(None, (figure.label, figure.column)))
+    name = figure.label and " | ".join(filter(None, (figure.label, figure.column)))
     name = name or (figure.citation.quote if figure.citation else figure.amount)
     name += " (earlier)" * (name in named)
     named[name] = term

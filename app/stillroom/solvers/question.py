@@ -22,6 +22,7 @@ class OpenPage:
 class Worked:
     question: str
     formula: Term
+    was_marked: bool = False
 
 
 @dataclass(frozen=True)

@@ -107,7 +107,7 @@ def _span_of(formula: Term) -> str:
     """Between which periods it is, and of what."""
     if formula.operation not in (Operation.CHANGE, Operation.PERCENT_CHANGE, Operation.YEARLY_GROWTH):
         return ""
-    if not all(each.figure and each.figure.label for each in formula.terms):
+    if not all(each.figure and (each.figure.label or each.figure.column) for each in formula.terms):
         return ""
     (first, last), shared = _names(formula.terms)
     return as_markdown(f", from {first} to {last}{f' ({shared})' if shared else ''}") if first and last else ""
