@@ -171,6 +171,14 @@ def test_what_builds_on_a_marked_answer_is_marked(library):
     assert answer.marks[0].reason == "It builds on an earlier answer that was marked."
 
 
+def test_a_cell_gives_way_to_a_sentence_that_has_all_the_words_of_the_question(library):
+    library.put("Notes.md", f"{FERRIS}\nNet sales are booked on delivery.")
+    model = choosing(do("look_up", "Net sales | 2023"))
+    model.replies = ["They are booked on delivery."]
+    _, answer = library.ask("How are net sales booked?", model=model, documents=["Notes.md"])
+    assert answer.text.startswith("They are booked on delivery")
+
+
 def test_an_input_is_swapped_for_good_and_goes_with_its_document(library, workspace):
     chat, answer = library.ask(GROWTH, model=choosing(INVENTORIES))
     user, conversations, worked = workspace.user, workspace.conversations, answer.calculation

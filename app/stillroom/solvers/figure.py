@@ -6,7 +6,7 @@ from dataclasses import replace
 from stillroom.core.calculation import Figure, Operation, Term
 from stillroom.evidence.checking.odds import is_unsure
 from stillroom.evidence.excerpts import Sentence, context_of, sentences_of
-from stillroom.evidence.figures.ranking import names_any_of
+from stillroom.evidence.figures.ranking import names_any_of, shares_of
 from stillroom.solvers import quote
 from stillroom.solvers.candidates import Candidates, candidates_for, sentences_with_figures
 from stillroom.solvers.doubts import with_doubts
@@ -17,6 +17,8 @@ from stillroom.solvers.question import Question
 from stillroom.solvers.reading import Reading, read_for
 from stillroom.solvers.steps import Stage, Steps, Working
 from stillroom.solvers.tuning import TUNING
+
+_RIVAL_SENTENCES = 3
 
 
 def look_up(question: Question, means: Means) -> Steps[Finding]:
@@ -61,7 +63,7 @@ def _choose(candidates: Candidates, reading: Reading, means: Means) -> Steps[Cal
         return None  # A figure in prose means little without its sentence, which is quoted like any other fact.
     if is_unsure(odds) and _may_be_in_prose(formula, candidates, reading):
         return None
-    if _lists_unasked_rows(formula, question):
+    if _lists_unasked_rows(formula, question) or _is_told_in_prose(formula, reading):
         return None
     return Calculated(with_doubts(formula, odds, candidates, question), _lines_of(formula.figures))
 
@@ -71,6 +73,16 @@ def _may_be_in_prose(formula: Term, candidates: Candidates, reading: Reading) ->
     is_mixed = len({bool(each.label) for each in formula.figures if each.citation}) > 1
     is_best_in_prose = any(each in candidates.sentences for each in reading.best[:1])
     return is_best_in_prose and not reading.question.earlier and (is_mixed or formula.operation is Operation.LOOK_UP)
+
+
+def _is_told_in_prose(formula: Term, reading: Reading) -> bool:
+    """One of the best sentences has every telling word of the question, and the cell that is looked up has not."""
+    if formula.operation is not Operation.LOOK_UP or reading.question.earlier:
+        return False
+    cells = " ".join(f"{each.label} {each.column} {each.table}" for each in formula.figures)
+    sentences = [each.text for each in reading.best[:_RIVAL_SENTENCES] if not each.row and each.text.endswith(".")]
+    of_the_cells, *of_each = shares_of(reading.question.topic, [cells, *sentences])
+    return of_the_cells < 1 and 1 in of_each
 
 
 def _lists_unasked_rows(formula: Term, question: Question) -> bool:

@@ -98,13 +98,16 @@ class Judge:
             findings += weigh(claim, several, reader, self._stop, given)
         supporting, doubts = _with(Verdict.EVIDENCE_FOUND, findings), _with(Verdict.CONTRADICTED, findings)
         if supporting:
-            return self._against(supporting, doubts, reader)
+            return self._against(claim, supporting, doubts, reader)
         first = next(iter(doubts or findings))
         return Check(first.verdict, first.premise.cited(), reason=first.reason)
 
-    def _against(self, supporting: Sequence[Finding], doubts: Sequence[Finding], reader: Reader | None) -> Check:
+    def _against(
+        self, claim: str, supporting: Sequence[Finding], doubts: Sequence[Finding], reader: Reader | None
+    ) -> Check:
         """What one sentence bears out, another may replace or dispute."""
         best, agreeing = supporting[0].premise, {each.premise.passage.document_id for each in supporting}
+        without_figures = [word for word in stems([claim])[0] if word.isalpha()]
         for doubt in (each for each in doubts if each.premise.deciding not in best.sentences):
             other = doubt.premise
             is_elsewhere = other.passage.document_id not in agreeing
@@ -113,7 +116,8 @@ class Judge:
                 return Check(Verdict.CONTRADICTED, other.cited(), reason=f"That has been replaced. {doubt.reason}")
             if is_new and not is_replaced:
                 continue
-            if is_elsewhere or (doubt.is_exact and not other.deciding.row):
+            is_of_the_same = best.words.intersection(without_figures) <= other.words
+            if is_elsewhere or (doubt.is_exact and is_of_the_same and not other.deciding.row):
                 places = dict.fromkeys(_dated(each.cited()) for each in (best, other))
                 reason = f"{'Two sentences of ' * (len(places) == 1)}{' and '.join(places)} disagree. {doubt.reason}"
                 return Check(Verdict.UNCERTAIN, best.cited(), other.cited(2), reason)

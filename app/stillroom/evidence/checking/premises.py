@@ -84,7 +84,9 @@ class Premise:
             # "Two advisers" may be a count of what the passage lists.
             return fact.text.isalpha() and not any(map(fact.rivals, self.facts))
         has_a_rival = any(map(fact.rivals, self.facts))
-        around = (f"Of {_labels(each).title()}. {'' if has_a_rival else each.text}" for each in self.passages)
+        around = (
+            f"Of {_name(each)}, {_labels(each).title()}. {'' if has_a_rival else each.text}" for each in self.passages
+        )
         return any(map(fact.fits, facts_of(" ".join(around))))
 
     def source_of(self, fact: Fact) -> Fact | None:
