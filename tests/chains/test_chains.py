@@ -210,10 +210,8 @@ def test_in_a_chat_a_message_is_the_answer_and_is_cited(library):
     library.put("lease.md", LEASE)
     model = ScriptedModel("The monthly rent is EUR 1,275.", plans=[["summarise_topic"]], arguments=[{"topic": "rent"}])
     _, answer = library.ask("Brief me on the rent", model=model)
-    assert (answer.text, [mark.verdict for mark in answer.marks]) == (
-        "The monthly rent is EUR 1,275 [1].",
-        ["evidence_found"],
-    )
+    assert answer.text == "The monthly rent is EUR 1,275 [1]."
+    assert [mark.is_unchecked for mark in answer.marks] == [True]  # It is in other words, and no checker is installed.
 
 
 @pytest.mark.parametrize(

@@ -116,7 +116,7 @@ def test_a_job_gives_way_to_a_question_and_can_be_cancelled(library, workspace, 
     (thread := threading.Thread(target=workspace.chat.take_up, args=(owner, job, bool, stop))).start()
     try:
         wait_until(lambda: tries)
-        assert library.ask("What is the total?", model=ScriptedModel("It is EUR 101."))[1].text == "It is EUR 101."
+        assert library.ask("What is the total?", model=ScriptedModel("It is EUR 101."))[1].text == "It is EUR 101 [1]."
         wait_until(lambda: len(tries) > 1)
         workspace.chat.cancel(owner, job.turn)
     finally:

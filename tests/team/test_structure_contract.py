@@ -58,7 +58,7 @@ def test_a_row_keeps_its_own_tables_header(store):
     )
     store.put("report.md", tables)
     rows = [each for hit in store.search("goodwill Leeds") for each in sentences_of(hit) if each.row]
-    said = {Premise((each,), each).body for each in rows if not each.row.is_header}
+    said = {Premise((each,), each).text.removeprefix("report: ") for each in rows if not each.row.is_header}
     assert said == {"Goodwill; 2023: 70.", "Site: Leeds; Heads: 12."}
 
 

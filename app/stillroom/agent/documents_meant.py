@@ -10,6 +10,7 @@ from stillroom.core.citation import Passage
 from stillroom.core.errors import StillroomError
 from stillroom.core.naming import DocumentName, Mention
 from stillroom.core.text import shorten
+from stillroom.evidence.figures.ranking import shares_of
 from stillroom.knowledge.search.named_documents import proper_spans
 from stillroom.knowledge.terms import stems, telling_words
 from stillroom.llm.examples import Examples
@@ -75,6 +76,7 @@ def question_of(request: Request, found: Retrieved, library: Library, model: Cha
         others = tuple(each for each in found.passages if each.document_id not in not_meant)
         return _about(replace(question, found=others), clear, also=mentions)
     builds_on_figures = question.earlier and len(found.wordings) > 1  # By itself, it is plainly answered nowhere.
+    builds_on_figures = builds_on_figures and not _is_only_elsewhere(typed, found, earlier)
     if earlier and (builds_on_figures or _stays_with(earlier, request, found, library, model)):
         ids = {each.id for each in earlier}
         own = tuple(each for each in found.passages if each.document_id in ids)
@@ -82,6 +84,14 @@ def question_of(request: Request, found: Retrieved, library: Library, model: Cha
         question = replace(question, builds_on=_asked_before(request, found))
         return replace(question, documents=tuple(earlier), found=own, likelier_document=elsewhere)
     return replace(question, earlier=())
+
+
+def _is_only_elsewhere(typed: str, found: Retrieved, earlier: Sequence[DocumentName]) -> bool:
+    """Another document has all of the question's telling words, and what was found in the chat's own has none."""
+    ids = {each.id for each in earlier}
+    own = [each.with_labels for each in found.passages if each.document_id in ids]
+    others = [each.text for each in found.first[:1] if each.document_id not in ids]
+    return 1 in shares_of(typed, others) and not any(shares_of(typed, own))
 
 
 def _about(question: Question, mentions: Sequence[Mention], also: Sequence[Mention] = ()) -> Question:
