@@ -57,6 +57,7 @@ from stillroom.core.changes import Changes, Topic
 from stillroom.core.errors import AccessDenied, StillroomError
 from stillroom.core.paths import Folders
 from stillroom.core.principal import Principal
+from stillroom.encoders.answer_models import AnswerModels
 from stillroom.encoders.catalogue import CHECKER, MULTILINGUAL_CHECKER
 from stillroom.encoders.cross_encoder import CrossEncoder
 from stillroom.encoders.embedder import Embedders
@@ -159,6 +160,7 @@ class Workspace:
         )
         english, multilingual = (Entailment(self.folders.models, hub, each) for each in (CHECKER, MULTILINGUAL_CHECKER))
         self.checker = Checker(english, multilingual, self.embedder, self.models)
+        self.answer_models = AnswerModels(english, self.cross_encoder)
         self.changes.subscribe(self._on_change)
         self.languages = Languages(self.folders.models, network)
         self.handover = Handover(self.folders.home)
@@ -203,7 +205,7 @@ class Workspace:
         self.skills, self.sandbox = Skills(self.data, self.log, self.changes), Sandbox()
         self._register_tools(scope, network)
 
-        self._agent = Agent(self.toolbox, scope, self.embedders, self.checker, self._new_job, guard)
+        self._agent = Agent(self.toolbox, scope, self.embedders, self.checker, self.cross_encoder, self._new_job, guard)
         self.agents = Agents(self.data, self.log, self.changes)
         runs = Runs(self.data, self.documents, self.changes)
         chain_tools = ChainTools(self.toolbox, self.sandbox, runs, scope)
@@ -281,6 +283,7 @@ class Workspace:
     def _on_change(self, topic: Topic) -> None:
         if topic is Topic.DELETIONS:
             self.models.forget()
+            self.embedders.forget()
             self.pages.rest()
             with suppress(StillroomError):  # It is tried again before a run is shown.
                 self.chains.runs.forget_deleted(self.user)

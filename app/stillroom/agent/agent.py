@@ -13,10 +13,10 @@ from stillroom.agent.actions.rounds import Rounds
 from stillroom.agent.actions.trial import picks_tools
 from stillroom.agent.composing import conclude, write_from
 from stillroom.agent.draft_check import check_draft
-from stillroom.agent.events import AgentEvent, Finished, Outcome, PassagesFound, Working, Written
+from stillroom.agent.events import AgentEvent, Exchange, Finished, Outcome, PassagesFound, Working, Written
 from stillroom.agent.finishing import Facts, finish, needs_check
 from stillroom.agent.images import answer_about_images
-from stillroom.agent.prompt import answer_messages
+from stillroom.agent.prompt import answer_messages, recalled
 from stillroom.agent.prose import load
 from stillroom.agent.questions import Questions
 from stillroom.agent.recorder import Composition, Ended, Notice, Recorded, Recorder
@@ -30,6 +30,7 @@ from stillroom.builtin.checking import COMPARE
 from stillroom.builtin.scope import Scope
 from stillroom.core.errors import Cancelled, StillroomError
 from stillroom.core.principal import Principal
+from stillroom.encoders.cross_encoder import CrossEncoder
 from stillroom.encoders.embedder import Embedders
 from stillroom.encoders.profile import EmbedderChoice
 from stillroom.evidence.checking.checker import Checker
@@ -39,6 +40,7 @@ from stillroom.knowledge.team.notices import LEFT_OUT
 from stillroom.llm.model import ChatModel
 from stillroom.solvers.findings import Excerpts
 from stillroom.solvers.library import SEARCH, Library
+from stillroom.solvers.means import is_slow_reader
 from stillroom.solvers.steps import Stage, call_in_view
 from stillroom.tools.tool import ToolResult, ToolStatus
 from stillroom.tools.toolbox import Toolbox
@@ -52,6 +54,7 @@ class Agent:
         scope: Scope,
         embedders: Embedders,
         checker: Checker,
+        reranker: CrossEncoder,
         new_job: Callable[[], Job],
         guard: VaultGuard,
     ) -> None:
@@ -62,19 +65,26 @@ class Agent:
         self._scope = scope
         self._embedders = embedders
         self._planner = Planner(embedders.default)
-        self._questions = Questions(scope, embedders, checker)
+        self._questions = Questions(scope, embedders, checker, reranker)
+        self._reranker = reranker
 
     def warm(self, principal: Principal, setup: Setup, model: ChatModel, stop: threading.Event, *, think: bool) -> None:
         """Load the model, and have it read what every question begins with."""
         importlib.import_module("rank_bm25")
-        model.load(stop)
+        if is_slow_reader(model.load(stop)) and self._reranker.files.installed:
+            self._reranker.rank("", [""], stop)
+        self._checker.warm(stop)
         for thinks in dict.fromkeys((think, False)):
             model.prepare(answer_messages(setup, "", (), "excerpts"), stop, think=thinks)
-        if model.uses_tools:
-            examples_of_kinds().warm(model, stop)
         if _plans(setup, model) and self._embedders.default.installed:
             offered = [tool for tool in self._toolbox.offered(principal) if tool.name in setup.tools]
             self._planner.warm(model, offered, stop)
+        if model.uses_tools:  # Last, since a question needs it first.
+            examples_of_kinds().warm(model, stop)
+
+    def read_ahead(self, setup: Setup, history: Sequence[Exchange], model: ChatModel, stop: threading.Event) -> None:
+        """Have it read the exchanges that the next answer's prompt will begin with."""
+        model.prepare(answer_messages(setup, "", recalled(history), "excerpts"), stop)
 
     def picks_tools(self, model: ChatModel, stop: threading.Event) -> bool:
         try:
@@ -112,7 +122,7 @@ class Agent:
                 recorder.note(Notice(f"This answer's sentences were not checked.{cause}"))
         if request.model and not request.is_draft:
             self._checker.make_way(stop)
-        yield Finished(answer or finish(request, recorder, facts))
+        yield Finished(replace(answer or finish(request, recorder, facts), timing=recorder.timing()))
 
     def _turn(self, request: Request) -> Recorded[None]:
         if request.call:
@@ -133,7 +143,7 @@ class Agent:
     def _respond(self, request: Request) -> Recorded[None]:
         """A message is an action, small talk, or a question for the documents."""
         yield Stage("Searching")
-        self._checker.rest()
+        self._checker.make_way(request.caller.stop)
         library, model = Library(self._toolbox, request.caller), request.model
         found = yield from retrieve(library, request)
         yield PassagesFound(found.passages)
@@ -159,9 +169,12 @@ class Agent:
         yield from load(model, request)
         yield Working("Choosing tools")
         yield Stage("Choosing tools")
-        rounds = Rounds(self._toolbox, self._planner, model, request, found)
+        rounds, stop = Rounds(self._toolbox, self._planner, model, request, found), request.caller.stop
         opinion = SecondOpinion(request, found, library, model, understanding)
-        planned = rounds.plan([source.name for source in self._scope.sources(request.caller)], opinion.answering)
+        names, is_slow = [each.name for each in self._scope.sources(request.caller)], is_slow_reader(model.load(stop))
+        if is_slow and not rounds.hints_at_a_tool(names, opinion.answering) and opinion.is_a_lookup():
+            return [SEARCH], []
+        planned = rounds.plan(names, opinion.answering)
         if planned != [SEARCH] and opinion.takes_for_a_question(planned, rounds.would_write(planned)):
             planned = [SEARCH]
         if set(planned) <= {SEARCH}:

@@ -66,7 +66,7 @@ class LabelFilter:
         return passed
 
     def flush(self) -> str:
-        self.has_declined = bool(self._declining) and self._held.strip() == self._declining
+        self.has_declined = bool(self._declining) and self._held.strip().rstrip(".") == self._declining.rstrip(".")
         return "" if self.has_declined else self._held
 
 

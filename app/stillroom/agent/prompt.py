@@ -45,11 +45,10 @@ def fit_prompt(
 
     `notes` go after the sentences.
     """
-    stop, history = request.caller.stop, request.history
+    stop = request.caller.stop
     context = model.load(stop).context
     room = context - min(ANSWER_TOKENS, context // 4)
-    dropped = max(0, len(history) - _ALWAYS_RECALLED) // _DROPPED_AT_ONCE * _DROPPED_AT_ONCE
-    earlier, shown = list(history[dropped:]), list(excerpts)
+    earlier, shown = recalled(request.history), list(excerpts)
     most = _TEXT_CHARACTERS if any(map(_own_text, results)) else _RESULTS_CHARACTERS
     size = most // len(results) if results else 0
     while True:
@@ -74,6 +73,10 @@ def fit_prompt(
                 else f"The question is too long for this model, which reads {context:,} tokens at a time. "
                 "Shorten it, or add the long text as a document and ask about that."
             )
+
+
+def recalled(history: Sequence[Exchange]) -> list[Exchange]:
+    return list(history[max(0, len(history) - _ALWAYS_RECALLED) // _DROPPED_AT_ONCE * _DROPPED_AT_ONCE :])
 
 
 def asking_messages(model: ChatModel, request: Request, excerpts: Sequence[Sentence], asked: str) -> list[Message]:

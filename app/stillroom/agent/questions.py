@@ -16,6 +16,7 @@ from stillroom.builtin.scope import Scope
 from stillroom.core.citation import Passage
 from stillroom.core.errors import StillroomError
 from stillroom.encoders.base import Embedder
+from stillroom.encoders.cross_encoder import CrossEncoder
 from stillroom.encoders.embedder import Embedders
 from stillroom.encoders.profile import EmbedderChoice
 from stillroom.evidence.checking.checker import Checker
@@ -34,6 +35,7 @@ class Questions:
     scope: Scope
     embedders: Embedders
     checker: Checker
+    reranker: CrossEncoder
 
     def answer(
         self, request: Request, found: Retrieved, library: Library, understanding: Understanding
@@ -73,7 +75,8 @@ class Questions:
             return self.embedders.ready(choice, request.caller.stop)
 
         budget = Budget(model, request.options.token_budget, request.looks_further)
-        return SearchMeans(library, embedder_for, budget, request.caller.stop)
+        rank = self.reranker.rank if self.reranker.files.installed else None
+        return SearchMeans(library, embedder_for, budget, request.caller.stop, rank)
 
 
 def _solve(question: Question, means: Means, understanding: Understanding) -> Steps[Finding]:

@@ -138,6 +138,7 @@ class Recorder:
 
     def timing(self) -> Timing:
         begun = [(at, record.name) for at, record in self._log if isinstance(record, Stage)]
+        begun[:1] = [(0.0, name) for _, name in begun[:1]]  # So that they add up to the whole turn.
         ends, stages = [*(at for at, _ in begun[1:]), time.monotonic() - self._started], dict[str, float]()
         for (start, name), end in zip(begun, ends, strict=False):
             stages[name] = stages.get(name, 0) + end - start

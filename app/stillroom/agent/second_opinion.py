@@ -15,6 +15,7 @@ from stillroom.solvers.kinds import GENERAL
 from stillroom.solvers.library import QUERY_TABLE, SEARCH, Library
 from stillroom.solvers.question import Question
 from stillroom.solvers.sheet import sheets_of
+from stillroom.solvers.tuning import TUNING
 
 _READING = frozenset({SEARCH, "fetch_catalog_document", "search_local_files", "calculator"})
 
@@ -41,6 +42,13 @@ class SecondOpinion:
             return frozenset({SEARCH})
         of_one |= {COMPARE} if question.earlier else set()  # "How did it change?" is about the figure.
         return _READING | of_one | ({QUERY_TABLE} if _is_about_a_report(question) else set())
+
+    def is_a_lookup(self) -> bool:
+        """It is put as a question, the documents bear on it, and the model finds that it asks for a single fact."""
+        if not ((question := self._question) and question.typed.endswith("?")) or sheets_of(question):
+            return False
+        is_covered = question.documents or any(each.relevance >= TUNING.covered for each in question.found)
+        return bool(is_covered) and self._kind_of(question).is_a_lookup
 
     def takes_for_a_question(self, planned: Sequence[str], writes: bool) -> bool:
         """`writes` says whether any of the planned tools saves or sends something."""

@@ -74,6 +74,16 @@ class Chat:
                 setup, options = self._setups.named(principal, agent), self._models.options(principal)
                 self._agent.warm(principal, setup, answerer, stop, think=options.reasoning)
 
+    def read_ahead(self, principal: Principal, chat: str, stop: threading.Event) -> None:
+        """Have the model in memory read a chat's last exchanges, so that the next question need not wait for that."""
+        with suppress(StillroomError), self._foreground.hold():
+            if (answerer := self._models.in_memory()) is None:
+                return
+            conversation = self._conversations.get(principal, chat)
+            turns = _history(self._conversations.recent_turns(principal, chat, None), conversation.source_ids)
+            setup = self._setup_of(principal, conversation, conversation.skills)
+            self._agent.read_ahead(setup, list(map(_as_exchange, turns)), answerer, stop)
+
     def ask(
         self,
         principal: Principal,

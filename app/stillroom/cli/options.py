@@ -38,11 +38,14 @@ def install_embedder(workspace: "Workspace") -> None:
 
 def install_checker(workspace: "Workspace") -> None:
     """Without it, only a sentence that is repeated word for word can be confirmed."""
-    if not (workspace.checker.entailment.installed or workspace.switches.vault_mode(workspace.user)):
+    if not (workspace.answer_models.installed or workspace.switches.vault_mode(workspace.user)):
         try:
-            show_progress(workspace.checker.entailment.install(threading.Event()))
+            show_progress(workspace.answer_models.install(threading.Event()))
         except StillroomError as error:
-            warn(f"The claim checker could not be installed, so answers will not be checked. {error}")
+            if workspace.checker.entailment.installed:
+                warn(f"The reranker could not be installed, so answers will take longer. {error}")
+            else:
+                warn(f"The claim checker could not be installed, so answers will not be checked. {error}")
 
 
 def require_free(file: Path, *, force: bool) -> None:

@@ -43,14 +43,14 @@ class Downloads(QObject):
             models.use(user, model.id, stop)
             if not model.ready:
                 with suppress(StillroomError):  # The first page goes on offering it.
-                    yield from self._backend.workspace.checker.entailment.install(stop)
+                    yield from self._backend.workspace.answer_models.install(stop)
 
         self._start(work, f"Looking for {model.name}", model)
 
     def get_checker(self, *, multilingual: bool = False) -> None:
-        checker = self._backend.workspace.checker
+        workspace = self._backend.workspace
         if not self.progress:
-            model = checker.multilingual if multilingual else checker.entailment
+            model = workspace.checker.multilingual if multilingual else workspace.answer_models
             self._start(model.install, "Looking for the claim checker", None)
 
     def _start(self, work: Callable[[threading.Event], Iterable[Progress]], what: str, model: ModelInfo | None) -> None:

@@ -73,7 +73,8 @@ class MainView(QSplitter):
         backend.tasks.run(lambda: backend.workspace.account.warnings(backend.user), self._warn)
         menus = self.chat.header.setup
         menus.manager_wanted.connect(lambda: self.show_page(AGENTS))
-        warming = Warming(backend, lambda: self.chat.busy, lambda: menus.agent)
+        warming = Warming(backend, lambda: self.chat.busy, lambda: menus.agent, lambda: self.chat.chat_id)
+        self.chat.opened.connect(warming.note_new_history)
         menus.chosen.connect(warming.warm_soon)
         self.chat.composer.editor.textChanged.connect(warming.expect_a_question)
         self.chat.composer.images_changed.connect(lambda: backend.notices.withdraw("images"))

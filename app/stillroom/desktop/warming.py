@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtCore import QObject, QTimer
 
@@ -12,11 +13,19 @@ _STILL_WARM_MILLISECONDS = 30_000
 
 
 class Warming(QObject):
-    def __init__(self, backend: Backend, is_answering: Callable[[], bool], agent: Callable[[], str | None]) -> None:
+    def __init__(
+        self,
+        backend: Backend,
+        is_answering: Callable[[], bool],
+        agent: Callable[[], str | None],
+        chat: Callable[[], str | None],
+    ) -> None:
         super().__init__(backend)
         self._backend = backend
         self._is_answering = is_answering
         self._agent = agent
+        self._chat = chat
+        self._has_read_ahead = False
         self._soon = QTimer(self, singleShot=True, interval=_AFTER_FIRST_PAINT_MILLISECONDS)
         self._recently = QTimer(self, singleShot=True, interval=_STILL_WARM_MILLISECONDS)
         self._soon.timeout.connect(self._warm)
@@ -27,8 +36,16 @@ class Warming(QObject):
     def warm_soon(self) -> None:
         self._soon.start()
 
+    def note_new_history(self) -> None:
+        self._has_read_ahead = False
+
     def expect_a_question(self) -> None:
-        """The model may have left the memory after its idle time."""
+        """The model reads the chat so far. It may also have left the memory after its idle time."""
+        if self._is_answering():
+            self._has_read_ahead = False
+        elif not self._has_read_ahead and (chat := self._chat()):
+            self._has_read_ahead, backend = True, self._backend
+            self._in_background(partial(backend.workspace.chat.read_ahead, backend.user, chat))
         if not self._recently.isActive():
             self._soon.start()
             self._recently.start()
@@ -37,10 +54,12 @@ class Warming(QObject):
         if self._is_answering():  # Opening another model would end that answer.
             self._soon.start()
             return
-        backend, agent = self._backend, self._agent()
+        backend = self._backend
+        self._in_background(partial(backend.workspace.chat.warm, backend.user, agent=self._agent()))
 
+    def _in_background(self, prepare: Callable[[threading.Event], None]) -> None:
         def work(stop: threading.Event) -> tuple[()]:
-            backend.workspace.chat.warm(backend.user, stop, agent=agent)
+            prepare(stop)
             return ()
 
-        backend.tasks.stream(work, bool, lambda: None)
+        self._backend.tasks.stream(work, bool, lambda: None)

@@ -1,9 +1,12 @@
 """An embedding model in a child process, and the set of all that are in use."""
 
+import hashlib
 import importlib.util
 import threading
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+
+from cachetools import LRUCache
 
 from stillroom.core.errors import StillroomError
 from stillroom.core.progress import Progress
@@ -18,6 +21,7 @@ from stillroom.workers.worker import Worker
 
 _BUILT_IN = {DEFAULT_MODEL: ENGLISH, MULTILINGUAL_MODEL: MULTILINGUAL}
 _PATIENCE_SECONDS = 120
+_REMEMBERED_BYTES = 16_000_000
 _LABEL = "The search model"
 
 
@@ -33,6 +37,9 @@ class LocalEmbedder(Embedder):
             self._files = TransformersFiles(choice.model, models, hub)
             self._worker = Worker(_LABEL, "stillroom.encoders.transformers:TransformersEncoder", self._files.folder)
         self._profile: tuple[int | None, Profile] | None = None
+        self._recent = LRUCache[tuple[int | None, bool, bytes], bytes](_REMEMBERED_BYTES, len)
+        """By the process that made them, since the model may have been swapped before the next one starts."""
+        self._remembering = threading.Lock()
 
     @property
     def installed(self) -> bool:
@@ -52,11 +59,26 @@ class LocalEmbedder(Embedder):
             self._profile = self._worker.pid, profile
         return self._profile[1]
 
+    def forget(self) -> None:
+        with self._remembering:
+            self._recent.clear()
+
     def close(self) -> None:
         self._worker.close()
 
     def _call(self, texts: Sequence[str], prefix: str, asking: bool, stop: threading.Event | None) -> list[bytes]:
-        return list(self._worker.call("embed", texts, prefix, asking, stop=stop, patience=_PATIENCE_SECONDS))
+        """A text that repeats, or was embedded a short while ago, is not embedded again."""
+        self.profile(stop)  # This starts the process.
+        digests = (hashlib.sha256(f"{prefix}{text}".encode(errors="surrogatepass")).digest() for text in texts)
+        keys = [(self._worker.pid, asking, digest) for digest in digests]
+        with self._remembering:
+            vectors = {key: self._recent[key] for key in keys if key in self._recent}
+        if new := {key: text for key, text in zip(keys, texts, strict=True) if key not in vectors}:
+            made = self._worker.call("embed", list(new.values()), prefix, asking, stop=stop, patience=_PATIENCE_SECONDS)
+            vectors.update(zip(new, made, strict=True))
+        with self._remembering:
+            self._recent.update(vectors)
+        return [vectors[key] for key in keys]
 
 
 class Embedders:
@@ -83,6 +105,12 @@ class Embedders:
         for _ in self[choice].install(stop):
             pass
         return self[choice]
+
+    def forget(self) -> None:
+        """The vectors that are kept in memory."""
+        for embedder in list(self._made.values()):
+            if isinstance(embedder, LocalEmbedder):
+                embedder.forget()
 
     def close(self) -> None:
         for embedder in list(self._made.values()):

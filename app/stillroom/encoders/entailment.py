@@ -12,8 +12,8 @@ from stillroom.network.hub import Hub
 from stillroom.workers.worker import Worker
 
 _PATIENCE_SECONDS = 120
-_IDLE_SECONDS = 30
-"""It loads in under a second, so it soon gives its memory back."""
+_IDLE_SECONDS = 600
+"""Long enough to read an answer and ask again."""
 
 
 @dataclass(frozen=True)

@@ -27,10 +27,13 @@ class _Bert:
     """
 
     _keeps_buffers = True
+    _shares_a_text = False
+    """Whether the cores also work together on one text, for a model that is often given only one."""
 
     def __init__(self, cancelled: threading.Event, weights: Path, tokenizer: Path, max_tokens: int) -> None:
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
+        options.intra_op_num_threads = usable_cores() if self._shares_a_text else 1
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # The chat model needs the cores next.
         options.enable_cpu_mem_arena = self._keeps_buffers
         self._session = onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
         self._inputs = [each.name for each in self._session.get_inputs()]
@@ -78,6 +81,7 @@ class OnnxRanker(_Bert):
 
 class OnnxJudge(_Bert):
     _keeps_buffers = False
+    _shares_a_text = True
 
     def judge(self, pairs: Sequence[tuple[str, str]]) -> list[list[float]]:
         """For each premise and claim, the probabilities of its classes. What is too long loses its end."""

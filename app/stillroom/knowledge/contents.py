@@ -86,7 +86,7 @@ class Contents:
         return {id: [each.member for each in members if each.member.part] for id, members in listed.items()}
 
     def hurry(self, principal: Principal, sources_by_document: Mapping[str, str]) -> None:
-        """A question is about these documents. If they are yet to be read closely, that comes next."""
+        """A question is about these documents. If they are yet to be embedded or read closely, that comes next."""
         for source in set(sources_by_document.values()):
             with suppress(Away):
                 store = self._sources.store_of(self._sources.find(principal, source))

@@ -18,31 +18,37 @@ BATCH = 256
 TIMED_TOKENS = 32
 """A smaller batch says little about the speed of reading."""
 _ABORTED = 2
+FIRST_ROOM = 1792
+"""In tokens. Each takes up to 200 KB whether it is used or not, and a usual question needs no more than these."""
 
 
 class Context:
     def __init__(self, weights: Weights, size: int, cancelled: threading.Event) -> None:
-        options = llama_cpp.llama_context_default_params()
-        options.n_ctx = min(size, llama_cpp.llama_model_n_ctx_train(weights.handle) or size)
-        options.n_batch = options.n_ubatch = BATCH
-        options.n_threads = options.n_threads_batch = usable_cores()
-        options.offload_kqv = options.op_offload = weights.on_gpu
-        if not weights.on_gpu:  # A CPU writes faster without it: by half, after 900 tokens.
-            options.flash_attn_type = llama_cpp.LLAMA_FLASH_ATTN_TYPE_DISABLED
-        options.swa_full = True  # Without it, sliding-window models cannot reuse a prefix.
-        handle = llama_cpp.llama_init_from_model(weights.handle, options)
-        if not handle:
-            raise StillroomError("There is not enough memory for this model. Choose a smaller one, or less context.")
-        self.handle = handle
-        self.size = int(options.n_ctx)
+        self.size = min(size, llama_cpp.llama_model_n_ctx_train(weights.handle) or size)
         self.tokens: list[int] = []
         self.reading_speed = 0.0
         self._weights = weights
         self._batch = llama_cpp.llama_batch_init(BATCH, 0, 1)
-        self._memory = llama_cpp.llama_get_memory(handle)
         # Asked between the steps of a batch, so that Stop also works while a long prompt is being read.
         self._should_abort = llama_cpp.ggml_abort_callback(lambda _: cancelled.is_set())
-        llama_cpp.llama_set_abort_callback(handle, self._should_abort, None)
+        # A GPU that is too small must fail now, while the CPU can still take over.
+        self._open(self.size if weights.on_gpu else min(self.size, FIRST_ROOM))
+
+    def make_room(self, tokens: int) -> None:
+        """For so many in all. What has been read is kept."""
+        if (before := self.room) >= min(tokens, self.size):
+            return
+        held, state = self.tokens, self.save()
+        llama_cpp.llama_free(self.handle)
+        self.tokens = []
+        try:
+            self._open(min(self.size, max(tokens + BATCH, before * 5 // 4)))
+        except StillroomError:
+            self._open(before)
+            raise
+        self.restore(held, state)
+        if self.tokens != held:
+            self.append(held, outputs=0)
 
     def reusable(self, wanted: Sequence[int]) -> int:
         """How many of these tokens are there already, and can be kept."""
@@ -65,6 +71,7 @@ class Context:
 
     def append(self, tokens: Sequence[int], outputs: int = 1) -> None:
         """The last `outputs` of them get logits."""
+        self.make_room(len(self.tokens) + len(tokens))
         for start in range(len(tokens) % BATCH - BATCH, len(tokens), BATCH):  # The last batch is a full one.
             if part := tokens[max(start, 0) : start + BATCH]:
                 self._decode(part, outputs if start + BATCH == len(tokens) else 0)
@@ -79,8 +86,25 @@ class Context:
 
     def restore(self, tokens: Sequence[int], state: bytes | bytearray) -> None:
         self.keep(0)
+        self.make_room(len(tokens))
         if llama_cpp.llama_state_seq_set_data(self.handle, _pointer(state), len(state), 0):
             self.tokens = list(tokens)
+
+    def _open(self, room: int) -> None:
+        options, on_gpu = llama_cpp.llama_context_default_params(), self._weights.on_gpu
+        options.n_ctx = room
+        options.n_batch = options.n_ubatch = BATCH
+        options.n_threads = options.n_threads_batch = usable_cores()
+        options.offload_kqv = options.op_offload = on_gpu
+        if not on_gpu:  # A CPU writes faster without it: by half, after 900 tokens.
+            options.flash_attn_type = llama_cpp.LLAMA_FLASH_ATTN_TYPE_DISABLED
+        options.swa_full = True  # Without it, sliding-window models cannot reuse a prefix.
+        handle = llama_cpp.llama_init_from_model(self._weights.handle, options)
+        if not handle:
+            raise StillroomError("There is not enough memory for this model. Choose a smaller one, or less context.")
+        self.handle, self.room = handle, room
+        self._memory = llama_cpp.llama_get_memory(handle)
+        llama_cpp.llama_set_abort_callback(handle, self._should_abort, None)
 
     def _holds_window(self, count: int) -> bool:
         """Whether the token at `count` would find all that it looks back at. A saved state has only one window."""

@@ -15,6 +15,7 @@ from stillroom.core.errors import InvalidInput, StillroomError
 from stillroom.llm import grammar
 from stillroom.llm.checkpoints import Checkpoints
 from stillroom.llm.context import TIMED_TOKENS, Context
+from stillroom.llm.drafting import Drafter
 from stillroom.llm.encoding import Target
 from stillroom.llm.model import Choice, Decision, Ending, Loaded, Message, Piece, Randomness, Sampling
 from stillroom.llm.sampling import is_looping, likeliest_by_text, odds_of_text, rivals_in, sampler
@@ -74,6 +75,7 @@ class Engine:
         splitter = ThoughtSplitter(open_thought(self._encoding.template.render(messages, think=sampling.think)))
         decoder = codecs.getincrementaldecoder("utf-8")("replace")
         room, written, thought, started, looped = context.size - length, list[int](), 0, time.monotonic(), False
+        drafter = Drafter(context, guesses=self._weights.can_forget and not _images(messages))
 
         def has_thought_enough() -> bool:
             is_long = thought >= THOUGHT_TOKENS and time.monotonic() - started > THOUGHT_SECONDS
@@ -92,13 +94,15 @@ class Engine:
                     tokens = vocabulary.continuation(f"\n{splitter.closing}\n\n")
                 elif sampling.think and has_just_opened_a_thought():
                     tokens = vocabulary.continuation("\n")  # Left to itself, it may go on as when it is not to think.
-                elif vocabulary.ends_turn((tokens := [(next_of_thought if splitter.closing else next_of_reply)()])[0]):
-                    break
+                else:
+                    tokens = [(next_of_thought if splitter.closing else next_of_reply)(drafter.place)]
+                    if vocabulary.ends_turn(tokens[0]):
+                        break
                 written += tokens
                 thought = len(written) if splitter.closing else thought
                 looped = is_looping(written[thought:])
                 yield from splitter.feed(decoder.decode(b"".join(map(vocabulary.piece, tokens))))
-                context.append(tokens)
+                drafter.append(tokens)
         yield from splitter.flush()
         speed = len(written) / max(time.monotonic() - started, 1e-6)
         yield Ending(cut_off, reused, length - reused, len(written), speed, looped)

@@ -199,6 +199,9 @@ class Models:
             self._running[1].options = options
             return self._running[1]
 
+    def in_memory(self) -> ChatModel | None:
+        return running[1] if (running := self._running) and running[1].loaded else None
+
     def set_aside(self, aside: bool, stop: threading.Event) -> None:
         if running := self._running:
             running[1].set_aside(aside, stop)

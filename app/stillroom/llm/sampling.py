@@ -20,7 +20,8 @@ _LOOP_TOKENS, _LOOP_ROUNDS, _LONGEST_ROUND = 120, 4, 120
 
 
 @contextmanager
-def sampler(context: Context, randomness: Randomness, *, seed: int | None = None) -> Iterator[Callable[[], int]]:
+def sampler(context: Context, randomness: Randomness, *, seed: int | None = None) -> Iterator[Callable[[int], int]]:
+    """It is given the place of the logits."""
     steps = (
         [llama_cpp.llama_sampler_init_greedy()]
         if not randomness.temperature
@@ -36,7 +37,7 @@ def sampler(context: Context, randomness: Randomness, *, seed: int | None = None
     for step in steps:
         llama_cpp.llama_sampler_chain_add(chain, step)
     try:
-        yield lambda: int(llama_cpp.llama_sampler_sample(chain, context.handle, -1))
+        yield lambda place: int(llama_cpp.llama_sampler_sample(chain, context.handle, place))
     finally:
         llama_cpp.llama_sampler_free(chain)
 

@@ -39,6 +39,7 @@ class Vision:
 
     def read(self, context: Context, prompt: str, images: Sequence[bytes]) -> None:
         context.keep(0)
+        context.make_room(context.size)
         end = llama_cpp.llama_pos(0)
         with self._chunks(prompt, images) as chunks:
             if mtmd.mtmd_helper_eval_chunks(

@@ -46,12 +46,17 @@ def candidates_for(reading: Reading, means: SearchMeans) -> Candidates:
     question, found = reading.question, Candidates()
     rows, sentences = _rows(reading, means), sentences_with_figures(reading)
     asked = " ".join([question.topic, *(each.question for each in question.earlier[-1:])])
-    in_prose = max(shares_of(question.topic, [each.text for each in sentences]), default=0)
-    in_rows = shares_of(question.topic, list(map(_words_of, rows)))
+    shares = dict(zip(sentences, shares_of(question.topic, [each.text for each in sentences]), strict=True))
+    in_prose, in_rows = (
+        max(shares.values(), default=0),
+        max(shares_of(question.topic, list(map(_words_of, rows))), default=0),
+    )
     rows = _of_named_tables(rows, asked, _used(question)) if in_prose or _sentences_used(question) else rows
     found.rows = _within(rows, means.budget.characters(TUNING.row_tokens))
-    prose_tokens = TUNING.prose_tokens if rows and max(in_rows) >= in_prose else TUNING.clause_tokens
+    prose_tokens = TUNING.prose_tokens if rows and in_rows >= in_prose else TUNING.clause_tokens
     found.sentences = within(sentences, means.budget.characters(prose_tokens))
+    if means.budget.is_tight and found.rows and not question.earlier:
+        found.sentences = [each for each in found.sentences if shares[each] >= TUNING.rivals_a_row * in_rows]
     tables = [_name_table(rows, found) for rows in _by_table(found.rows)]
     for figure in (each for sentence in found.sentences for each in _in_prose(sentence)):
         assert figure.citation

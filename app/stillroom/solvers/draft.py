@@ -3,12 +3,13 @@
 from stillroom.solvers.findings import Finding, Form
 from stillroom.solvers.means import Kind, Means
 from stillroom.solvers.question import Question
+from stillroom.solvers.reading import read_for
 from stillroom.solvers.sections import whole_sections
 from stillroom.solvers.steps import Steps
 
 
 def solve(question: Question, means: Means) -> Steps[Finding]:
-    return (yield from whole_sections(question, means, Form.DRAFT))
+    return whole_sections((yield from read_for(question, means)), means, Form.DRAFT)
 
 
 KIND = Kind(

@@ -111,6 +111,7 @@ FIGURE = Kind(
         "and at the end of March 2020?": "number",
     },
     look_up,
+    is_a_lookup=True,
 )
 CALCULATION = Kind(
     {
@@ -120,4 +121,5 @@ CALCULATION = Kind(
         "Which quarter had the fewest orders?": "calculation",
     },
     calculate,
+    is_a_lookup=True,
 )

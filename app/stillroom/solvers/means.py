@@ -15,6 +15,14 @@ from stillroom.solvers.question import Question
 from stillroom.solvers.steps import Steps
 from stillroom.solvers.tuning import CHARACTERS_PER_TOKEN, TUNING
 
+Ranker = Callable[[str, Sequence[str], threading.Event], list[float]]
+"""Is given a question and some texts, and says from 0 to 1 how well each answers it."""
+
+
+def is_slow_reader(model: Loaded) -> bool:
+    """Only such a model is spared work by the encoders. Any other decides everything itself."""
+    return 0 < model.reading_speed < TUNING.slow_speed
+
 
 @dataclass(frozen=True)
 class Budget:
@@ -31,6 +39,15 @@ class Budget:
         return int(min(tokens, self.model.context // 2) * CHARACTERS_PER_TOKEN)
 
     @property
+    def is_tight(self) -> bool:
+        return is_slow_reader(self.model) and not self.looks_further
+
+    @property
+    def characters_of_a_moment(self) -> int:
+        """So much is read even where less would do."""
+        return int(self.model.reading_speed * TUNING.moment_seconds * CHARACTERS_PER_TOKEN)
+
+    @property
     def thinks(self) -> bool:
         """A model that is to think decides in its own words, and not by its first odds."""
         return self.looks_further and self.model.can_think
@@ -44,9 +61,10 @@ class SearchMeans:
     embedder_for: Callable[[Sequence[Passage]], Embedder]
     budget: Budget
     stop: threading.Event
+    rank: Ranker | None = None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Means(SearchMeans):
     model: ChatModel
     prompt: Callable[[Sequence[Sentence], str], list[Message]]
@@ -65,3 +83,5 @@ class Kind:
     """Requests, each with a word for the answer that it wants. The model chooses among those words."""
     solve: Callable[[Question, Means], Steps[Finding]]
     is_possible: Callable[[Question], bool] = lambda question: True
+    is_a_lookup: bool = False
+    """It asks for a single fact, so a request of this kind seldom wants a tool."""

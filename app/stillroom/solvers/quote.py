@@ -7,6 +7,7 @@ from stillroom.evidence.checking.claims import offers_a_choice
 from stillroom.evidence.checking.odds import is_unsure
 from stillroom.evidence.excerpts import Sentence
 from stillroom.solvers.findings import Excerpts, Finding, Form
+from stillroom.solvers.focus import focus_on
 from stillroom.solvers.means import Kind, Means, SearchMeans
 from stillroom.solvers.question import Question
 from stillroom.solvers.reading import Reading, read_for
@@ -26,10 +27,14 @@ def from_reading(reading: Reading, means: Means) -> Steps[Finding]:
     question = reading.question
     if not (first := first_reading(reading, means)):
         return reading.missing(())
-    further = reading.after(first, means)
+    further, is_plain = reading.after(first, means), means.budget.thinks or reading.is_a_chain
+    if focus := focus_on(reading, first, means):
+        openings = _openings(reading, means) if focus.fit < TUNING.answers else ()
+        first = tuple(dict.fromkeys([*openings, *focus.first(means)]))
+        further, is_plain = focus.after(first, means), focus.fit >= TUNING.plainly_answers
     yield Stage("Reading")
     yield Working("Reading the passages")
-    odds = 1.0 if means.budget.thinks or reading.is_a_chain else _odds_of_an_answer(first, question, means)
+    odds = 1.0 if is_plain else _odds_of_an_answer(first, question, means)
     if odds >= TUNING.plainly_absent:
         found = Excerpts(first, Form.SENTENCE, is_quoted=True, further=further, otherwise=reading.missing(first))
         found = replace(found, is_a_chain=reading.is_a_chain, needs_news=_may_echo(question))
@@ -70,4 +75,5 @@ KIND = Kind(
         "Lund and Okoye both studied what subject?": "name",
     },
     solve,
+    is_a_lookup=True,
 )

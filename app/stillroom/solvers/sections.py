@@ -1,9 +1,11 @@
 """A list or an explanation, which the model writes from whole sections."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from stillroom.evidence.excerpts import Sentence, within
 from stillroom.solvers.findings import Excerpts, Finding, Form
+from stillroom.solvers.focus import focus_on
 from stillroom.solvers.means import Kind, Means
 from stillroom.solvers.question import Question
 from stillroom.solvers.reading import Reading, read_for
@@ -15,11 +17,19 @@ _FOLLOWED = 2
 
 
 def solve(question: Question, means: Means) -> Steps[Finding]:
-    return (yield from whole_sections(question, means, Form.FULL))
-
-
-def whole_sections(question: Question, means: Means, form: Form) -> Steps[Finding]:
     reading = yield from read_for(question, means)
+    if not (focus := focus_on(reading, reading.first(means), means)) or focus.fit < TUNING.answers:
+        return whole_sections(reading, means, Form.FULL)
+    # A list may run through a whole document, so only other documents are left out.
+    likely = {each.passage.document_id for each, fit in focus.fits.items() if fit >= TUNING.may_answer}
+    likely.update(each.id for each in question.documents)
+    best = tuple(each for each in dict.fromkeys([*reading.best, *focus.fits]) if each.passage.document_id in likely)
+    found = whole_sections(replace(reading, best=best), means, Form.FULL)
+    # A small model may overlook in a whole section what it finds in the one sentence.
+    return replace(found, further=focus.first(means)) if isinstance(found, Excerpts) else found
+
+
+def whole_sections(reading: Reading, means: Means, form: Form) -> Finding:
     in_order = list(dict.fromkeys(_in_order(reading)))
     if not (shown := tuple(within(in_order, means.budget.characters(TUNING.section_tokens)))):
         return reading.missing(())

@@ -38,12 +38,32 @@ class Tuning:
     longest_clause: int = 1400
     """In characters. Of a longer one, only the paragraph is quoted."""
 
+    # Sparing a slow model, by `stages`. The reranker's scores run from 0 to 1.
+    slow_speed: float = 200
+    """In tokens a second. A faster model reads a usual question's excerpts in under two seconds."""
+    moment_seconds: float = 1
+    reranked: int = 16
+    most_in_focus: int = 3
+    focus_tokens: int = 130
+    as_likely: float = 0.18
+    """A sentence is read beside the best one unless its score is lower by so much."""
+    may_answer: float = 0.32
+    """Below this score, a sentence is judged for a Yes only if it is the best, or the entailment model finds for it."""
+    answers: float = 0.5
+    plainly_answers: float = 0.68
+    """From the first of these scores on, a sentence is read without its document's opening. From the second on, the
+    model is not asked whether it holds the answer."""
+    covered: float = 0.4
+    """The relevance of a passage that shows a question to be one for the documents."""
+
     # Finding a figure, by `figures`.
     rows_looked_at: int = 80
     row_tokens: int = 200
     """The least for the labels of rows and columns."""
     prose_tokens: int = 130
     """The least for sentences with figures in them."""
+    rivals_a_row: float = 0.75
+    """A slow model is shown a sentence only if it has so many of the question's words for each that a row has."""
     row_fits: float = 0.3
     """If no row fits a question for one number so well, it is answered from prose."""
 

@@ -3,6 +3,7 @@
 The chat model reads the best clauses together. A small one is put off by those that are beside the point, so unless it
 is sure, it reads the likeliest again, each by itself. The entailment model reads many more, which costs little: it puts
 forward one that the search ranked low, and tips the balance where the chat model is unsure.
+A slow chat model reads only single clauses, in the order of the reranker, until it is sure of one.
 """
 
 import math
@@ -19,6 +20,7 @@ from stillroom.knowledge.language import is_much_not_english
 from stillroom.knowledge.terms import stems
 from stillroom.llm.examples import Examples
 from stillroom.solvers.findings import Excerpts, Finding, Form
+from stillroom.solvers.focus import Focus, focus_on
 from stillroom.solvers.library import Clause
 from stillroom.solvers.means import Kind, Means
 from stillroom.solvers.question import Question
@@ -73,32 +75,75 @@ def solve(question: Question, means: Means) -> Steps[Finding]:
         return Excerpts(first, Form.VERDICT, is_quoted=True, otherwise=reading.missing(first))
     yield Stage("Reading")
     yield Working("Reading the clauses")
+    if len(question.documents) == 1 and (focus := focus_on(reading, first, means)):
+        return _one_by_one(focus, means)
     further = reading.after(first, means)
     checked = _check_each([*first, *further], reading, question, means)
-    promising = sorted(
-        (each for each in checked if checked[each].entailed >= ENTAILED), key=lambda s: -checked[s].entailed
-    )
+    promising = _promising(checked)
     shown = tuple(dict.fromkeys([*promising[:2], *first]))
     together, singly = _odds_of_yes(shown, question, means), dict[Sentence, float]()
     if together > 1 - TUNING.sure_odds and len(question.documents) < 2:
         singly = _each_by_itself([*reading.best[: TUNING.read_singly], *promising[:1]], reading, means)
-    balances = [_log_odds(odds) + _tip(checked.get(each)) for each, odds in singly.items()]
-    if together >= TUNING.sure_odds or not singly:
-        balances.append(_log_odds(together))
-    if max(balances) > 0:
-        likeliest = sorted(singly, key=lambda each: (-singly[each], -_tip(checked.get(each))))
-        is_close = max(balances) < _log_odds(TUNING.clear_odds)
-        return YesNo(True, _deciding(likeliest, shown, reading), is_close, tuple(dict.fromkeys([*shown, *singly])))
+    as_a_whole = [together] if together >= TUNING.sure_odds or not singly else []
+    if yes := _yes(singly, as_a_whole, checked, shown, reading):
+        return yes
     if further and not checked:
         yield Working("Reading further")
         if _odds_of_yes(further, question, means) >= TUNING.clear_odds:
             return YesNo(True, _deciding((), further, reading), False, further)
-    shares = _shares_of_the_topic(shown, reading)
+    return _no_or_silence(shown, [*first, *further], checked, reading, means)
+
+
+def _one_by_one(focus: Focus, means: Means) -> Finding:
+    reading, (best, *others) = focus.reading, focus.fits
+    singly, checked = _each_by_itself([best], reading, means), dict[Sentence, Odds]()
+    read = focus.after((), means)
+    if singly[best] < TUNING.sure_odds:
+        read += focus.after(read, means)
+        checked = _check_each(read, reading, reading.question, means)
+        rivals = [
+            each for each in others[: TUNING.most_in_focus - 1] if focus.fits[each] >= TUNING.may_answer or not checked
+        ]
+        for each in dict.fromkeys([*_promising(checked)[:1], *rivals]):
+            if each not in singly and max(_balances(singly, checked)) < _log_odds(TUNING.clear_odds):
+                singly |= _each_by_itself([each], reading, means)
+    shown = tuple(with_context(singly, reading.clauses, with_neighbours=False))
+    return _yes(singly, (), checked, shown, reading) or _no_or_silence(shown, read, checked, reading, means)
+
+
+def _promising(checked: dict[Sentence, Odds]) -> list[Sentence]:
+    return sorted((each for each in checked if checked[each].entailed >= ENTAILED), key=lambda s: -checked[s].entailed)
+
+
+def _balances(singly: dict[Sentence, float], checked: dict[Sentence, Odds]) -> list[float]:
+    """Above 0, each is for Yes."""
+    return [_log_odds(odds) + _tip(checked.get(each)) for each, odds in singly.items()]
+
+
+def _yes(
+    singly: dict[Sentence, float],
+    together: Sequence[float],
+    checked: dict[Sentence, Odds],
+    shown: Sequence[Sentence],
+    reading: Reading,
+) -> YesNo | None:
+    """Any one of the odds may decide it."""
+    if (balance := max([*_balances(singly, checked), *map(_log_odds, together)])) <= 0:
+        return None
+    likeliest = sorted(singly, key=lambda each: (-singly[each], -_tip(checked.get(each))))
+    is_close = balance < _log_odds(TUNING.clear_odds)
+    return YesNo(True, _deciding(likeliest, shown, reading), is_close, tuple(dict.fromkeys([*shown, *singly])))
+
+
+def _no_or_silence(
+    shown: tuple[Sentence, ...], read: Sequence[Sentence], checked: dict[Sentence, Odds], reading: Reading, means: Means
+) -> Finding:
+    question, shares = reading.question, _shares_of_the_topic(shown, reading)
     if denying := _denying(checked, shares, question, means):
         return YesNo(False, _deciding(denying, shown, reading), False, shown)
     if max(shares.values()) == 1 or len(question.documents) > 1:  # The answer may be "only if", or "only one does".
         return Excerpts(shown, Form.VERDICT, is_quoted=True, otherwise=reading.missing(shown))
-    return reading.missing([*first, *further])
+    return reading.missing(read)
 
 
 def _odds_of_yes(shown: Sequence[Sentence], question: Question, means: Means) -> float:
@@ -176,4 +221,5 @@ KIND = Kind(
         "Does the Ferris loan let us repay early or in parts?": "yes or no",
     },
     solve,
+    is_a_lookup=True,
 )

@@ -5,18 +5,17 @@ few depend on the request, so the rest is read only once. Even those few are lef
 that it has a plain question. The arguments are written with one tool in view.
 """
 
-import functools
 import json
 import re
 import threading
 from collections.abc import Sequence, Set
-from dataclasses import dataclass
 from typing import Any
 
+from stillroom.agent.actions.examples import NOTHING, Example, examples, stems_in, words_for_tools
 from stillroom.agent.actions.tool_shortlist import Likeness, always_listed, as_menu, most_suitable, suitability
 from stillroom.agent.events import Exchange
 from stillroom.builtin.web import WEB_SEARCH
-from stillroom.core.paths import RESOURCES
+from stillroom.core.citation import Passage
 from stillroom.core.text import shorten
 from stillroom.encoders.base import Embedder
 from stillroom.llm.examples import abridged
@@ -25,22 +24,12 @@ from stillroom.llm.prompts import instructions
 from stillroom.solvers.library import SEARCH
 from stillroom.tools.tool import Tool
 
-NOTHING = "none"
 _NEAREST = 4
 _PLAIN_QUESTION = 2 / 3
 """The likelihood of a search alone that is enough."""
 _ALIKE = 0.65
 _HANDICAP = 0.1
 _EARLIER_CHARACTERS = 800
-
-
-@dataclass(frozen=True)
-class _Example:
-    request: str
-    tools: tuple[str, ...]
-
-    def __str__(self) -> str:
-        return f"Request: {self.request}\nTools: {', '.join(self.tools) or NOTHING}\n\n"
 
 
 class Planner:
@@ -50,6 +39,21 @@ class Planner:
     def warm(self, model: ChatModel, offered: Sequence[Tool], stop: threading.Event) -> None:
         self._others("", offered, self._alike("", offered, stop), 0, stop)
         model.prepare(_prompt(offered, ""), stop)
+
+    def hints_at_a_tool(
+        self,
+        request: str,
+        offered: Sequence[Tool],
+        found: Sequence[Passage],
+        answering: Set[str],
+        stop: threading.Event,
+    ) -> bool:
+        """Whether it is like any request for more than a search, by meaning or by a word that the passages lack."""
+        unexplained = stems_in([request]) - stems_in(each.with_labels for each in found)
+        if unexplained & words_for_tools(frozenset(tool.name for tool in offered)):
+            return True
+        alike, covered = self._alike(request, offered, stop), max((each.relevance for each in found), default=0.0)
+        return not _looks_plain(alike, answering) or bool(self._others(request, offered, alike, covered, stop))
 
     def plan(
         self,
@@ -95,15 +99,15 @@ class Planner:
             return [*chosen[:at], WEB_SEARCH, *chosen[at:]][:most]
         return chosen
 
-    def _alike(self, request: str, offered: Sequence[Tool], stop: threading.Event) -> dict[_Example, float]:
+    def _alike(self, request: str, offered: Sequence[Tool], stop: threading.Event) -> dict[Example, float]:
         """The pool's examples for these tools, the most like the request first."""
         names = {tool.name for tool in offered}
-        pool = [example for example in _examples()[1] if names >= set(example.tools)]
+        pool = [example for example in examples()[1] if names >= set(example.tools)]
         scores = dict(zip(pool, self._likeness.to(request, [each.request for each in pool], stop), strict=True))
         return dict(sorted(scores.items(), key=lambda entry: entry[1], reverse=True))
 
     def _others(
-        self, request: str, offered: Sequence[Tool], alike: dict[_Example, float], covered: float, stop: threading.Event
+        self, request: str, offered: Sequence[Tool], alike: dict[Example, float], covered: float, stop: threading.Event
     ) -> list[Tool]:
         """The few that suit the request, of those that are not always listed."""
         listed = {tool.name for tool in always_listed(offered)}
@@ -115,7 +119,7 @@ class Planner:
         return most_suitable(others, scores, max(covered, usual) - _HANDICAP)
 
 
-def _looks_plain(nearest: dict[_Example, float], answering: Set[str]) -> bool:
+def _looks_plain(nearest: dict[Example, float], answering: Set[str]) -> bool:
     """The nearest example is a plain question too, or is too far off to teach the model anything."""
     example, likeness = next(iter(nearest.items()))
     return (bool(example.tools) and answering >= set(example.tools)) or likeness < _ALIKE
@@ -132,15 +136,15 @@ def _is_plain(
 
 def _prompt(offered: Sequence[Tool], ending: str) -> list[Message]:
     listed = always_listed(offered)
-    examples = "".join(map(str, _fixed_examples(listed)))
+    shown = "".join(map(str, _fixed_examples(listed)))
     return [
         Message("system", instructions("plan")),
         Message("user", f"The tools are:\n{as_menu(listed)}"),
-        Message("assistant", examples + ending, fixed=len(examples)),
+        Message("assistant", shown + ending, fixed=len(shown)),
     ]
 
 
-def _dialogue(offered: Sequence[Tool], nearest: Sequence[_Example], question: str) -> list[Message]:
+def _dialogue(offered: Sequence[Tool], nearest: Sequence[Example], question: str) -> list[Message]:
     """The same for a model server, which cannot continue a message."""
     listed = always_listed(offered)
     messages = [Message("system", f"{instructions('plan')}\n\nThe tools are:\n{as_menu(listed)}")]
@@ -150,8 +154,8 @@ def _dialogue(offered: Sequence[Tool], nearest: Sequence[_Example], question: st
     return [*messages, Message("user", question)]
 
 
-def _fixed_examples(listed: Sequence[Tool]) -> list[_Example]:
-    return [example for example in _examples()[0] if {tool.name for tool in listed} >= set(example.tools)]
+def _fixed_examples(listed: Sequence[Tool]) -> list[Example]:
+    return [example for example in examples()[0] if {tool.name for tool in listed} >= set(example.tools)]
 
 
 def mark_sources(request: str, names: Sequence[str]) -> str:
@@ -185,16 +189,3 @@ def _parameter(name: str, schema: dict[str, Any], required: bool) -> str:
     kind = f"{schema.get('type', 'any')}{'' if required else ', optional'}"
     values = f" One of {json.dumps(schema['enum'])}." if "enum" in schema else ""
     return f"- {name} ({kind}): {schema.get('description', '')}{values}"
-
-
-@functools.cache
-def _examples() -> list[list[_Example]]:
-    """Those that are always shown, and the pool."""
-    text = re.sub(r"(?m)^#.*\n", "", (RESOURCES / "prompts" / "plan-examples.txt").read_text(encoding="utf-8"))
-    return [
-        [
-            _Example(asked.replace(" // ", "\nDone: "), () if tools == NOTHING else tuple(tools.split(", ")))
-            for asked, tools in (line.split(" => ") for line in group.splitlines())
-        ]
-        for group in text.split("\n\n")
-    ]

@@ -64,6 +64,13 @@ class Rounds:
             return plan(f"{question} (the user's documents cover this)")
         return planned
 
+    def hints_at_a_tool(self, source_names: Sequence[str], answering: Set[str]) -> bool:
+        """As far as can be told without the chat model. A request that names a source always does."""
+        question, stop = self._request.question, self._request.caller.stop
+        if mark_sources(question, source_names) != question:
+            return True
+        return self._planner.hints_at_a_tool(question, self._offered(), self._found.passages, answering, stop)
+
     def would_write(self, planned: Sequence[str]) -> bool:
         return any(tool.name in planned and Effect.WRITES in tool.effects for tool in self._offered())
 

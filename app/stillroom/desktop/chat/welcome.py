@@ -62,7 +62,9 @@ class Welcome(QWidget):
         self._suggestions = card("Ask the sample library", column(*questions, gap=0))
         self._get_checker = frame(row(button("Get the claim checker", downloads.get_checker), None))
         about_checker = label(
-            "It reads each sentence of an answer against its source, on this computer. 369 MB.", "muted"
+            "It reads each sentence of an answer against its source, on this computer. A second model comes with it, "
+            "which makes answers quicker. 460 MB in all.",
+            "muted",
         )
         self._checker_step = card("Have answers checked", about_checker, self._get_checker, DownloadStatus(downloads))
         self._has_model = False
@@ -110,7 +112,7 @@ class Welcome(QWidget):
         self._model_choices.setVisible(not self._downloads.progress)
         self._download.setVisible(not self._downloads.offer)
         self._get_checker.setVisible(not self._downloads.progress)
-        self._checker_step.setVisible(self._has_model and not self._backend.workspace.checker.entailment.installed)
+        self._checker_step.setVisible(self._has_model and not self._backend.workspace.answer_models.installed)
 
     def _needs_recovery_key(self) -> bool:
         workspace, user = self._backend.workspace, self._backend.user

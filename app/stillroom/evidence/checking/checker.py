@@ -4,12 +4,16 @@ import threading
 from collections.abc import Sequence
 from contextlib import suppress
 
+import psutil
+
 from stillroom.core.errors import Cancelled, StillroomError
 from stillroom.encoders.base import Embedder
 from stillroom.encoders.entailment import Entailment, Odds
 from stillroom.evidence.checking.claims import Judge
 from stillroom.evidence.checking.weighing import Reader
 from stillroom.llm.models import Models
+
+_SPARE_BYTES = 1_500_000_000
 
 
 class Checker:
@@ -18,6 +22,7 @@ class Checker:
         self.entailment = entailment
         self.multilingual = multilingual
         self._embedder = embedder
+        self._takes_turns = False
 
     def judge(self, stop: threading.Event, *, fetch: bool = False) -> Judge:
         """With `fetch`, a missing model is downloaded if it can be. That is for a check that the user has asked for."""
@@ -32,20 +37,32 @@ class Checker:
     def reader(self) -> Reader | None:
         return self._reader_of(self.entailment)
 
-    def rest(self) -> None:
-        self.entailment.rest()
-        self.multilingual.rest()
+    def warm(self, stop: threading.Event) -> None:
+        if self.entailment.installed and not (self.entailment.loaded or _is_memory_short()):
+            self.entailment.odds([("", "")], stop)
 
     def make_way(self, stop: threading.Event) -> None:
-        """For the chat model. The two take turns with a few hundred megabytes, so that a laptop need not hold both."""
-        self.rest()
-        self._models.set_aside(False, stop)
+        """For the chat model. Where memory is short, the two take turns with a few hundred megabytes."""
+        if self._takes_turns or _is_memory_short():
+            self._rest()
+            self._models.set_aside(False, stop)
+            self._takes_turns = False
+
+    def _rest(self) -> None:
+        self.entailment.rest()
+        self.multilingual.rest()
 
     def _reader_of(self, model: Entailment) -> Reader | None:
         def read(pairs: Sequence[tuple[str, str]], stop: threading.Event) -> list[Odds]:
             if pairs and not model.loaded:
-                self.rest()
-                self._models.set_aside(True, stop)
+                self._rest()
+                if _is_memory_short():
+                    self._takes_turns = True
+                    self._models.set_aside(True, stop)
             return model.odds(pairs, stop)
 
         return read if model.installed else None
+
+
+def _is_memory_short() -> bool:
+    return bool(psutil.virtual_memory().available < _SPARE_BYTES)

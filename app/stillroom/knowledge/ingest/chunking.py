@@ -20,6 +20,9 @@ MAX_HEADER = 1500
 _HEADING_CHARACTERS = 120
 _RUNNING_HEADER_CHARACTERS = 40
 _PIECES_PER_SIGN = 20_000
+_FIGURE_CELL = re.compile(r"(?m) \|(?! (?:19|20)\d\d\b)(?:[^\w|\n]|\d)*+(?=\||$)")
+"""Any but the first of its row, unless it begins with a year."""
+_BARS = re.compile(r"(?: ?\|)+")
 _WINDOW_CHARACTERS = 1024
 """Up to this size, a chunk is one window of the embedder. A larger one may take more."""
 
@@ -54,8 +57,11 @@ class _Room:
 
 
 def embedding_text(heading: str, text: str) -> str:
-    """What the embedder reads for a chunk: its nearest headings, then its text."""
-    return f"{heading[-_HEADING_CHARACTERS:]}\n{text}".lstrip()
+    """What the embedder reads for a chunk: its nearest headings, then its text.
+
+    A cell that has only a figure is left out. It takes many tokens, means little to the model, and is found by keyword.
+    """
+    return f"{heading[-_HEADING_CHARACTERS:]}\n{_BARS.sub(',', _FIGURE_CELL.sub('', text))}".lstrip()
 
 
 class Chunker:

@@ -36,6 +36,7 @@ class Ingestion:
     """One process at a time works the queues; the others watch, and take over if it ends.
 
     Reading comes before embedding, because it is far quicker and makes a document searchable by keyword.
+    Only a document that a question has been about is embedded at once.
     Rereading comes last, because it is slow and only refines what can be searched already.
     The team's queue has a thread of its own, so that trouble with the server never holds up this one.
     """
@@ -126,23 +127,30 @@ class Ingestion:
     def _step(self, reader: Worker) -> bool:
         if self._has_work():
             require_room(self._stores[0].database.path.parent, 0, reserve_share=_RESERVE_LEFT)
+        waiting = [id for id, (until, _) in self._waiting.items() if until > time.monotonic()]
+        if self._embed_next(LocalQueue.urgent_to_embed, waiting):
+            return True
         for store in self._stores:
             if taken := store.queue.take_next_to_read():
                 if read := self._worker.read(reader, store, *taken):
                     store.queue.save_chunks(taken[0].id, *read)
                 self._changes.publish(Topic.LIBRARY)
                 return True
-        waiting = [id for id, (until, _) in self._waiting.items() if until > time.monotonic()]
-        for store in self._stores:
-            if chunks := store.queue.next_to_embed(self._worker.batch, waiting):
-                self._embed_or_wait(store.queue, chunks)
-                self._changes.publish(Topic.LIBRARY)
-                return True
+        if self._embed_next(LocalQueue.next_to_embed, waiting):
+            return True
         if self._reread(reader, waiting):
             self._changes.publish(Topic.LIBRARY)
             return True
         for store in self._stores:
             store.queue.tidy_up()
+        return False
+
+    def _embed_next(self, take: Callable[[LocalQueue, int, list[str]], list[Unembedded]], waiting: list[str]) -> bool:
+        for store in self._stores:
+            if chunks := take(store.queue, self._worker.batch, waiting):
+                self._embed_or_wait(store.queue, chunks)
+                self._changes.publish(Topic.LIBRARY)
+                return True
         return False
 
     def _has_work(self) -> bool:

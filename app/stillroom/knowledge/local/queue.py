@@ -15,6 +15,8 @@ from stillroom.storage.database import IN_LIST
 if TYPE_CHECKING:
     from stillroom.knowledge.local.store import LocalStore
 
+_MOST_HURRIED = 20
+_LAST_ID = 2**63 - 1
 _UNTIL_PUBLISHED = -1
 """In `reread`, so that a rereading whose embedding is cancelled stays due."""
 
@@ -32,6 +34,12 @@ class LocalQueue(Queue):
     def __init__(self, store: "LocalStore") -> None:
         super().__init__(store.database)
         self.store = store
+        self._asked_about: list[str] = []
+        """The ids of documents that are to be embedded first, the most urgent at the front."""
+
+    def hurry(self, ids: Sequence[str]) -> None:
+        super().hurry(ids)
+        self._asked_about = list(dict.fromkeys([*ids, *self._asked_about]))[:_MOST_HURRIED]
 
     def take_next_to_read(self) -> tuple[Document, Chunking] | None:
         """One that a crash interrupted, or else the one that has waited longest. New documents go before rebuilds."""
@@ -53,19 +61,16 @@ class LocalQueue(Queue):
 
     def next_to_embed(self, limit: int, without: Collection[str] = ()) -> list[Unembedded]:
         """All for the same embedder. `without` has the ids of sources that are to wait."""
-        rows = self._database.run(
-            "SELECT embedder, chunk_id, document_id, source_id, heading, text FROM staged_vectors"
-            " CROSS JOIN chunks ON chunks.id = chunk_id CROSS JOIN documents ON documents.id = document_id"
-            " CROSS JOIN sources ON sources.id = source_id"
-            f" WHERE vector IS NULL AND source_id NOT {IN_LIST} ORDER BY chunk_id LIMIT ?",
-            *(list(without), limit),
-        )
-        return [
-            Unembedded(chunk, document, source, embedding_text(heading, text), EmbedderChoice.from_json(embedder))
-            for embedder, chunk, document, source, heading, text in itertools.takewhile(
-                lambda row: row[0] == rows[0][0], rows
-            )
-        ]
+        return self._unembedded_between(0, _LAST_ID, limit, without)
+
+    def urgent_to_embed(self, limit: int, without: Collection[str] = ()) -> list[Unembedded]:
+        """The same, of a document that a question has been about."""
+        sql = "SELECT min(chunks.id), max(chunks.id) FROM documents JOIN chunks ON document_id = documents.id"
+        for id in self._asked_about:
+            ((first, last),) = self._database.run(f"{sql} WHERE documents.id = ? AND status = 'embedding'", id)
+            if first is not None and (chunks := self._unembedded_between(first, last, limit, without)):
+                return chunks
+        return []
 
     def save_chunks(self, id: str, extracted: Extracted, pieces: Pieces, *, reread: bool = False) -> None:
         with self._database.transaction():
@@ -105,6 +110,21 @@ class LocalQueue(Queue):
             for id in dict.fromkeys(chunk.document_id for chunk in saved):
                 if self._all_in(id, space) and (document := self.store.document(id)):
                     self._publish(document)
+
+    def _unembedded_between(self, first: int, last: int, limit: int, without: Collection[str]) -> list[Unembedded]:
+        rows = self._database.run(
+            "SELECT embedder, chunk_id, document_id, source_id, heading, text FROM staged_vectors"
+            " CROSS JOIN chunks ON chunks.id = chunk_id CROSS JOIN documents ON documents.id = document_id"
+            " CROSS JOIN sources ON sources.id = source_id"
+            f" WHERE vector IS NULL AND chunk_id BETWEEN ? AND ? AND source_id NOT {IN_LIST} ORDER BY chunk_id LIMIT ?",
+            *(first, last, list(without), limit),
+        )
+        return [
+            Unembedded(chunk, document, source, embedding_text(heading, text), EmbedderChoice.from_json(embedder))
+            for embedder, chunk, document, source, heading, text in itertools.takewhile(
+                lambda row: row[0] == rows[0][0], rows
+            )
+        ]
 
     def _with_chunking(self, document: Document) -> tuple[Document, Chunking]:
         return document, next(each.chunking for each in self.store.sources() if each.id == document.source_id)
