@@ -15,17 +15,15 @@ ANSWER_TOKENS = 150
 
 
 def messages(question, paragraphs):
-    request = "\n\n".join([*paragraphs, f"Using only the text above, answer in one or two sentences: {question}"])
+    request = "\n\n".join([*paragraphs, f"Using only the text above, answer in one sentence: {question}"])
     return [{"role": "system", "content": instructions("answer")}, {"role": "user", "content": request}]
 
 
-def first_word(chunks):
-    """The seconds until a stream of chat completion chunks has text, and the whole text."""
-    started, first, text = time.monotonic(), None, ""
-    for chunk in chunks:
-        text += "".join(choice["delta"].get("content") or "" for choice in chunk["choices"])
-        first = first or (text and time.monotonic() - started)
-    return first, text
+def whole_answer(complete, chat):
+    """The seconds until its stream of chat completion chunks has ended, and the text."""
+    started = time.monotonic()
+    text = "".join(choice["delta"].get("content") or "" for chunk in complete(chat) for choice in chunk["choices"])
+    return time.monotonic() - started, text
 
 
 @contextmanager
@@ -39,14 +37,14 @@ def stock(path):
 
 @contextmanager
 def llama_server(folder, path):
-    """With every core, one slot and its prompt cache. It writes only the first words."""
+    """At its best: with every core, one slot and its prompt cache, and without flash attention."""
     with (
-        model_server.llama_server(folder / "llama-server", path, "-t", usable_cores()) as url,
+        model_server.llama_server(folder / "llama-server", path, "-t", usable_cores(), "-fa", "off") as url,
         httpx2.Client(base_url=url, timeout=600, trust_env=False) as client,
     ):
 
         def complete(chat):
-            request = {"messages": chat, "max_tokens": 3, "stream": True}
+            request = {"messages": chat, "max_tokens": ANSWER_TOKENS, "temperature": 0, "stream": True}
             with client.stream("POST", "/v1/chat/completions", json=request) as response:
                 yield from (json.loads(line[6:]) for line in response.iter_lines() if line.startswith("data: {"))
 

@@ -107,17 +107,16 @@ class Stress:
             self.report(f"{documents:,} documents, in {time.monotonic() - started:.0f} s")
 
     def long_chat(self, turns):
-        """With a scripted model, and the real search and checks. The checker has no model to make way for."""
+        """With a scripted model, and the real search and checks."""
         model, times = ScriptedModel(), []
         self.workspace.models.open = lambda *_: model
-        self.workspace.checker.entailment.rest = lambda: None
         self.view.show_chat(None)
         for number in range(1, turns + 1):
             model.replies, model.prompts = [sentence := self.draw.choice(self.sentences[:2000])], []
             times.append(self.ask(f"Is it so that {sentence[:120]}?"))
             if number % 100 == 0:
                 self.report(f"Turn {number}, at {statistics.median(times[-100:]):.2f} s each")
-        del self.workspace.models.open, self.workspace.checker.entailment.rest
+        del self.workspace.models.open
         if chat := self.chat.chat_id:
             self.rest(1, "leaving it", lambda: self.view.show_chat(None))
             self.rest(3, "opening it", lambda: self.view.show_chat(chat))

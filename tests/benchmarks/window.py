@@ -19,8 +19,9 @@ from PySide6.QtWidgets import QApplication
 from stillroom.core.paths import Folders
 from stillroom.desktop.app import prepare
 from stillroom.desktop.window import Window
-from tests.benchmarks.memory import bytes_now
+from tests.benchmarks.memory import Peak, bytes_now
 
+QUESTIONS = ("What were net sales?", "Where is the company based?", "What are the main risks to the business?")
 REPORT_FIRST_PAINT = """
 import os
 from PySide6.QtWidgets import QApplication, QWidget
@@ -81,7 +82,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("files", nargs="+", type=Path)
     parser.add_argument("--model", default="smollm2-1.7b")
-    parser.add_argument("--question", default="What are the main risks to the business?")
+    parser.add_argument("--question", action="append")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         os.environ.update(
@@ -95,6 +96,7 @@ def main():
         print("first paint, Stillroom's chat page:", seconds_to_first_paint(STILLROOM))
 
         prepare(QApplication())
+        peak = Peak()
         window = Window(Folders.from_environment())
         window.show()
         longest_stall(lambda: window.view)
@@ -109,9 +111,11 @@ def main():
         print(
             "longest stall, ingesting:", longest_stall(lambda: counts and counts[-1].ready and not counts[-1].indexing)
         )
-        QTimer.singleShot(0, lambda: view.chat.composer.submitted.emit(arguments.question))
-        print("longest stall, answering:", longest_stall(lambda: view.chat.transcript.views and not view.chat.busy))
-        print(f"memory of all processes: {bytes_now() / 1e9:.2f} GB")
+        for number, question in enumerate(arguments.question or QUESTIONS):
+            QTimer.singleShot(0, lambda question=question: view.chat.composer.submitted.emit(question))
+            stall = longest_stall(lambda number=number: view.chat.transcript.views[number:] and not view.chat.busy)
+            print("longest stall, answering:", stall)
+        print(f"memory of all processes: {bytes_now() / 1e9:.2f} GB now, and at most {peak}")
         time_the_library(view)
         window.close()
 

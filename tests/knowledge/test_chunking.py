@@ -95,3 +95,9 @@ def test_every_chunk_of_a_table_carries_its_headers_and_whole_rows(tokens, metho
     chunks = cut(tokens, extraction, method)
     assert len(chunks) > 3
     assert all(re.fullmatch(r"Client \| Fee(\nClient (\d+) \| \2)+", chunk.text) for chunk in chunks)
+
+
+def test_the_embedder_reads_a_tables_words_and_years_but_not_its_figures():
+    table = "Item | 2023 | 2022 | Code\nFuel | $1,204.5 | (3)% | B-12\n2021 | — | 7 | 4 vans"
+    assert embedding_text("Costs", table) == "Costs\nItem, 2023, 2022, Code\nFuel, B-12\n2021, 4 vans"
+    assert embedding_text("", "It costs 1,204.5 in all.") == "It costs 1,204.5 in all."

@@ -133,3 +133,19 @@ class TestSentenceTransformers:
         use(full_library, EmbedderChoice("intfloat/e5-small-v2", "query: ", "passage: "), "Other")
         assert full_library.search("Can I keep a kitten?", Mode.VECTOR)[0].document == "lease.md"
         assert full_library.search("What is for lunch?", Mode.VECTOR)[0].document == "menu.txt"
+
+
+def test_a_repeated_text_is_embedded_once_until_something_is_deleted(library, workspace, owner, monkeypatch):
+    document, embedder, sent = library.put("a.txt", "A note."), workspace.embedder, []
+    call = embedder._worker.call
+
+    def noting(method, *arguments, **options):
+        sent.extend(arguments[0] if method == "embed" else ())
+        return call(method, *arguments, **options)
+
+    monkeypatch.setattr(embedder._worker, "call", noting)
+    fog, rain, again = embedder.embed(["fog", "rain", "fog"])
+    assert fog == again != rain
+    assert (embedder.embed(["rain", "fog"]), sent) == ([rain, fog], ["fog", "rain"])
+    workspace.documents.delete(owner, document.id)
+    assert (embedder.embed(["fog"]), sent[2:]) == ([fog], ["fog"])

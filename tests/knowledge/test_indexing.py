@@ -129,3 +129,21 @@ def test_the_end_of_a_chunk_larger_than_the_embedders_window_still_counts(worksp
     end = "Then the volcano erupted, and ash and lava buried the town below the crater. " * 10
     ((without, with_end),) = workspace.embedder.similarities(["volcanic eruption"], [filler * 2, filler + end])
     assert with_end > without + 0.1
+
+
+def test_the_document_that_a_question_is_about_is_embedded_first(library, workspace, gate, monkeypatch):
+    monkeypatch.setattr(workspace.ingestion._worker, "batch", 1)
+    gate.shut()
+    library.submit(*(library.write(f"{name}.txt", f"A note on {name}.") for name in ("otters", "voles", "newts")))
+    wait_until(lambda: gate.reached)
+    order, embed = [], workspace.embedder.embed
+    library.ask("newts")
+
+    def noting(texts, stop=None):
+        order.extend(texts)
+        return embed(texts, stop)
+
+    monkeypatch.setattr(workspace.embedder, "embed", noting)
+    gate.set()
+    settle(library)
+    assert order == ["A note on newts.", "A note on voles."]
