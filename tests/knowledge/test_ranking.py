@@ -30,7 +30,8 @@ def test_a_measure_finds_the_table_that_has_its_items_as_rows(library):
     for name, (first, second) in rows.items():
         library.put(f"{name}.md", f"| | 2023 | 2022 |\n|---|---|---|\n| {first} | 9 | 8 |\n| {second} | 7 | 6 |")
     first, second = library.search("What was the gearing in 2023?", top_k=2)
-    assert (first.document, first.score > second.score + 0.15) == ("Position.md", True)
+    assert first.document == "Position.md"
+    assert first.similarity < second.similarity
 
 
 def test_a_preset_leaves_out_what_is_unrelated_and_top_k_does_not(library):

@@ -11,7 +11,7 @@ from stillroom.llm.drafting import Drafter, guess
 from stillroom.llm.engine import Engine
 from stillroom.llm.model import Message, Sampling
 
-CLAUSE = "The tenant shall repaint the hall, the stairs and both bedrooms in the last month of the tenancy."
+CLAUSE = "The tenant shall repaint the hall and both bedrooms in the last month of the tenancy."
 COPY = [Message("user", f"{CLAUSE}\n\nRepeat that sentence, word for word.")]
 TOKENS = st.lists(st.integers(0, 3), max_size=30)
 

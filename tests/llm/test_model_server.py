@@ -28,6 +28,7 @@ SECRET = "The rent money is hidden behind the walnut dresser."
 
 def fill_vault(workspace, owner):
     workspace.toolbox.call(Caller(owner), "save_to_vault", {"title": "Rent", "content": SECRET})
+    wait_until(lambda: not workspace.indexing.backlog(owner).documents)
 
 
 def test_an_answer_streams_with_its_reasoning_and_is_marked_as_remote(library, workspace, owner, model_server):

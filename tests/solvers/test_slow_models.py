@@ -10,7 +10,7 @@ from tests.support.contracts import ASSIGNMENT, add_contracts
 from tests.support.scripted import ScriptedModel
 
 ALDER = "the Alder distribution agreement"
-STOCK = f"What stock must be kept under {ALDER}?"
+STOCK = f"What stock does the Distributor keep under {ALDER}?"
 SLOW, FAST = 20, 2000
 
 

@@ -20,7 +20,7 @@ MAX_HEADER = 1500
 _HEADING_CHARACTERS = 120
 _RUNNING_HEADER_CHARACTERS = 40
 _PIECES_PER_SIGN = 20_000
-_FIGURE_CELL = re.compile(r"(?m) \|(?! (?:19|20)\d\d\b)(?:[^\w|\n]|\d)*+(?=\||$)")
+_FIGURE_CELL = re.compile(r"(?m) ?\|(?! (?:19|20)\d\d\b)(?:[^\w|\n]|\d)*+(?=\||$)")
 """Any but the first of its row, unless it begins with a year."""
 _BARS = re.compile(r"(?: ?\|)+")
 _WINDOW_CHARACTERS = 1024
