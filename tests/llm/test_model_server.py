@@ -19,6 +19,7 @@ from stillroom.network.gate import NetworkError
 from stillroom.tools.approval import Decision
 from stillroom.tools.tool import Caller
 from tests.support.documents import LEASE
+from tests.support.library import wait_until
 from tests.support.model_server import CHAT, CUT, EMBEDDER, HANG, llama_server, ollama
 from tests.support.reports import NORCROFT, do
 
