@@ -35,7 +35,8 @@ class Checkpoints:
         for mark in marks:
             if mark.tokens >= len(context.tokens) and (start := known[: mark.tokens]) not in self._states:
                 context.append(start[len(context.tokens) :], outputs=0)
-                self._remember(start, state := context.save())
+                self._make_room(start, context.state_bytes)
+                self._states[start] = state = context.save()
                 if start in fixed and self._cache:
                     self._cache.put(self._name(start), state)
         context.append(prompt[len(context.tokens) :], outputs)
@@ -51,33 +52,36 @@ class Checkpoints:
         if (cache := self._cache) is None:
             return
         if aside:
-            self._aside += [start for start in self._states if start in self._fixed and cache.has(self._name(start))]
+            self._aside += [start for start in self._states if start in self._fixed and cache.size(self._name(start))]
             self._states = {start: state for start, state in self._states.items() if start not in self._aside}
         while not aside and self._aside:
-            if (start := self._aside.pop(0)) not in self._states and (state := cache.get(self._name(start))):
-                self._remember(start, state)
+            self._fetch(self._aside.pop(0))
 
     def _resume(self, known: _Tokens, fixed: Sequence[_Tokens]) -> None:
         self._fixed.update(fixed)
         for start in fixed:
-            if start not in self._states and self._cache and (state := self._cache.get(self._name(start))):
-                self._remember(start, state)
+            self._fetch(start)
         best = max((start for start in self._states if known[: len(start)] == start), key=len, default=())
         if best:
-            self._remember(best, self._states[best])
+            self._states[best] = self._states.pop(best)
         if len(best) > (live := self._context.reusable(known)):
             self._context.restore(best, self._states[best])
         else:
             self._context.keep(live)
 
-    def _remember(self, tokens: _Tokens, state: bytes | bytearray) -> None:
-        outgrown = [old for old in self._states if tokens[: len(old)] == old and old not in self._fixed]
-        for old in (*outgrown, tokens):
-            self._states.pop(old, None)
-        self._states[tokens] = state
-        needed = [tokens, *[each for each in self._states if each not in self._fixed][-_ALWAYS_KEPT:]]
-        for old in [each for each in self._states if each not in needed]:
-            if sum(map(len, self._states.values())) > MOST_BYTES:
+    def _fetch(self, start: _Tokens) -> None:
+        if start not in self._states and self._cache and (size := self._cache.size(self._name(start))):
+            self._make_room(start, size)
+            if state := self._cache.get(self._name(start)):
+                self._states[start] = state
+
+    def _make_room(self, tokens: _Tokens, size: int) -> None:
+        """For the state of these tokens. It is done beforehand, so that the peak of memory stays low."""
+        for old in [old for old in self._states if tokens[: len(old)] == old and old not in self._fixed]:
+            del self._states[old]
+        passing = [each for each in (*self._states, tokens) if each not in self._fixed]
+        for old in [each for each in self._states if each not in passing[-_ALWAYS_KEPT:]]:
+            if sum(map(len, self._states.values())) + size > MOST_BYTES:
                 del self._states[old]
 
     def _name(self, tokens: _Tokens) -> bytes:

@@ -79,8 +79,12 @@ class Context:
     def logits(self, place: int = -1) -> Any:
         return np.ctypeslib.as_array(llama_cpp.llama_get_logits_ith(self.handle, place), (self._weights.size,))
 
+    @property
+    def state_bytes(self) -> int:
+        return int(llama_cpp.llama_state_seq_get_size(self.handle, 0))
+
     def save(self) -> bytearray:
-        state = bytearray(llama_cpp.llama_state_seq_get_size(self.handle, 0))
+        state = bytearray(self.state_bytes)
         llama_cpp.llama_state_seq_get_data(self.handle, _pointer(state), len(state), 0)
         return state
 

@@ -15,13 +15,15 @@ _PIECE_BYTES = 1 << 20
 
 @dataclass(frozen=True)
 class Cache:
-    """A file that is missing, damaged or cannot be written is only a miss."""
+    """A file that is missing, damaged or cannot be written is only a miss.
+
+    A value is encrypted and decrypted piece by piece, so that it is in memory only once.
+    """
 
     folder: Path
     key: bytes = field(repr=False)
 
     def get(self, name: bytes) -> bytearray | None:
-        """It is decrypted piece by piece, so that it is in memory only once."""
         from cryptography.exceptions import InvalidTag
         from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
 
@@ -37,11 +39,14 @@ class Cache:
             return value
         return None
 
-    def has(self, name: bytes) -> bool:
-        return self._path(name).exists()
+    def size(self, name: bytes) -> int:
+        """0 if it is not there."""
+        with suppress(OSError):
+            return self._path(name).stat().st_size
+        return 0
 
     def put(self, name: bytes, value: bytes | bytearray) -> None:
-        from cryptography.hazmat.primitives.ciphers.aead import AESGCM
+        from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
 
         path, nonce = self._path(name), os.urandom(_NONCE_BYTES)
         unfinished = path.with_suffix(f".{os.getpid()}")
@@ -50,9 +55,14 @@ class Cache:
             if len(value) > MOST_BYTES or not has_room(self.folder, len(value)):
                 return
             self._make_room(len(value))
+            cipher = Cipher(algorithms.AES(self.key), modes.GCM(nonce)).encryptor()
+            cipher.authenticate_additional_data(path.name.encode())
             try:
                 with unfinished.open("wb") as file:
-                    file.writelines([nonce, AESGCM(self.key).encrypt(nonce, value, path.name.encode())])
+                    file.write(nonce)
+                    for at in range(0, len(value), _PIECE_BYTES):
+                        file.write(cipher.update(value[at : at + _PIECE_BYTES]))
+                    file.write(cipher.finalize() + cipher.tag)
                 unfinished.replace(path)
             finally:
                 unfinished.unlink(missing_ok=True)
