@@ -22,6 +22,7 @@ from stillroom.builtin.catalog import catalog_tools
 from stillroom.builtin.checking import checking_tools
 from stillroom.builtin.cohere import cohere_tool
 from stillroom.builtin.databases import database_tools
+from stillroom.builtin.each_document import each_document_tool
 from stillroom.builtin.editing import editing_tools
 from stillroom.builtin.files.grants import GrantedFolders
 from stillroom.builtin.files.merging import merging_tool
@@ -31,11 +32,12 @@ from stillroom.builtin.files.writing import writing_file_tools
 from stillroom.builtin.lookups import lookup_tools
 from stillroom.builtin.mail import mail_tool
 from stillroom.builtin.ocr import ocr_tool
-from stillroom.builtin.reading import reading_tools
+from stillroom.builtin.reading import summarising_tool
 from stillroom.builtin.research import research_tools
 from stillroom.builtin.scope import Scope
 from stillroom.builtin.script import script_tool
 from stillroom.builtin.services import service_tools
+from stillroom.builtin.solving import Solving
 from stillroom.builtin.tables import table_tool
 from stillroom.builtin.utility.tools import utility_tools
 from stillroom.builtin.web import web_tools
@@ -92,6 +94,13 @@ from stillroom.network.gate import Keeper, Network
 from stillroom.network.hub import Hub
 from stillroom.network.model_server import ModelServer
 from stillroom.network.switches import Switches
+from stillroom.reviews.export.exports import ReviewExports
+from stillroom.reviews.filling import Filling
+from stillroom.reviews.query_tool import review_tool
+from stillroom.reviews.reviews import Reviews
+from stillroom.reviews.rows import Rows
+from stillroom.reviews.templates import Templates
+from stillroom.reviews.verifying import Verifying
 from stillroom.sandbox.sandbox import Sandbox
 from stillroom.solvers.library import SEARCH
 from stillroom.storage.data_folder import DataFolder
@@ -138,7 +147,8 @@ class Workspace:
         self.switches = Switches(library, rules, self.log, self.changes)
         self.contacts = Contacts(library, rules, self.changes)
         network = Network(Keeper(user, self.switches, self.contacts, self.log))
-        foreground, hub = Foreground(), Hub(network)
+        foreground = self.foreground = Foreground()
+        hub = Hub(network)
 
         shared, own = Settings(library, user.organisation), partial(self.preferences, user)
         self.model_server = ModelServer(network, shared, own, rules, self.log, self.changes)
@@ -203,9 +213,11 @@ class Workspace:
         self.chat_exports = ChatExports(self.conversations, self.log)
         scope = Scope(self.sources, self.documents, self.contents)
         self.skills, self.sandbox = Skills(self.data, self.log, self.changes), Sandbox()
+        self.solving = Solving(self.toolbox, scope, self.embedders, self.checker, self.cross_encoder, self.models)
+        self._build_reviews(guard)
         self._register_tools(scope, network)
 
-        self._agent = Agent(self.toolbox, scope, self.embedders, self.checker, self.cross_encoder, self._new_job, guard)
+        self._agent = Agent(self.solving, self._new_job, guard)
         self.agents = Agents(self.data, self.log, self.changes)
         runs = Runs(self.data, self.documents, self.changes)
         chain_tools = ChainTools(self.toolbox, self.sandbox, runs, scope)
@@ -224,6 +236,16 @@ class Workspace:
             foreground,
         )
 
+    def _build_reviews(self, guard: VaultGuard) -> None:
+        self.reviews = Reviews(self.data, Rows(self.sources, self.documents, self.contents), self.log, self.changes)
+        self.review_templates = Templates(self.data, self.changes)
+        self.review_exports = ReviewExports(self.reviews, self.log)
+        self.verifying = Verifying(self.reviews, self.documents, self.solving, self.changes)
+        lock = self.folders.home / "reviews.lock"
+        self.filling = Filling(
+            self.reviews, self.solving, self.indexing, self.ingestion, guard, self.foreground, self.changes, lock
+        )
+
     def _register_tools(self, scope: Scope, network: Network) -> None:
         self.toolbox.register(*research_tools(scope, self.finder))
         self.toolbox.register(
@@ -231,7 +253,8 @@ class Workspace:
             *checking_tools(scope, self.finder, self.checker),
             *browsing_tools(scope),
             *catalog_tools(scope),
-            *reading_tools(scope, self.finder, self.checker, self.embedder),
+            summarising_tool(scope, self.finder, self.checker),
+            each_document_tool(self.solving, self.finder),
             table_tool(scope, self.finder, self._new_job),
             *editing_tools(scope, self.intake),
             ocr_tool(scope, self._new_job),
@@ -245,6 +268,7 @@ class Workspace:
             *writing_file_tools(self.granted_folders),
             unzipping_tool(self.granted_folders),
             merging_tool(self.granted_folders),
+            review_tool(self.reviews, self.finder, self._new_job),
             script_tool(self.sandbox),
             model_tool(self.finder, self.skills),
             *web_request_tools(network, self.switches),
@@ -285,7 +309,8 @@ class Workspace:
             self.models.forget()
             self.embedders.forget()
             self.pages.rest()
-            with suppress(StillroomError):  # It is tried again before a run is shown.
+            with suppress(StillroomError):  # It is tried again before a run or a review is shown.
+                self.reviews.forget_deleted(self.user)
                 self.chains.runs.forget_deleted(self.user)
 
     def _vault_of(self, principal: Principal) -> str | None:

@@ -19,6 +19,7 @@ from PySide6.QtWidgets import QApplication
 from stillroom.core.paths import Folders
 from stillroom.desktop.app import prepare
 from stillroom.desktop.window import Window
+from stillroom.workspace import Workspace
 from tests.benchmarks.memory import Peak, bytes_now
 
 QUESTIONS = ("What were net sales?", "Where is the company based?", "What are the main risks to the business?")
@@ -90,6 +91,7 @@ def main():
             STILLROOM_KEYS=f"{folder}/keys",
             PYTHON_KEYRING_BACKEND="keyring.backends.fail.Keyring",
         )
+        Workspace().close()  # Or the window would first ask for a password.
         print("importing Typer:", seconds_to_run("-c", "import typer"))
         print("--help:", seconds_to_run("-m", "stillroom", "--help"))
         print("first paint, an empty Qt window:", seconds_to_first_paint(BARE_QT))

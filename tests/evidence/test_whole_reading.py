@@ -19,6 +19,8 @@ from tests.support.scripted import ScriptedModel
 class Clerk(ScriptedModel):
     """Plans one call, and then copies from what it is shown."""
 
+    kind = "amount"
+
     def __init__(self, tool=None, **arguments):
         super().__init__(plans=[[tool]] * bool(tool), arguments=[arguments] * bool(tool))
         self.read = []
@@ -26,8 +28,10 @@ class Clerk(ScriptedModel):
     def fill(self, messages, schema, stop):
         if self.arguments:
             return super().fill(messages, schema, stop)
-        if "question" in schema["properties"]:
-            return '{"question": "What is the total?"}'
+        if "columns" in schema.get("properties", ()):
+            return json.dumps({"columns": [{"title": "Total", "question": "What is the total?", "kind": self.kind}]})
+        if "answer" not in schema.get("properties", ()):
+            return '{"operation": "none", "of": []}'
         self.read.append(text := messages[-1].content)
         return json.dumps({"answer": next(iter(re.findall(r"(?<=Total: EUR )\d+", text)), "EUR 999")})
 
@@ -50,11 +54,9 @@ def test_thirteen_statements_are_totalled_by_code(library, workspace, owner, sta
         "The total is 1,391 EUR from 13 documents."
     )
     assert [citation.quote for citation in answer.citations] == [f"Total: EUR {n}" for n in range(101, 114)]
-    assert ("| 13.txt | EUR 113 [13] |" in answer.text, "EUR 999 (not confirmed)" in answer.flagged_text) == (
-        True,
-        True,
-    )
-    assert str(answer.coverage) == "Searched 14 documents; 14 read in full; 1 unreadable"
+    assert "| 13.txt | EUR 113 [13] |" in answer.text
+    assert "EUR 999 (not confirmed)" in answer.flagged_text
+    assert str(answer.coverage) == "Searched 14 documents; 0 read in full; 1 unreadable"
     workspace.chat_exports.write(owner, chat, tmp_path / "table.csv")
     with (tmp_path / "table.csv").open(encoding="utf-8-sig", newline="") as file:
         rows = {row["Document"]: row["What is the total?"] for row in csv.DictReader(file)}
@@ -129,29 +131,27 @@ def test_a_job_gives_way_to_a_question_and_can_be_cancelled(library, workspace, 
 
 
 @pytest.mark.parametrize(
-    ("written", "sort", "total"),
+    ("written", "kind", "total"),
     [
-        (["900", "1500", "300"], "quantity", "2,700"),
-        (["$500", "($200)", "$100"], "quantity", "400 USD"),
-        (["$500", "($200) is due in May", "$100"], "quantity", "800 USD"),
-        (["$500", "-$200", "$100"], "quantity", "400 USD"),
-        (["4471", "4472", "4473"], "identifier", None),
+        (["900", "1500", "300"], "amount", "2,700"),
+        (["$500", "($200)", "$100"], "amount", "400 USD"),
+        (["$500", "($200) is due in May", "$100"], "amount", "800 USD"),
+        (["$500", "-$200", "$100"], "amount", "400 USD"),
+        (["4471", "4472", "4473"], "text", None),
     ],
 )
-def test_a_total_has_each_amount_with_its_sign_and_no_invoice_number(library, written, sort, total):
+def test_a_total_has_each_amount_with_its_sign_and_no_invoice_number(library, written, kind, total):
     """Scenario 39."""
 
     class Copier(Clerk):
         def fill(self, messages, schema, stop):
-            if found := re.search(r"Total: [-(]?(\$?\d+)", messages[-1].content):
-                return json.dumps({"answer": found[1]})
-            return super().fill(messages, schema, stop)
+            if "answer" not in schema.get("properties", ()):
+                return super().fill(messages, schema, stop)
+            return json.dumps({"answer": re.search(r"Total: [-(]?(\$?\d+)", messages[-1].content)[1]})
 
     library.add(*(library.write(f"{n}.txt", f"Statement.\n\nTotal: {each}") for n, each in enumerate(written)))
     model = Copier("for_each_document", question="total them")
-    model.choose = lambda messages, choice, stop, choose=model.choose: (
-        [sort] if choice.of == "sort" else choose(messages, choice, stop)
-    )
+    model.kind = kind
     text = library.ask("total them", model=model)[1].text
     assert text.startswith("Went through 3 documents: 3 with an answer.")
     assert f"The total is {total} from 3 documents" in text if total else "The total is" not in text

@@ -4,6 +4,7 @@ import zipfile
 
 from tests.support.documents import LEASE
 from tests.support.reading import placed
+from tests.support.reviews import RENT
 from tests.support.search_services import enter_credentials
 
 CALLS = {
@@ -16,6 +17,7 @@ CALLS = {
     "summarise_document": {"document": "lease.md"},
     "for_each_document": {"question": "secretword", "sourceId": "Home"},
     "query_table": {"document": "lease.md", "question": "SELECT count(*), 'secretword' FROM data"},
+    "query_review": {"review": "Homes", "question": "SELECT count(*), 'secretword' FROM data"},
     "find_related": {"documentId": "lease.md"},
     "ocr": {"documentId": "terms.pdf"},
     "search_local_files": {"query": "secretword"},
@@ -67,6 +69,7 @@ def furnish(library, web, mail_server, database):
     library.put("lease.md", LEASE, source="Home")
     library.put("old.md", LEASE.replace("Pets", "Garden"), source="Home")
     library.put("terms.pdf", placed((72, 72, "Terms")), source="Home")
+    library.workspace.reviews.create(library.owner, "Homes", ["Home"], [RENT])
     library.workspace.sources.create(library.owner, "Spare")
     library.workspace.preferences(library.owner).secrets.set("cohere", "secretword")
     enter_credentials(library.workspace, web, mail_server)

@@ -27,13 +27,10 @@ from stillroom.agent.second_opinion import SecondOpinion
 from stillroom.agent.specs.setup import Setup
 from stillroom.agent.understanding import Understanding, examples_of_kinds
 from stillroom.builtin.checking import COMPARE
-from stillroom.builtin.scope import Scope
+from stillroom.builtin.solving import Solving
 from stillroom.core.errors import Cancelled, StillroomError
 from stillroom.core.principal import Principal
-from stillroom.encoders.cross_encoder import CrossEncoder
-from stillroom.encoders.embedder import Embedders
 from stillroom.encoders.profile import EmbedderChoice
-from stillroom.evidence.checking.checker import Checker
 from stillroom.extract.job import Job
 from stillroom.knowledge.records import Counts
 from stillroom.knowledge.team.notices import LEFT_OUT
@@ -43,30 +40,20 @@ from stillroom.solvers.library import SEARCH, Library
 from stillroom.solvers.means import is_slow_reader
 from stillroom.solvers.steps import Stage, call_in_view
 from stillroom.tools.tool import ToolResult, ToolStatus
-from stillroom.tools.toolbox import Toolbox
 from stillroom.tools.vault_guard import VaultGuard
 
 
 class Agent:
-    def __init__(
-        self,
-        toolbox: Toolbox,
-        scope: Scope,
-        embedders: Embedders,
-        checker: Checker,
-        reranker: CrossEncoder,
-        new_job: Callable[[], Job],
-        guard: VaultGuard,
-    ) -> None:
+    def __init__(self, solving: Solving, new_job: Callable[[], Job], guard: VaultGuard) -> None:
         self._guard = guard
-        self._checker = checker
+        self._checker = solving.checker
         self._new_job = new_job
-        self._toolbox = toolbox
-        self._scope = scope
-        self._embedders = embedders
-        self._planner = Planner(embedders.default)
-        self._questions = Questions(scope, embedders, checker, reranker)
-        self._reranker = reranker
+        self._toolbox = solving.toolbox
+        self._scope = solving.scope
+        self._embedders = solving.embedders
+        self._planner = Planner(solving.embedders.default)
+        self._questions = Questions(solving)
+        self._reranker = solving.reranker
 
     def warm(self, principal: Principal, setup: Setup, model: ChatModel, stop: threading.Event, *, think: bool) -> None:
         """Load the model, and have it read what every question begins with."""

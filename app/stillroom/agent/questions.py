@@ -1,6 +1,5 @@
 """Answer a question from the documents: which of them, what kind of answer, its solver, and then the words."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from stillroom.agent.composing import ask_which, compose, quote_passages, tell
@@ -12,14 +11,8 @@ from stillroom.agent.recorder import Composition, Recorded
 from stillroom.agent.request import Request
 from stillroom.agent.retrieval import Retrieved
 from stillroom.agent.understanding import Understanding
-from stillroom.builtin.scope import Scope
-from stillroom.core.citation import Passage
+from stillroom.builtin.solving import Solving
 from stillroom.core.errors import StillroomError
-from stillroom.encoders.base import Embedder
-from stillroom.encoders.cross_encoder import CrossEncoder
-from stillroom.encoders.embedder import Embedders
-from stillroom.encoders.profile import EmbedderChoice
-from stillroom.evidence.checking.checker import Checker
 from stillroom.llm.model import Loaded
 from stillroom.solvers.findings import Finding, Missing
 from stillroom.solvers.kinds import ATTEMPTS
@@ -32,10 +25,7 @@ from stillroom.solvers.steps import Stage, Steps
 
 @dataclass(frozen=True)
 class Questions:
-    scope: Scope
-    embedders: Embedders
-    checker: Checker
-    reranker: CrossEncoder
+    solving: Solving
 
     def answer(
         self, request: Request, found: Retrieved, library: Library, understanding: Understanding
@@ -62,21 +52,13 @@ class Questions:
             **vars(self.search_means(request, library, model.load(stop))),
             model=model,
             prompt=lambda shown, asked: asking_messages(model, request, shown, asked),
-            entailment=self.checker.reader(),
+            entailment=self.solving.checker.reader(),
         )
         yield from compose((yield from _solve(question, means, understanding)), about, model, request)
 
     def search_means(self, request: Request, library: Library, model: Loaded) -> SearchMeans:
-        def embedder_for(passages: Sequence[Passage]) -> Embedder:
-            choices = {source.id: source.embedder for source in self.scope.sources(request.caller)}
-            choice = next((choices[each.source_id] for each in passages if each.source_id in choices), EmbedderChoice())
-            if choice.is_remote or not self.embedders.is_at_hand(choice):  # Other sources' passages are among them.
-                choice = EmbedderChoice()
-            return self.embedders.ready(choice, request.caller.stop)
-
         budget = Budget(model, request.options.token_budget, request.looks_further)
-        rank = self.reranker.rank if self.reranker.files.installed else None
-        return SearchMeans(library, embedder_for, budget, request.caller.stop, rank)
+        return self.solving.search_means(request.caller, library, budget)
 
 
 def _solve(question: Question, means: Means, understanding: Understanding) -> Steps[Finding]:

@@ -8,7 +8,7 @@ from stillroom.agent.request import Request
 from stillroom.agent.retrieval import Retrieved
 from stillroom.agent.understanding import Understanding, states_no_claim
 from stillroom.builtin.checking import CITE_CHECK, COMPARE
-from stillroom.builtin.reading import FOR_EACH
+from stillroom.builtin.each_document import FOR_EACH
 from stillroom.llm.model import ChatModel
 from stillroom.solvers import draft
 from stillroom.solvers.kinds import GENERAL

@@ -10,7 +10,7 @@ from fastapi.responses import HTMLResponse
 from fastapi.security import HTTPBearer
 from starlette.exceptions import HTTPException
 
-from stillroom.api import chat, library, tools
+from stillroom.api import chat, library, reviews, tools
 from stillroom.api.replies import ErrorBody, Json, error, status_of
 from stillroom.core.errors import StillroomError
 from stillroom.core.faults import describe
@@ -35,7 +35,7 @@ def build_app() -> FastAPI:
         default_response_class=Json,
         redirect_slashes=False,
     )
-    for module in (chat, library, tools):  # The key is only declared here. The guard checks it.
+    for module in (chat, library, reviews, tools):  # The key is only declared here. The guard checks it.
         app.include_router(module.router, dependencies=[Depends(HTTPBearer(auto_error=False))], responses=_ERRORS)
     for kind in (StillroomError, RequestValidationError, HTTPException, Exception):
         app.add_exception_handler(kind, _explain)

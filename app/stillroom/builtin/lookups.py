@@ -7,7 +7,7 @@ from stillroom.builtin.research import place_of
 from stillroom.builtin.scope import DOCUMENT, SOURCE, Scope, readable
 from stillroom.core.citation import Passage
 from stillroom.core.errors import AccessDenied
-from stillroom.core.structure import Span
+from stillroom.core.structure import Span, is_within
 from stillroom.core.text import counted, shorten
 from stillroom.evidence.figures.labels import LabelledRow, labelled_rows
 from stillroom.evidence.figures.ranking import fits
@@ -58,7 +58,7 @@ def lookup_tools(scope: Scope, finder: Finder, search: Tool) -> list[Tool]:
 
         def run() -> Output:
             scope.contents.hurry(caller.principal, {document.id: document.source_id})
-            only, source = Filters(documents=(document.id,)), [document.source_id]
+            only, source = Filters(documents=(document.id,), part=arguments.get("part", "")), [document.source_id]
             topic = finder.topic(caller, arguments["query"], source, only, TUNING.common_word_share)
             options = finder.options_for(caller)
             options = replace(options, top_k=max(options.count, arguments["topK"]))
@@ -88,7 +88,7 @@ def lookup_tools(scope: Scope, finder: Finder, search: Tool) -> list[Tool]:
         document = readable(scope.document(caller, arguments["documentId"]))
 
         def run() -> Output:
-            rows = _labelled_rows(scope, caller, document)
+            rows = _labelled_rows(scope, caller, document, arguments.get("part", ""))
             ranked = sorted(zip(rows, fits(arguments["queries"], rows), strict=True), key=lambda each: -each[1])
             best = ranked[: arguments["topK"]]
             spans = [(row.start, row.start + 1) for row, _ in best]
@@ -103,19 +103,20 @@ def lookup_tools(scope: Scope, finder: Finder, search: Tool) -> list[Tool]:
     naming["ids"] = {"type": "array", "items": {"type": "string"}}
     searching = {"documentId": DOCUMENT, "query": text("What to look for"), "topK": place | {"maximum": 200}}
     reading: dict[str, Any] = {"around": {"type": "array", "items": place, "maxItems": 200}, "near": place}
-    reading |= {
-        "namedIn": {"type": "string"},
-        "opening": {"type": "boolean"},
-        "page": place,
-        "part": {"type": "string"},
-    }
+    reading |= {"namedIn": {"type": "string"}, "opening": {"type": "boolean"}, "page": place}
+    member = {"part": {"type": "string"}}
     queries = {"type": "array", "items": {"type": "string"}, "minItems": 1, "maxItems": 20}
     finding = {"documentId": DOCUMENT, "queries": queries, "topK": searching["topK"]}
     described = [
-        (FIND_ROWS, "Find the rows of a document's tables that fit a question", parameters(finding), find_rows),
+        (FIND_ROWS, "Find the rows of a document's tables that fit a question", parameters(finding, member), find_rows),
         (FIND_DOCUMENTS, "Find the documents that a text names", parameters({}, naming), find_documents),
-        (SEARCH_DOCUMENT, "Search one document for a question's topic", parameters(searching), search_document),
-        (READ_CLAUSES, "Read whole clauses of a document", parameters({"documentId": DOCUMENT}, reading), read_clauses),
+        (SEARCH_DOCUMENT, "Search one document for a question's topic", parameters(searching, member), search_document),
+        (
+            READ_CLAUSES,
+            "Read whole clauses of a document",
+            parameters({"documentId": DOCUMENT}, reading | member),
+            read_clauses,
+        ),
     ]
     return [
         Tool(
@@ -137,16 +138,17 @@ def _wanted_clauses(scope: Scope, caller: Caller, document: Document, arguments:
         return [ClauseSpans((arguments["near"], arguments["near"] + _AROUND_A_PLACE))]
     clauses = scope.contents.clauses(user, document.id)
     if arguments.get("opening"):
-        return [clauses.opening()]
+        return [clauses.opening(scope.contents.start_of(user, document.id, arguments.get("part", "")))]
     if "namedIn" in arguments:
         return clauses.named_in(arguments["namedIn"], longest)
     return [clauses.around(place, longest) for place in arguments.get("around", ())]
 
 
-def _labelled_rows(scope: Scope, caller: Caller, document: Document) -> list[LabelledRow]:
+def _labelled_rows(scope: Scope, caller: Caller, document: Document, part: str) -> list[LabelledRow]:
     rows: list[LabelledRow] = []
     for table in scope.contents.tables(caller.principal, document.id):
-        if table.row_count * len(table.columns) <= _LARGEST_STATEMENT and len(rows) < _MOST_ROWS:
+        is_small = table.row_count * len(table.columns) <= _LARGEST_STATEMENT
+        if is_small and is_within(table.part, part) and len(rows) < _MOST_ROWS:
             runs = list(map(rows_from, scope.contents.rows_as_stored(caller.principal, document.id, table)))
             cells, starts = [row for run in runs for row in run.cells(table)], [at for run in runs for at in run.starts]
             rows += labelled_rows(table, cells, starts)

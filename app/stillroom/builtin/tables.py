@@ -49,24 +49,9 @@ def table_tool(scope: Scope, finder: Finder, new_job: Callable[[], Job]) -> Tool
 
         def run() -> Output:
             tables = [_tables_of(scope, caller, each, new_job) for each in documents]
-            with closing(Worker("The table's query", "stillroom.evidence.tables.service:TableService")) as service:
-                with_like = len(documents) > 1 or (format_named(first.name) in SHEETS and not is_sql(asked.question))
-                loaded = load(service, tables, asked.words, caller.stop, with_like=with_like)
-                call = partial(service.call, stop=caller.stop, patience=PATIENCE_SECONDS)
-                if is_sql(asked.question):
-                    return _by_sql(asked.question, call, loaded, documents)
-                ties = call("ties", without_names(asked.words, [each.name for each in documents]))
-                plan = write_plan(finder.model(caller), asked, loaded.shape.columns, ties, caller.stop)
-                if plan is None and asked.may_decline:
-                    return Output("No query answers that.", {"document": first.name, "sql": None})
-                if plan is None:
-                    raise InvalidInput(NO_PLAN)
-                plan = _without_idle_conditions(plan, call, loaded)
-                outcome, by_sheet = _carry_out(plan, call, loaded), _for_each_sheet(plan, call, loaded)
-            doubt = doubt_about(plan, asked.question, ties, outcome.selected)
-            if len({*loaded.documents}) < len(documents):
-                doubt = "Some of the documents have other columns, and were left out."
-            return _by_plan(outcome, by_sheet, doubt, _citations(scope, caller, outcome, documents), documents)
+            output = query(tables, asked, caller, finder, partial(_citations, scope, caller, documents=documents))
+            ids = tuple(each.id for each in documents) if output.conclusive else ()
+            return replace(output, documents=ids, read_in_full=ids if output.read_in_full else ())
 
         return Step(f"query the table in {shorten(', '.join(each.name for each in documents), 200)}", run)
 
@@ -87,6 +72,35 @@ def table_tool(scope: Scope, finder: Finder, new_job: Callable[[], Job]) -> Tool
     )
 
 
+def query(
+    tables: Sequence[Tables],
+    asked: Asked,
+    caller: Caller,
+    finder: Finder,
+    cite: Callable[[Outcome], Sequence[Citation]],
+) -> Output:
+    """Its `read_in_full` has the names of the documents, unless some of their tables were left out."""
+    names = [each.document for each in tables]
+    with closing(Worker("The table's query", "stillroom.evidence.tables.service:TableService")) as service:
+        with_like = len(names) > 1 or (format_named(names[0]) in SHEETS and not is_sql(asked.question))
+        loaded = load(service, tables, asked.words, caller.stop, with_like=with_like)
+        call = partial(service.call, stop=caller.stop, patience=PATIENCE_SECONDS)
+        if is_sql(asked.question):
+            return _by_sql(asked.question, call, loaded, names)
+        ties = call("ties", without_names(asked.words, names))
+        plan = write_plan(finder.model(caller), asked, loaded.shape.columns, ties, caller.stop)
+        if plan is None and asked.may_decline:
+            return Output("No query answers that.", {"document": names[0], "sql": None})
+        if plan is None:
+            raise InvalidInput(NO_PLAN)
+        plan = _without_idle_conditions(plan, call, loaded)
+        outcome, by_sheet = _carry_out(plan, call, loaded), _for_each_sheet(plan, call, loaded)
+    doubt = doubt_about(plan, asked.question, ties, outcome.selected)
+    if len({*loaded.documents}) < len(names):
+        doubt = "Some of the documents have other columns, and were left out."
+    return _by_plan(outcome, by_sheet, doubt, cite(outcome), names)
+
+
 def _tables_of(scope: Scope, caller: Caller, document: Document, new_job: Callable[[], Job]) -> Tables:
     documents, contents, given = scope.documents, scope.contents, (caller.principal, document.id)
     if document.due_for_reread:
@@ -99,14 +113,14 @@ def _tables_of(scope: Scope, caller: Caller, document: Document, new_job: Callab
     return Tables(document.name, contents.tables(*given), rows, words, partial(contents.outline, *given))
 
 
-def _by_sql(sql: str, call: Call, loaded: Loaded, documents: Sequence[Document]) -> Output:
+def _by_sql(sql: str, call: Call, loaded: Loaded, names: Sequence[str]) -> Output:
     table, cut = call("query", sql, TIME_LIMIT_SECONDS)
     found = f"The result has {'more than ' * cut}{counted(len(table.rows), 'row')}"
     if len(table.rows) == len(table.columns) == 1:
         found = f"The result is {table.rows[0][0] or 'empty'}"
-    summary = f"{shorten(found, 200)}. {_account(loaded, sql, documents)}"
+    summary = f"{shorten(found, 200)}. {_account(loaded, sql, names)}"
     written = CitedText(f"{as_markdown(summary)}\n\n{_listed(table)}")
-    return replace(_output(summary, sql, table, loaded, documents), written=written)
+    return replace(_output(summary, sql, table, loaded, names), written=written)
 
 
 def _without_idle_conditions(plan: Plan, call: Call, loaded: Loaded) -> Plan:
@@ -145,28 +159,27 @@ def _citations(scope: Scope, caller: Caller, outcome: Outcome, documents: Sequen
 
 
 def _by_plan(
-    outcome: Outcome, by_sheet: Outcome | None, doubt: str, cited: Sequence[Citation], documents: Sequence[Document]
+    outcome: Outcome, by_sheet: Outcome | None, doubt: str, cited: Sequence[Citation], names: Sequence[str]
 ) -> Output:
     sql, sentence, table, writer = as_sql(outcome.plan), told(outcome), (by_sheet or outcome).table, Writer()
-    opening, account = f"{sentence[:-1]}{writer.markers(cited)}.", _account(outcome.loaded, sql, documents)
+    opening, account = f"{sentence[:-1]}{writer.markers(cited)}.", _account(outcome.loaded, sql, names)
     parts = [opening, as_markdown(account), *[_listed(table)] * (len(table.rows) > 1)]
     mark = Mark(0, len(opening), Verdict.UNCERTAIN if doubt else Verdict.EVIDENCE_FOUND, doubt)
     written = replace(writer.finish(), text="\n\n".join(parts), marks=(mark,))
     summary = " ".join(filter(None, (shorten(statement(sentence), 400), doubt, account)))
-    output = _output(summary, sql, outcome.result, outcome.loaded, documents)
+    output = _output(summary, sql, outcome.result, outcome.loaded, names)
     rows = {"rows_used": outcome.used.count, "first_rows_used": asdict(_first_of(outcome.used.first))}
     passages = tuple(each.passage for each in written.citations)
     return replace(output, result=output.result | rows, passages=passages, written=written, table=table)
 
 
-def _output(summary: str, sql: str, table: Table, loaded: Loaded, documents: Sequence[Document]) -> Output:
-    result = {"document": documents[0].name, "sql": sql, "rows_read": loaded.shape.rows} | asdict(table)
-    ids = tuple(each.id for each in documents)
-    return Output(summary, result, conclusive=True, documents=ids, read_in_full=ids * (not loaded.others), table=table)
+def _output(summary: str, sql: str, table: Table, loaded: Loaded, names: Sequence[str]) -> Output:
+    result = {"document": names[0], "sql": sql, "rows_read": loaded.shape.rows} | asdict(table)
+    return Output(summary, result, conclusive=True, read_in_full=() if loaded.others else tuple(names), table=table)
 
 
-def _account(loaded: Loaded, sql: str, documents: Sequence[Document]) -> str:
-    return about_the_query(documents[0].name if len(documents) == 1 else "", loaded, sql)
+def _account(loaded: Loaded, sql: str, names: Sequence[str]) -> str:
+    return about_the_query(names[0] if len(names) == 1 else "", loaded, sql)
 
 
 def _listed(table: Table) -> str:

@@ -1,9 +1,7 @@
 """Long readings that go on in the background, and after a restart."""
 
 import json
-import math
 import threading
-import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -14,8 +12,6 @@ from stillroom.storage.data_folder import DataFolder
 from stillroom.storage.database import Database
 from stillroom.tools.notebook import Notebook
 from stillroom.workers.cpu import Foreground
-
-_POLL_SECONDS = 0.1
 
 
 @dataclass(frozen=True)
@@ -70,31 +66,4 @@ class _StoredNotebook(Notebook):
         )
 
     def patiently(self, work: Callable[[threading.Event], str], stop: threading.Event) -> str:
-        """A question takes the model away at once. The step is then done again."""
-        while not stop.is_set():
-            if self._foreground.wait_until_free(_POLL_SECONDS):
-                giving_way = _GivingWay(stop, self._foreground)
-                try:
-                    return work(giving_way)
-                except Cancelled:
-                    if not threading.Event.is_set(giving_way):
-                        raise
-        raise Cancelled
-
-
-class _GivingWay(threading.Event):
-    def __init__(self, stop: threading.Event, foreground: Foreground) -> None:
-        super().__init__()
-        self._stop = stop
-        self._foreground = foreground
-
-    def is_set(self) -> bool:
-        if self._stop.is_set() or not self._foreground.wait_until_free(0):
-            self.set()
-        return super().is_set()
-
-    def wait(self, timeout: float | None = None) -> bool:
-        deadline = time.monotonic() + (math.inf if timeout is None else timeout)
-        while not self.is_set() and time.monotonic() < deadline:
-            super().wait(_POLL_SECONDS)
-        return self.is_set()
+        return self._foreground.patiently(work, stop)

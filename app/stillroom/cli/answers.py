@@ -1,5 +1,6 @@
 """Follow a turn on the terminal, and print its answer."""
 
+import shlex
 import threading
 from collections.abc import Generator
 from contextlib import closing
@@ -60,6 +61,7 @@ def follow(events: Generator["Started | AgentEvent", None, None], *, live: bool)
 def print_answer(answer: "Answer") -> None:
     from stillroom.agent.assessment import Standing, assess
     from stillroom.agent.events import Outcome, changes_in_words
+    from stillroom.builtin.each_document import proposal_in
 
     for call in answer.tools:
         warn(f"{call.tool_name}: {call.status}. {call.summary}")
@@ -76,6 +78,10 @@ def print_answer(answer: "Answer") -> None:
             say(f"\n{mark.word.capitalize()}: “{shorten(answer.text[mark.start : mark.end], 80)}” {mark.reason}")
     for part in answer.attachments:
         say(f"\n{part.url or 'Open this chat in the window to see or save'}: {part.text or part.type}")
+    if (proposal := proposal_in(answer.tools)) and len(proposal.columns) > 1:
+        options = {"--source": proposal.source_ids, "--document": proposal.document_ids, "--column": proposal.columns}
+        words = [word for option, values in options.items() for each in values for word in (option, str(each))]
+        say(f"\nTo fill it: stillroom review create NAME {shlex.join(words)}")
     if answer.outcome is Outcome.UNCLEAR:
         say("\nName one of them, or ask again with --document.")
     elif answer.documents:

@@ -25,6 +25,7 @@ from stillroom.cli import (
     models,
     privacy,
     recovery,
+    reviews,
     search,
     serving,
     skills,
@@ -63,6 +64,7 @@ for command in (
     app.command()(command)
 app.add_typer(models.app, name="model")
 app.add_typer(sources.app, name="source")
+app.add_typer(reviews.app, name="review")
 app.add_typer(trash.app, name="trash")
 app.add_typer(languages.app, name="language")
 app.add_typer(tools.app, name="tool")

@@ -17,6 +17,7 @@ class Topic(Enum):
     """Or skills."""
     TEAM = auto()
     """Which team the user is in, whether its server answers, or its people."""
+    REVIEWS = auto()
     DELETIONS = auto()
     """Of documents."""
 

@@ -11,6 +11,7 @@ Span = tuple[int, int]
 Box = tuple[float, float, float, float]
 """Left, top, right, bottom."""
 
+PART_SEPARATOR = " / "
 HEADING_SEPARATOR = " > "
 """Between the headings of a path."""
 CELL_SEPARATOR = " | "
@@ -53,6 +54,11 @@ class Member:
     author: str | None
     date: str | None
     """Its own, or else that of what it is in."""
+
+
+def is_within(part: str, outer: str) -> bool:
+    """Whether a member is that other one, or is in it. Every member is in the one without a name."""
+    return not outer or part == outer or part.startswith(outer + PART_SEPARATOR)
 
 
 class Holds(StrEnum):

@@ -20,7 +20,7 @@ from stillroom.workspace import Workspace
 
 T = TypeVar("T")
 _GATHER_MILLISECONDS = {Topic.LIBRARY: 250, Topic.CHATS: 20, Topic.MODELS: 0, Topic.PRIVACY: 0, Topic.CONTACTS: 250}
-_GATHER_MILLISECONDS |= {Topic.TOOLS: 0, Topic.AGENTS: 0, Topic.CHAINS: 50, Topic.TEAM: 0}
+_GATHER_MILLISECONDS |= {Topic.TOOLS: 0, Topic.AGENTS: 0, Topic.CHAINS: 50, Topic.TEAM: 0, Topic.REVIEWS: 0}
 
 
 class Backend(QObject):
@@ -35,6 +35,7 @@ class Backend(QObject):
     agents_changed = Signal()
     chains_changed = Signal()
     team_changed = Signal()
+    reviews_changed = Signal()
     closing = Signal()
     """The last moment to save what is being typed."""
     locking_wanted = Signal()
@@ -63,6 +64,7 @@ class Backend(QObject):
             Topic.AGENTS: self.agents_changed,
             Topic.CHAINS: self.chains_changed,
             Topic.TEAM: self.team_changed,
+            Topic.REVIEWS: self.reviews_changed,
         }
         self._timers = {
             topic: QTimer(self, singleShot=True, interval=interval) for topic, interval in _GATHER_MILLISECONDS.items()

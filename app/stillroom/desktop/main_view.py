@@ -6,6 +6,7 @@ from pathlib import Path
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QSplitter, QStackedWidget, QTabWidget, QWidget
 
+from stillroom.builtin.each_document import Proposal
 from stillroom.chat.attachments import MAX_IMAGES, SUFFIXES, read_images
 from stillroom.desktop.adding import Adder, choose_files, choose_folder
 from stillroom.desktop.backend import Backend
@@ -16,8 +17,9 @@ from stillroom.desktop.downloads import Downloads
 from stillroom.desktop.library.page import LibraryPage
 from stillroom.desktop.library.trash import TrashNotices
 from stillroom.desktop.library.watching import WatchNotices
+from stillroom.desktop.reviews.runner import ReviewRunner
 from stillroom.desktop.serving import Serving
-from stillroom.desktop.sidebar import AGENTS, AUDIT, LIBRARY, SETTINGS, TOOLS, Sidebar
+from stillroom.desktop.sidebar import AGENTS, AUDIT, LIBRARY, REVIEWS, SETTINGS, TOOLS, Sidebar
 from stillroom.desktop.warming import Warming
 from stillroom.knowledge import sample
 from stillroom.knowledge.naming import DEFAULT_SOURCE
@@ -37,6 +39,7 @@ class MainView(QSplitter):
         self.serving = Serving(backend)
         self._adder = Adder(backend)
         self._downloads = Downloads(backend)
+        self.review_runner = ReviewRunner(backend)
         self._library: LibraryPage | None = None
         self._built: dict[str, QWidget] = {}
         self.sidebar = Sidebar(backend)
@@ -62,6 +65,7 @@ class MainView(QSplitter):
         Screening(backend, lambda: self.chat.chat_id).changed.connect(self.chat.reload)
         self.chat.wanted.connect(self.show_chat)
         self.chat.comparison_wanted.connect(self._compare)
+        self.chat.review_wanted.connect(self.propose_review)
         self.chat.opened.connect(self._mark_place)
         self.chat.files_wanted.connect(self._ask_for_files)
         self.chat.models_wanted.connect(self._show_models)
@@ -102,6 +106,13 @@ class MainView(QSplitter):
 
     def show_settings(self) -> QWidget:
         return self.show_page(SETTINGS)
+
+    def propose_review(self, proposal: Proposal) -> None:
+        from stillroom.desktop.reviews.page import ReviewsPage
+
+        page = self.show_page(REVIEWS)
+        assert isinstance(page, ReviewsPage)
+        page.propose(proposal)
 
     def drop_hint(self, paths: Sequence[Path]) -> str:
         if self._would_attach(paths):
@@ -145,7 +156,12 @@ class MainView(QSplitter):
             library.folder_wanted.connect(lambda: self.add(choose_folder(self)))
             library.web_page_given.connect(lambda url: self._adder.add_web_page(url, self._drop_target_id()))
             library.pane.asking_wanted.connect(self._ask_about)
+            library.pane.review_wanted.connect(self._review)
             return library
+        if name == REVIEWS:
+            from stillroom.desktop.reviews.page import ReviewsPage
+
+            return ReviewsPage(self.backend, self.review_runner)
         from stillroom.desktop.audit.page import AuditPage
         from stillroom.desktop.privacy.page import PrivacyPage
         from stillroom.desktop.settings.page import SettingsPage
@@ -166,6 +182,10 @@ class MainView(QSplitter):
         self.show_chat(None)
         self.chat.sources.set_ticked(None)
         self.chat.chosen.choose([each.id for each in documents])
+
+    def _review(self, documents: Sequence[Document]) -> None:
+        sources = tuple(dict.fromkeys(each.source_id for each in documents))
+        self.propose_review(Proposal((), sources, tuple(each.id for each in documents)))
 
     def _warn(self, warnings: list[str]) -> None:
         for warning in warnings:

@@ -16,7 +16,9 @@ from stillroom.desktop.controls import button, column, label, rule, search_field
 from stillroom.desktop.theme import GAP
 
 LIBRARY, AGENTS, TOOLS, PRIVACY, AUDIT, SETTINGS = "Library", "Agents", "Tools", "Privacy", "Audit", "Settings"
+REVIEWS = "Reviews"
 _PAGES = {
+    REVIEWS: "table",
     LIBRARY: "library-big",
     AGENTS: "bot",
     TOOLS: "wrench",

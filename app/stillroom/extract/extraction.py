@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from datetime import date
 
 from stillroom.core.amounts import Mark
-from stillroom.core.structure import Box, Definition, Member, Section
+from stillroom.core.structure import PART_SEPARATOR, Box, Definition, Member, Section
 from stillroom.core.text import one_line, printable, shorten
 from stillroom.extract.block import Block, Kind, Place
 from stillroom.extract.errors import TooLarge
@@ -21,7 +21,6 @@ from stillroom.extract.tables.building import BuiltTable, build_tables, link_con
 from stillroom.extract.tables.cells import tidied
 from stillroom.extract.tables.headers import count_header_rows
 
-PART_SEPARATOR = " / "
 _WARNINGS_LISTED = 10
 
 Reading = Iterator[None]

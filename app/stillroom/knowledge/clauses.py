@@ -49,12 +49,15 @@ class Clauses:
             ClauseSpans((each.start, each.end), None, self._references(each.start, each.end, longest)) for each in named
         ]
 
-    def opening(self) -> ClauseSpans:
-        """The paragraph that defines the first term, which skips a cover page. Without one, the first words."""
-        first = min((each.start for each in self.definitions if each.start < _OPENING_WITHIN), default=0)
-        start = self.text_between(0, first).rfind("\n") + 1
+    def opening(self, top: int = 0) -> ClauseSpans:
+        """The paragraph that defines the first term, which skips a cover page. Without one, the first words.
+
+        `top` is where the text begins that is meant, such as one message of a mailbox.
+        """
+        first = min((each.start for each in self.definitions if 0 <= each.start - top < _OPENING_WITHIN), default=top)
+        start = top + self.text_between(top, first).rfind("\n") + 1
         text = self.text_between(start, start + _OPENING_CHARACTERS)
-        end = text.find("\n", first - start) if first else -1
+        end = text.find("\n", first - start) if first > top else -1
         return ClauseSpans((start, start + (end if end > 0 else len(text))))
 
     def _lead_in(self, parent: Section) -> Span:

@@ -62,6 +62,10 @@ class Contents:
         found = {each for span in spans for each in store.index.passages_between(document.id, *span)}
         return tuple(sorted(found, key=lambda each: each.start))
 
+    def start_of(self, principal: Principal, reference: str, part: str) -> int:
+        store, document = self._documents.open(principal, reference)
+        return store.index.start_of(document.id, part) if part else 0
+
     def passages_on(self, principal: Principal, reference: str, page: int, part: str) -> list[Passage]:
         store, document = self._documents.open(principal, reference)
         return store.index.passages_on(document.id, page, part)

@@ -121,6 +121,11 @@ class Documents:
         """
         return standing(self._sources, principal, ids, seen_at or {})
 
+    def newest(self, principal: Principal, source: str, ids: Sequence[str]) -> dict[str, str]:
+        """For each of these documents of a source that has been updated, the id of its newest version."""
+        store = self._sources.store_of(found := self._sources.find(principal, source))
+        return {id: latest for id, (source_id, latest) in store.trash.latest(ids).items() if source_id == found.id}
+
     def distinct(self, principal: Principal, sources: Sequence[str]) -> list[Document]:
         """The documents of these sources, with each file once, however many of them it is in."""
         wanted = {entry.id for entry in distinct_entries(self._sources, principal, sources)}

@@ -22,6 +22,8 @@ class Filters:
     """The ids of the only ones."""
     author: str = ""
     """A part of the author's or the sender's name, in any letter case."""
+    part: str = ""
+    """The name of the only member, which counts with all that is attached to it."""
 
     def __post_init__(self) -> None:
         names = [format.name for format in FORMATS]

@@ -1,4 +1,4 @@
-"""Write every original, note and chat that a user may read, and that is intact, into a folder."""
+"""Write every original, note, chat and review that a user may read, and that is intact, into a folder."""
 
 import threading
 from contextlib import ExitStack, closing, suppress
@@ -14,6 +14,7 @@ from stillroom.knowledge.naming import VAULT
 from stillroom.knowledge.records import TEAM_MARK
 from stillroom.knowledge.salvaged import SalvagedFile, salvaged_files
 from stillroom.rescue.chats import salvaged_chats
+from stillroom.rescue.reviews import salvaged_reviews
 from stillroom.rescue.rights import Rights
 from stillroom.storage.data_folder import locked, open_library, require_library
 from stillroom.storage.files import explaining_writes, free_path, safe_name, writing_whole
@@ -25,9 +26,10 @@ from stillroom.storage.slots import Keys
 from stillroom.storage.unlocking import Credentials, Unlocking
 
 REPORT = "Not rescued.txt"
-_CHATS, _TRASH, _NO_SOURCE = "Chats", "Trash", "Unknown source"
+_CHATS, _REVIEWS, _TRASH, _NO_SOURCE = "Chats", "Reviews", "Trash", "Unknown source"
 _LISTS = {"documents": "documents", "conversations": "chats", "turns": "questions and answers"}
 _LISTS |= {"sources": "sources", "grants": "shares"}
+_LISTS |= {"review_rows": "reviewed documents", "review_columns": "reviews' columns", "review_cells": "reviews' cells"}
 """The tables without which something could be lost and not be named, and what they list."""
 
 
@@ -102,6 +104,9 @@ class _Rescue:
                 self._rescued.problems.append(
                     f"The chat “{chat.title}”: {'some' if chat.markdown else 'all'} of it is damaged."
                 )
+        for name, cells in salvaged_reviews(self._personal, self._is_open):
+            self._write(Path(_REVIEWS, safe_name(f"{name}.csv")), cells.as_csv())
+            self._rescued.files += 1
         damaged = {(VAULT, table) for store in self._personal for table in store.incomplete}
         for place, table in sorted(damaged | {("library", table) for table in self._library.incomplete}):
             if table in _LISTS:

@@ -95,7 +95,7 @@ class Missing:
 
     def in_words(self) -> CitedText:
         writer = Writer()
-        said, verdict = self._statement(), Verdict.UNCERTAIN if self.doubt else Verdict.EVIDENCE_FOUND
+        said, verdict = as_markdown(self.statement), Verdict.UNCERTAIN if self.doubt else Verdict.EVIDENCE_FOUND
         writer.include(CitedText(said, marks=(Mark(0, len(said), verdict, self.doubt),)))
         if self.nearest:
             read = counted(len({each.chunk for each in self.shown}), "passage")
@@ -105,7 +105,8 @@ class Missing:
             writer.write(f"\n\nIf you mean another document, such as {as_markdown(self.likelier_document)}, name it.")
         return writer.finish()
 
-    def _statement(self) -> str:
+    @property
+    def statement(self) -> str:
         if not self.searched:
             return NOTHING_FOUND
         places = [
@@ -113,4 +114,4 @@ class Missing:
             for document, pages in self.searched
         ]
         has_clauses = any(number for each in self.shown for _, number in each.passage.clauses)
-        return as_markdown(f"{'No clause' if has_clauses else 'Nothing'} on that was found in {' or '.join(places)}.")
+        return f"{'No clause' if has_clauses else 'Nothing'} on that was found in {' or '.join(places)}."

@@ -8,6 +8,7 @@ from stillroom.core.calculation import Figure
 from stillroom.core.citation import Citation, Passage
 from stillroom.core.errors import Cancelled, StillroomError
 from stillroom.core.naming import DocumentName, Mention
+from stillroom.core.structure import is_within
 from stillroom.evidence.excerpts import Sentence, sentences_between, sentences_of
 from stillroom.solvers.question import OpenPage
 from stillroom.solvers.steps import Steps, call_in_view
@@ -57,16 +58,19 @@ class Row:
 
 
 class Library:
-    def __init__(self, toolbox: Toolbox, caller: Caller) -> None:
+    def __init__(self, toolbox: Toolbox, caller: Caller, part: str = "") -> None:
+        """With `part`, a document is read only in that member, such as one message of a mailbox."""
         self._toolbox = toolbox
         self._caller = caller
+        self._part = part
+        self._member = {"part": part} if part else {}
 
     def search(self, query: str) -> Steps[ToolResult]:
         """In all that the chat may use, by the user's settings."""
         return _succeeded((yield from call_in_view(self._toolbox, self._caller, SEARCH, {"query": query})))
 
     def search_document(self, document: DocumentName, query: str, count: int) -> Steps[Searched]:
-        arguments = {"documentId": document.id, "query": query, "topK": count}
+        arguments = {"documentId": document.id, "query": query, "topK": count} | self._member
         found = _succeeded((yield from call_in_view(self._toolbox, self._caller, SEARCH_DOCUMENT, arguments)))
         return Searched(document, found.result["pages"], found.result["topic"], found.citations, found.result["gap"])
 
@@ -110,7 +114,8 @@ class Library:
 
     def rows(self, document_id: str, queries: Sequence[str], count: int) -> list[Row]:
         """Those of all its tables that fit the queries best."""
-        found = self._look_up(FIND_ROWS, {"documentId": document_id, "queries": list(queries), "topK": count})
+        wanted = {"documentId": document_id, "queries": list(queries), "topK": count}
+        found = self._look_up(FIND_ROWS, wanted | self._member)
         lines = (each for passage in found.citations for each in sentences_of(passage) if each.row)
         at = {each.place: each for each in lines if each.start >= each.passage.lead}
         rows = (_as_row(row, at[row["start"]]) for row in found.result["rows"] if row["start"] in at)
@@ -129,10 +134,11 @@ class Library:
         )
 
     def _clauses(self, document_id: str, wanted: dict[str, Any]) -> list[Clause]:
-        found = self._look_up(READ_CLAUSES, {"documentId": document_id, **wanted})
+        found = self._look_up(READ_CLAUSES, {"documentId": document_id, **self._member, **wanted})
+        passages = [each for each in found.citations if is_within(each.part, self._part)]
 
         def read(span: Sequence[int] | None) -> tuple[Sentence, ...]:
-            return tuple(sentences_between(found.citations, span[0], span[1])) if span else ()
+            return tuple(sentences_between(passages, span[0], span[1])) if span else ()
 
         return [
             Clause(read(each["span"]), read(each["lead_in"]), tuple(map(read, each["refers_to"])))

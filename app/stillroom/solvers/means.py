@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from stillroom.core.citation import Passage
 from stillroom.encoders.base import Embedder
@@ -70,6 +70,8 @@ class Means(SearchMeans):
     prompt: Callable[[Sequence[Sentence], str], list[Message]]
     """Is given excerpts and what to ask of them. It begins as the answer's prompt will, so they are read once."""
     entailment: Reader | None
+    statements: dict[str, str] = field(default_factory=dict)
+    """The statement that each question for a yes or a no comes to. Many documents that are asked it share one."""
 
     def odds(self, shown: Sequence[Sentence], asked: str, replies: Sequence[str]) -> list[float] | None:
         """Of each reply among these. None if the model would give none of them."""

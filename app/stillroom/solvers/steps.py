@@ -38,6 +38,16 @@ Steps = Generator[Step, None, T]
 """Work that yields its steps, and returns its result."""
 
 
+def result_of(steps: Steps[T]) -> T:
+    """For work that nobody watches."""
+    try:
+        while True:
+            next(steps)
+    except StopIteration as end:
+        result: T = end.value
+        return result
+
+
 def call_in_view(toolbox: Toolbox, caller: Caller, name: str, arguments: Any) -> Steps[ToolResult]:
     """A call that is listed with the answer."""
     yield ToolStarted(name)

@@ -168,7 +168,11 @@ def _check_each(
     """Empty without the entailment model, which knows only English, and cannot join what several documents say."""
     if not means.entailment or len(question.documents) > 1 or is_much_not_english([each.text for each in sentences]):
         return {}
-    statement = _AS_STATEMENT.write(means.model, question.typed, _STATEMENT_TOKENS, means.stop)
+    if question.typed not in means.statements:
+        means.statements[question.typed] = _AS_STATEMENT.write(
+            means.model, question.typed, _STATEMENT_TOKENS, means.stop
+        )
+    statement = means.statements[question.typed]
     if not statement or _negations(statement) != _negations(question.typed):
         return {}
     own = [each for each in dict.fromkeys(sentences) if not each.serves]

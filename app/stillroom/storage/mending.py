@@ -15,8 +15,10 @@ _TABLES = (
     *("settings", "sources", "documents", "originals", "scans", "watches", "declined"),
     *("deleted", "versions", "trash", "trashed_originals"),
     *("conversations", "turns", "images", "permissions", "jobs", "job_steps", "chains", "chain_versions", "chain_runs"),
+    *("reviews", "review_columns", "review_rows", "review_cells", "review_evidence", "review_history"),
 )
 """Each after those that it refers to. The search indexes are not among them: they are made again."""
+_BEYOND_ANY_REVISION = 1 << 40
 _PROVED_BY_A_HASH = ("documents", "originals", "trashed_originals")
 """Their rows go in even from a damaged page, since a document stays only if its file is whole."""
 
@@ -50,6 +52,9 @@ def _insert(database: Database, table: str, row: Row, user: Principal) -> None:
         elif table == "turns":  # So may its chat's, which then asks before each outgoing call.
             sql = "INSERT OR IGNORE INTO conversations (id, title, updated, used_vault) VALUES (?, ?, ?, 1)"
             database.run(sql, row["conversation_id"], row["question"][:60], row["asked"])
+        elif table in ("review_columns", "review_rows"):  # Or its review's, which then finds no documents.
+            sql = "INSERT OR IGNORE INTO reviews VALUES (?1, ?1, ?1, '[]', '[]', 'paused', unixepoch(), 0, ?2)"
+            database.run(sql, row["review_id"], _BEYOND_ANY_REVISION)
         sql = f"REPLACE INTO {table} ({', '.join(values)}) VALUES ({', '.join('?' * len(values))})"
         database.run(sql, *values.values())
 

@@ -1,12 +1,20 @@
 """Share the processor between what a person waits for and what can wait."""
 
+import math
 import threading
-from collections.abc import Iterator
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
+from typing import TypeVar
 
 import psutil
 
+from stillroom.core.errors import Cancelled
+
+T = TypeVar("T")
+_POLL_SECONDS = 0.1
 _CGROUPS = Path("/sys/fs/cgroup")
 
 
@@ -31,20 +39,23 @@ class Foreground:
     """Held while a person waits for a result. Background work pauses between its steps until it is free."""
 
     def __init__(self) -> None:
-        self._holders = 0
+        self._holders = Counter[int]()
+        """By the thread that has taken hold."""
         self._changed = threading.Condition()
 
     @contextmanager
     def _counting(self, step: int) -> Iterator[None]:
-        self._add(step)
+        self._add(thread := threading.get_ident(), step)
         try:
             yield
         finally:
-            self._add(-step)
+            self._add(thread, -step)
 
-    def _add(self, step: int) -> None:
+    def _add(self, thread: int, step: int) -> None:
         with self._changed:
-            self._holders += step
+            self._holders[thread] += step
+            if not self._holders[thread]:
+                del self._holders[thread]
             self._changed.notify_all()
 
     def hold(self) -> AbstractContextManager[None]:
@@ -54,6 +65,40 @@ class Foreground:
         """For a pause within `hold`."""
         return self._counting(-1)
 
-    def wait_until_free(self, timeout: float) -> bool:
+    def wait_until_free(self, timeout: float, *, apart_from: int = 0) -> bool:
+        """`apart_from` is a thread whose own hold does not count."""
         with self._changed:
-            return self._changed.wait_for(lambda: not self._holders, timeout)
+            return self._changed.wait_for(lambda: self._holders.total() == self._holders[apart_from], timeout)
+
+    def patiently(self, work: Callable[[threading.Event], T], stop: threading.Event) -> T:
+        """Run a step of background work. A question cancels it at once, and it is then done again."""
+        while not stop.is_set():
+            if self.wait_until_free(_POLL_SECONDS, apart_from=threading.get_ident()):
+                giving_way = _GivingWay(stop, self)
+                try:
+                    return work(giving_way)
+                except Cancelled:
+                    if not threading.Event.is_set(giving_way):
+                        raise
+        raise Cancelled
+
+
+class _GivingWay(threading.Event):
+    """It is set by `stop`, and as soon as another thread takes hold of the foreground."""
+
+    def __init__(self, stop: threading.Event, foreground: Foreground) -> None:
+        super().__init__()
+        self._stop = stop
+        self._foreground = foreground
+        self._thread = threading.get_ident()
+
+    def is_set(self) -> bool:
+        if self._stop.is_set() or not self._foreground.wait_until_free(0, apart_from=self._thread):
+            self.set()
+        return super().is_set()
+
+    def wait(self, timeout: float | None = None) -> bool:
+        deadline = time.monotonic() + (math.inf if timeout is None else timeout)
+        while not self.is_set() and time.monotonic() < deadline:
+            super().wait(_POLL_SECONDS)
+        return self.is_set()

@@ -40,6 +40,7 @@ class ChatPage(QSplitter):
     files_wanted = Signal()
     models_wanted = Signal()
     comparison_wanted = Signal(object)
+    review_wanted = Signal(object)
 
     def __init__(self, backend: Backend, downloads: Downloads, parent: QWidget) -> None:
         super().__init__(parent)
@@ -146,6 +147,7 @@ class ChatPage(QSplitter):
         view.further_wanted.connect(lambda: self._look_further(view))
         view.document_chosen.connect(lambda id: self._ask_of(id, view))
         view.comparison_wanted.connect(self.comparison_wanted)
+        view.review_wanted.connect(self.review_wanted)
         view.export_wanted.connect(lambda part: self._export_chat(view.turn, part=part))
         view.swap_wanted.connect(lambda old, new: self._swap_input(view, old, new))
         view.attachments_known.connect(lambda: self._show_attachments(view))

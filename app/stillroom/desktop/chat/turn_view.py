@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication, QSizePolicy, QWidget
 from stillroom.agent.assessment import UNEXPLAINED, Standing, assess
 from stillroom.agent.events import Answer, Outcome
 from stillroom.builtin.checking import COMPARE
+from stillroom.builtin.each_document import Proposal, proposal_in
 from stillroom.chat.export.markdown import answer_markdown
 from stillroom.chat.queries import queries_of
 from stillroom.core.calculation import Figure
@@ -50,6 +51,7 @@ class TurnView(QWidget):
     """An input of its calculation, and what is to take its place."""
     comparison_wanted = Signal(object)
     """The ids of the two documents."""
+    review_wanted = Signal(Proposal)
 
     def __init__(
         self, question: str, turn: int | None = None, images: Sequence[bytes] = (), *, is_draft: bool = False
@@ -216,6 +218,9 @@ class TurnView(QWidget):
             button("Show side by side", partial(self.comparison_wanted.emit, ids), icon_name="columns-2")
             for ids in compared
         ]
+        if proposal := proposal_in(answer.tools):
+            role = "primary" if len(proposal.columns) > 1 else ""
+            extras.append(button("Make it a review…", lambda: self.review_wanted.emit(proposal), role, "table"))
         if answer.table:
             extras.append(
                 button("Export the table as CSV…", lambda: self.export_wanted.emit(".csv"), icon_name="table")

@@ -21,6 +21,7 @@ from stillroom.knowledge.records import Document
 class DocumentPane(QWidget):
     asking_wanted = Signal(object)
     """The documents that a new chat is to be about."""
+    review_wanted = Signal(object)
 
     def __init__(self, backend: Backend, delete: Callable[[], None]) -> None:
         super().__init__()
@@ -45,7 +46,9 @@ class DocumentPane(QWidget):
         self.changes = frame(row(self._retry, button("Delete…", delete, icon_name="trash-2")))
         ask = button("Ask", lambda: self.asking_wanted.emit(self._chosen), icon_name="search")
         ask.setAccessibleName("Ask about the selection")
-        title = row(self._name, *self._for_one, ask, self.changes)
+        review = button("Review", lambda: self.review_wanted.emit(self._chosen), icon_name="table")
+        review.setAccessibleName("Review the selection")
+        title = row(self._name, *self._for_one, ask, review, self.changes)
         title.setStretch(0, 1)
         layout = column(title, self._facts, self._problem, self._unlock, self.tabs, gap=4)
         layout.setContentsMargins(0, GAP, 0, 0)

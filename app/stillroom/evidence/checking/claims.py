@@ -52,11 +52,13 @@ class Judge:
         self._english, self._multilingual = reader, multilingual
         self._stop = stop
 
-    def check(self, claim: str, passages: Sequence[Passage], question: str = "") -> Check:
+    def check(
+        self, claim: str, passages: Sequence[Passage], question: str = "", *, is_a_fragment: bool = False
+    ) -> Check:
         """With `question`, the claim is its answer. One that is true, but is about something else, does not pass."""
         said = bare_claim(claim)
         question = question.strip() and f"{question.strip().rstrip('?.')}?"
-        if question and len(said.split()) <= _FRAGMENT_WORDS:  # "Thirty days." says nothing alone.
+        if question and (is_a_fragment or len(said.split()) <= _FRAGMENT_WORDS):  # "Thirty days." says nothing alone.
             said = f"{question} {claim}"
         if not (ranked := self._ranked(said, passages)):
             return Check(Verdict.UNCERTAIN)

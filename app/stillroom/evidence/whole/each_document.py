@@ -1,132 +1,88 @@
-"""Put one question to each of many documents. Code counts and adds the answers."""
+"""Tell what each of many documents has answered to one question. Code counts and adds the answers."""
 
-import json
-from collections import Counter
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
-from functools import partial
+from collections.abc import Sequence
+from dataclasses import dataclass
 
-from stillroom.core.citation import Citation, CitedText, Passage, Verdict
+from stillroom.core.amounts import currency_of
+from stillroom.core.citation import CitedText, Verdict
+from stillroom.core.column import YES, Column, ValueKind
 from stillroom.core.table import ROWS_SHOWN, Table, markdown_cell, markdown_header
-from stillroom.core.text import as_markdown, counted, one_line
-from stillroom.encoders.base import Embedder
-from stillroom.evidence.attribution import Attribution
+from stillroom.core.text import as_markdown, counted, shorten
 from stillroom.evidence.checking.claims import Check
-from stillroom.evidence.excerpts import as_excerpts, bears_on, rank_sentences, within
-from stillroom.evidence.whole.totals import as_the_document_has_it, totals
-from stillroom.evidence.whole.work import Work, seconds_for
+from stillroom.evidence.values import Value, amount_in, tally, totals
 from stillroom.evidence.writer import Writer
-from stillroom.knowledge.records import Document, Status
-from stillroom.llm.model import Message
-from stillroom.llm.prompts import instructions
+from stillroom.knowledge.records import Status
+from stillroom.knowledge.subjects import Subject
 
-NOT_STATED = "not stated"
-_CHARACTERS, _ANSWER_TOKENS = 700, 10
 _MOST_TALLIED = 6
-_NOT_FOUND_THERE = "These words were not found in the document."
+_LONGEST_LIST = 400
 
 
 @dataclass(frozen=True)
-class Cell:
-    document: Document
-    answer: str = ""
-    citation: Citation | None = None
-    read_in_full: bool = False
+class Answered:
+    subject: Subject
+    value: Value | None
+    """None if the document has not been read."""
 
     @property
     def shown(self) -> str:
-        unread = "could not be read" if self.document.status is Status.FAILED else "not read yet"
-        return self.answer or (NOT_STATED if self.document.chunks else unread)
+        if self.value is None:
+            return "could not be read" if self.subject.document.status is Status.FAILED else "not read yet"
+        return self.value.text or "not stated"
 
 
-class Survey:
-    def __init__(self, work: Work, documents: Sequence[Document]) -> None:
-        self._work = work
-        self._documents = documents
-        characters = sum(min(document.size, _CHARACTERS) + 150 for document in documents)
-        self.seconds = seconds_for(work.model, characters, _ANSWER_TOKENS * len(documents), work.caller.stop)
-
-    def question_for(self, request: str) -> str:
-        """From "add up the fees", the question "What is the fee?"."""
-        return self._fill("each-document-question", f"Request: {request}", "question")
-
-    def run(self, question: str, find: Callable[[Document], Sequence[Passage]], embedder: Embedder) -> list[Cell]:
-        """`find` gives a document's passages that best fit the question."""
-        documents = self._work.through(self._documents, "Reading document", self.seconds)
-        return [
-            self._ask(question, document, find(document) if document.chunks else (), embedder) for document in documents
-        ]
-
-    def _ask(self, question: str, document: Document, passages: Sequence[Passage], embedder: Embedder) -> Cell:
-        if not (passages and bears_on(question, passages)):
-            return Cell(document)
-        ranked = rank_sentences([question], passages, embedder, self._work.caller.stop)
-        shown = within(ranked, _CHARACTERS)
-        answer = self._fill("each-document", f"{as_excerpts(shown)}\n\nQuestion: {question}", "answer")
-        cell = Cell(document, read_in_full=len(shown) == len(ranked) and len(passages) == document.chunks)
-        if answer.casefold().strip(". ") in ("", NOT_STATED):
-            return cell
-        support = Attribution(question, shown).support(answer)
-        if not support and answer.casefold().strip(". ") in ("yes", "no"):
-            support = shown[:1]
-        spans = tuple(sorted((each.start, each.end) for each in support if each.passage == support[0].passage))
-        if not support:
-            return replace(cell, answer=answer)
-        citation = Citation(0, support[0].passage, spans)
-        return replace(cell, answer=as_the_document_has_it(answer, citation.quote), citation=citation)
-
-    def _fill(self, task: str, asked: str, field: str) -> str:
-        schema = {"type": "object", "properties": {field: {"type": "string", "maxLength": 160}}, "required": [field]}
-        messages = [Message("system", instructions(task)), Message("user", asked, fixed=0)]
-        return one_line(json.loads(self._work.once(messages, partial(self._work.model.fill, messages, schema)))[field])
-
-
-def sum_up(cells: Sequence[Cell], is_a_quantity: Callable[[], bool]) -> tuple[str, dict[str, object]]:
-    """In words, and as data. An answer that could not be traced counts for nothing."""
-    answers = [cell.answer for cell in cells if cell.citation]
+def sum_up(column: Column, rows: Sequence[Answered]) -> tuple[str, dict[str, object]]:
+    """In words, and as data. An answer whose words are not in its document counts for nothing."""
+    values = [row.value for row in rows if row.value]
+    is_yes_or_no = column.kind is ValueKind.YES_NO
+    answers = [each.text for each in values if each.text and (each.citations or is_yes_or_no)]
     counts = {
         "with an answer": len(answers),
-        "with one that could not be traced": sum(bool(cell.answer and not cell.citation) for cell in cells),
-        "without one": sum(bool(cell.document.chunks and not cell.answer) for cell in cells),
-        "unread": sum(not cell.document.chunks for cell in cells),
+        "with one that could not be traced": sum(bool(each.text) for each in values) - len(answers),
+        "without one": sum(not each.text for each in values),
+        "unread": len(rows) - len(values),
     }
     told = ", ".join(f"{count:,} {kind}" for kind, count in counts.items() if count)
-    words, data = f"Went through {counted(len(cells), 'document')}: {told}.", dict[str, object](answered=len(answers))
-    if added := totals(answers, is_a_quantity):
-        sums = [
-            f"{total:,} {unit}".strip() + f" from {counted(count, 'document')}"
-            for unit, (total, count) in added.items()
-        ]
+    account, data = f"Went through {counted(len(rows), 'document')}: {told}.", dict[str, object](answered=len(answers))
+    if is_yes_or_no:
+        names = [row.subject.name for row in rows if row.shown == YES]
+        listed = f": {shorten(', '.join(names), _LONGEST_LIST)}" if names else ""
+        opening = f"Yes for {len(names):,} of {counted(len(rows), 'document')}{listed}."
+        return f"{opening} {account}", data | {"counts": _folded(tally(answers))}
+    amounts = [each for each in map(amount_in, answers) if each]
+    amounts = [each for each in amounts if column.kind is ValueKind.AMOUNT or currency_of(each.unit)]
+    if 2 * len(amounts) > len(answers) > 1:
+        added = totals(amounts)
+        sums = (f"{total:,} {unit}".strip() + f" from {counted(n, 'document')}" for unit, (total, n) in added.items())
         data["totals"] = {unit: str(total) for unit, (total, _) in added.items()}
-        return f"{words} The total is {', and '.join(sums)}.", data
-    tally = Counter(answer.casefold().strip(". ") for answer in answers)
-    if len(tally) < len(answers) and len(tally) <= _MOST_TALLIED:
-        data["counts"] = dict(tally)
-        words += f" {'; '.join(f'“{answer}”: {count:,}' for answer, count in tally.most_common()).capitalize()}."
-    return words, data
+        return f"{account} The total is {', and '.join(sums)}.", data
+    if len(counts := tally(answers)) < len(answers) and len(counts) <= _MOST_TALLIED:
+        listed = "; ".join(f"“{answer}”: {count:,}" for answer, count in counts.items())
+        return f"{account} {listed}.", data | {"counts": _folded(counts)}
+    return account, data
 
 
-def as_text(opening: str, question: str, cells: Sequence[Cell]) -> CitedText:
+def as_text(opening: str, column: Column, rows: Sequence[Answered]) -> CitedText:
     writer = Writer()
-    writer.write(f"{as_markdown(opening)}\n\n{markdown_header('Document', question)}")
-    for cell in sorted(cells, key=lambda cell: not cell.answer)[:ROWS_SHOWN]:
-        writer.write(f"\n| {markdown_cell(cell.document.name)} | ")
-        untraced = Check(Verdict.UNCERTAIN, reason=_NOT_FOUND_THERE) if cell.answer and not cell.citation else None
-        writer.write_claim(markdown_cell(cell.shown), [cell.citation] if cell.citation else [], untraced)
+    writer.write(f"{as_markdown(opening)}\n\n{markdown_header('Document', column.question)}")
+    for row in sorted(rows, key=lambda row: (row.shown != YES, not (row.value and row.value.text)))[:ROWS_SHOWN]:
+        writer.write(f"\n| {markdown_cell(row.subject.name)} | ")
+        check = Check(row.value.verdict, reason=row.value.reason) if row.value else None
+        writer.write_claim(markdown_cell(row.shown), row.value.citations if row.value else (), check)
         writer.write(" |")
-    writer.write(f"\n\nThe export has all {len(cells):,} rows." * (len(cells) > ROWS_SHOWN))
+    writer.write(f"\n\nThe export has all {len(rows):,} rows." if len(rows) > ROWS_SHOWN else "")
     return writer.finish()
 
 
-def as_table(question: str, cells: Sequence[Cell]) -> Table:
-    def row(cell: Cell) -> tuple[str, ...]:
-        page, quote = (cell.citation.passage.page or "", cell.citation.quote) if cell.citation else ("", "")
-        return (
-            cell.document.name,
-            cell.shown,
-            str(page),
-            quote or _NOT_FOUND_THERE * bool(cell.answer),
-            cell.document.sha256,
-        )
+def as_table(column: Column, rows: Sequence[Answered]) -> Table:
+    def cells(row: Answered) -> tuple[str, ...]:
+        value = row.value or Value(None)
+        page = next((str(each.passage.page or "") for each in value.citations), "")
+        doubt = "" if value.verdict is Verdict.EVIDENCE_FOUND else value.reason
+        return row.subject.name, row.shown, page, value.quote, row.subject.document.sha256, doubt
 
-    return Table(("Document", question, "Page", "Quote", "SHA-256"), tuple(map(row, cells)))
+    return Table(("Document", column.question, "Page", "Quote", "SHA-256", "To check"), tuple(map(cells, rows)))
+
+
+def _folded(counts: dict[str, int]) -> dict[str, int]:
+    return {answer.casefold(): count for answer, count in counts.items()}

@@ -63,7 +63,7 @@ class Reading:
 
     def _ask(self, text: str, request: str, tokens: int) -> str:
         messages = [Message("system", instructions("read")), Message("user", f"{text}\n\n{request}", fixed=0)]
-        return self._work.once(messages, partial(self._write, messages, tokens))
+        return self._work.once(repr(messages), partial(self._write, messages, tokens))
 
     def _write(self, messages: list[Message], tokens: int, stop: threading.Event) -> str:
         """Without a last sentence that the limit has cut."""

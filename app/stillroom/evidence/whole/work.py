@@ -10,7 +10,7 @@ from typing import TypeVar
 from stillroom.core.errors import Cancelled
 from stillroom.core.progress import Progress
 from stillroom.core.text import time_in_words
-from stillroom.llm.model import ChatModel, Message
+from stillroom.llm.model import ChatModel
 from stillroom.tools.tool import Caller
 
 T = TypeVar("T")
@@ -47,9 +47,9 @@ class Work:
             if (spent := time.monotonic() - started) > each / 10:  # One that was done before a restart says nothing.
                 taken.append(spent)
 
-    def once(self, messages: Sequence[Message], generate: Callable[[threading.Event], str]) -> str:
-        """What the model makes of a prompt is kept, so that a job that is taken up again does not repeat it."""
-        name, notebook = hashlib.sha256(repr((self.model.id, messages)).encode()).hexdigest(), self.caller.notebook
+    def once(self, task: str, generate: Callable[[threading.Event], str]) -> str:
+        """What the model makes of a task is kept, so that a job that is taken up again does not repeat it."""
+        name, notebook = hashlib.sha256(repr((self.model.id, task)).encode()).hexdigest(), self.caller.notebook
         if (text := notebook.recall(name)) is None:
             notebook.keep(name, text := notebook.patiently(generate, self.caller.stop))
         return text

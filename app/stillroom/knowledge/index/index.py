@@ -115,6 +115,11 @@ class Index:
         first = max((id for id, begins in rows if begins <= start), default=0)
         return list(self.passages(id for id, _ in rows if id >= first).values())
 
+    def start_of(self, document_id: str, part: str) -> int:
+        """Where a member begins in its document's text."""
+        sql = "SELECT min(start) FROM chunks WHERE document_id = ? AND searchable AND part = ?"
+        return int(self._database.value(sql, document_id, part) or 0)
+
     def passages_on(self, document_id: str, page: int, part: str) -> list[Passage]:
         sql = "SELECT id FROM chunks WHERE document_id = ? AND searchable AND page = ? AND part = ?"
         return list(self.passages(id for (id,) in self._database.run(sql, document_id, page, part)).values())

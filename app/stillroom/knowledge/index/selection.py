@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from stillroom.core.days import midnight
+from stillroom.core.structure import PART_SEPARATOR
 from stillroom.core.text import fold, printable
 from stillroom.knowledge.filters import Filters
 from stillroom.storage.sql import Sql
@@ -130,6 +131,9 @@ class Selections(ABC):
         if kinds := [kind.lower() for kind in filters.kinds]:
             among = self._database.in_list
             yield f"(lower(documents.kind) {among} OR lower(members.kind) {among})", kinds, kinds
+        if part := filters.part:
+            within = part + PART_SEPARATOR
+            yield f"(members.part = ? OR substr(members.part, 1, {len(within)}) = ?)", part, within
         own_day = "coalesce(members.date, documents.date)"
         if day := filters.since:
             yield f"coalesce({own_day} >= ?, added >= ?)", day.isoformat(), midnight(day)

@@ -1,0 +1,1 @@
+"""Reviews: many documents, many questions, and one table that a person verifies."""
