@@ -76,7 +76,7 @@ def test_a_review_is_asked_like_a_sheet_and_says_what_is_unsettled(review, libra
         return workspace.toolbox.call(Caller(owner), "query_review", {"review": "leases", "question": sql})
 
     counted = ask("SELECT count(*) FROM data WHERE may_the_tenant_keep_a_dog = 'Yes'")
-    assert counted.result["rows"] == [["2"]]
+    assert counted.result["rows"] == (("2",),)
     assert counted.quoted == {each.id for each in library.documents()}
     assert "Of the 4 cells that this rests on" in ask("SELECT when_does_the_lease_end FROM data").summary
 
@@ -96,7 +96,7 @@ def test_the_workbook_has_typed_values_states_and_quotes_and_no_formula(export):
     assert "E\\U\\R" in workbook["Review"]["B2"].number_format
     assert (workbook["Review"]["B5"].value, workbook["States"]["B2"].value) == ("=1+1 or 2", "verified")
     first = dict(zip(*list(workbook["Quotes"].values)[:2], strict=True))
-    assert (first["Quote"], first["Verified by"]) == ("The rent is EUR 900 a month.", "owner")
+    assert (first["Quote"], first["Verified by"]) == ("2. The rent is EUR 900 a month.", "owner")
     assert {cell.data_type for sheet in workbook for row in sheet for cell in row} == {"s", "n", "d"}
 
 
@@ -107,4 +107,4 @@ def test_the_csv_and_the_report_have_each_cells_state(export):
     assert "Yes: 2; No: 2" in overview.rows[3].cells[2].text
     _, value, standing, source = (cell.text for cell in alder.rows[1].cells)
     assert (value, standing.startswith("verified by owner on 2")) == ("EUR 900", True)
-    assert source == "“The rent is EUR 900 a month.” (section 2) Note: =HYPERLINK(A1) | *sic*"
+    assert source == "“2. The rent is EUR 900 a month.” (section 2) Note: =HYPERLINK(A1) | *sic*"

@@ -84,8 +84,9 @@ def verified(review, workspace, owner):
 
 
 def test_a_backup_has_it(verified, workspace, owner, folders, tmp_path):
-    workspace.backups.write(owner, tmp_path / "backup", "a long passphrase")
-    restore(other := dataclasses.replace(folders, home=tmp_path / "other"), tmp_path / "backup", "a long passphrase")
+    other, file = dataclasses.replace(folders, home=tmp_path / "other"), tmp_path / "backup"
+    list(workspace.backups.write(owner, file, "a long passphrase"))
+    list(restore(other, file, "a long passphrase"))
     with Workspace(other) as restored:
         assert (values(restored), state(restored, "birch.txt")) == (values(workspace), "verified")
 

@@ -140,6 +140,8 @@ QTreeView::indicator, QListView::indicator, QCheckBox::indicator, QMenu::indicat
 QTreeView::indicator:checked, QListView::indicator:checked, QCheckBox::indicator:checked, QMenu::indicator:checked {
     background: $accent; border-color: $accent; image: url("$icons/tick.svg"); }
 QHeaderView { background: transparent; }
+QHeaderView::section:vertical { color: $text; }
+QTableCornerButton::section { background: $page; border: 0; border-bottom: 1px solid $line; }
 QHeaderView::section { background: transparent; color: $muted; border: 0; border-bottom: 1px solid $line;
                        padding: 6px 8px; }
 

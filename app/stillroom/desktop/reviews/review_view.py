@@ -52,6 +52,7 @@ class ReviewView(QSplitter):
         self.questions = QuestionBox(backend, lambda: self.review_id)
         self._run, self._title = RunBar(backend, runner), label(role="title", wrap=False)
         self._name = field("Name")
+        self._adding = button("Add column", lambda: self.form.begin(None), icon_name="plus")
         self._words, self._state = search_field("Filter the rows"), Choice("Rows", _FILTERS)
         self._summary, self._empty = label(selectable=True), label(role="muted")
         self._lay_out()
@@ -64,7 +65,7 @@ class ReviewView(QSplitter):
         self._state.put(None)
         self.grid.filter("", None)
         self.questions.reset()
-        for each in (self.form, self._name):
+        for each in (self.form, self._name, self._run):
             each.hide()
         self._load(rows_too=True)
         self.grid.setFocus()
@@ -82,9 +83,8 @@ class ReviewView(QSplitter):
         menu.addAction("Delete…", self._delete)
         self._title.setMinimumWidth(1)
         back = icon_button("chevron-left", "All reviews", self.closed.emit)
-        adding = button("Add column", lambda: self.form.begin(None), icon_name="plus")
         header = row(
-            back, self._title, more, None, adding, button("Export…", self._export, icon_name="download"), gap=4
+            back, self._title, more, None, self._adding, button("Export…", self._export, icon_name="download"), gap=4
         )
         onwards = button("Next to check", self._go_to_a_doubt, icon_name="triangle-alert")
         top = (header, self._name, self._run, self.form, row(self._words, self._state, onwards))
@@ -157,6 +157,7 @@ class ReviewView(QSplitter):
     def _show_selection(self) -> None:
         table, rows, spot = self.grid.cells.table, self.grid.cells.rows, self.grid.spot
         self.pane.show_spot(table, spot)
+        self._adding.setEnabled(table is not None)
         show_text(
             self._summary, f"{spot.column.heading}: {summary(table, spot.column, rows)}" if table and spot else None
         )

@@ -33,6 +33,7 @@ class RunBar(QWidget):
     def show_table(self, table: ReviewTable, account: str, due: int) -> None:
         self._table, self._account, self._due = table, account, due
         self._refresh()
+        self.show()
 
     def _refresh(self) -> None:
         if not (table := self._table):
