@@ -14,6 +14,8 @@ from stillroom.knowledge.terms import keyword_scores, stems
 MIN_SIMILARITY = 0.3
 MIN_SHARED_WORDS = 0.5
 _WITH_NEIGHBOURS = 2
+_ITEMS_OF_A_LIST = 2
+"""A sentence that opens a list says little without them."""
 _LONGEST_HEADING = 100
 
 
@@ -25,7 +27,7 @@ class Sentence:
     similarity: float = field(default=0.0, compare=False)
     """To the nearest query, once it has been ranked."""
     serves: bool = field(default=False, compare=False)
-    """It is a table's header or opens a list, and without it the sentence before it in the ranking makes no sense."""
+    """It is a table's header or a part of a list, which the sentence before it in the ranking needs."""
     chunk: tuple[str, int, str] = field(init=False, repr=False)
     """Two searches give one chunk different scores, and its sentences are still the same."""
 
@@ -160,4 +162,6 @@ def context_of(sentence: Sentence, *, with_neighbours: bool) -> list[Sentence]:
     position = siblings.index(sentence)
     if sentence.row:
         return [replace(each, serves=True) for each in siblings[:position] if each.row and each.row.is_header]
-    return siblings[max(0, position - 1) : position + 2] if with_neighbours else []
+    neighbours = siblings[max(0, position - 1) : position + 2] if with_neighbours else []
+    items = siblings[position + 1 : position + 1 + _ITEMS_OF_A_LIST] if sentence.text.endswith(":") else []
+    return [*(replace(each, serves=True) for each in items[:1]), *items[1:], *neighbours]

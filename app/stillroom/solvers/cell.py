@@ -19,6 +19,7 @@ from stillroom.evidence.figures.notation import in_words, rounded
 from stillroom.evidence.values import LIST_SEPARATOR, Value, as_the_document_has_it, days_meant
 from stillroom.evidence.writer import Writer
 from stillroom.solvers import figure, quote, sections, yes_no
+from stillroom.solvers.cell_prompt import NOT_STATED, asking_for
 from stillroom.solvers.findings import Calculated, Excerpts, Finding, Missing
 from stillroom.solvers.library import Clause
 from stillroom.solvers.means import Means, SearchMeans
@@ -26,20 +27,11 @@ from stillroom.solvers.question import Question
 from stillroom.solvers.reading import read_for
 from stillroom.solvers.steps import Steps, result_of
 
-NOT_STATED = "not stated"
 NOT_THERE = "These words were not found in the document."
 _NOT_BORNE_OUT = "The quoted words do not plainly bear this out."
 _ON_THE_TOPIC = "A clause is on this topic, and the model did not read it as a Yes. Read the clause."
 _EITHER_ORDER = "The day and the month could be either way round."
 _LONGEST, _MOST_ITEMS, _MOST_OFFERED = 160, 15, 16
-_WANTED = {
-    ValueKind.TEXT: "the few words of the text that answer it",
-    ValueKind.DATE: "the date alone, as the text has it",
-    ValueKind.AMOUNT: "the amount alone, with its currency or unit",
-    ValueKind.CHOICE: "one of these: {}",
-    ValueKind.LIST: "a list, with each item in a few words of the text",
-}
-_ASKED = 'Question: {}\nAnswer as JSON, with {}, or "not stated".'
 
 
 def value_in(document: DocumentName, column: Column, means: Means, judge: Judge) -> Value:
@@ -48,11 +40,13 @@ def value_in(document: DocumentName, column: Column, means: Means, judge: Judge)
         return _yes_or_no(finding)
     if isinstance(finding, Calculated):
         return _from_cells(finding)
-    if isinstance(finding, Excerpts):
-        for shown in filter(None, (finding.shown, finding.further)):
-            if value := _from_excerpts(shown, column, means, judge):
-                return _doubted(value, finding.doubt)
-    return _not_found(finding)
+    if not isinstance(finding, Excerpts):
+        return _not_found(finding)
+    value = _from_excerpts(finding.shown, column, means, judge)
+    if value and finding.doubt:  # The model has found it likelier that the text does not say.
+        missing = replace(_not_found(finding), nearest=value.citations or value.nearest)
+        return _doubted(missing, f"The model doubted that the document says. The nearest is “{value.text}”.")
+    return value or _not_found(finding)
 
 
 def clauses_for(document: DocumentName, query: str, means: SearchMeans) -> list[Citation]:
@@ -87,9 +81,9 @@ def _yes_or_no(finding: Finding) -> Value:
     """A document that is silent gets a No without a quote."""
     if isinstance(finding, yes_no.YesNo):
         value = Value(YES if finding.is_yes else NO, citations=_of_clause(finding.deciding[0]))
-        return _doubted(value, yes_no.CLOSE_CALL if finding.is_close else "")
+        return _doubted(value, yes_no.CLOSE_CALL if finding.is_close or finding.is_disputed else "")
     value = replace(_not_found(finding), text=NO)
-    return _doubted(value, _ON_THE_TOPIC if isinstance(finding, Excerpts) else "")
+    return _doubted(value, "" if isinstance(finding, Missing) and not finding.is_disputed else _ON_THE_TOPIC)
 
 
 def _not_found(finding: Finding) -> Value:
@@ -113,10 +107,9 @@ def _from_cells(finding: Calculated) -> Value:
 
 def _from_excerpts(shown: Sequence[Sentence], column: Column, means: Means, judge: Judge) -> Value | None:
     """None if the model finds no answer in them."""
-    asked = _ASKED.format(column.asked, _WANTED[column.kind].format(", ".join(column.options)))
-    decision = means.model.decide(means.prompt(shown, asked), _schema(column), means.stop)
+    decision = means.model.decide(means.prompt(shown, asking_for(column)), _schema(column), means.stop)
     answer = json.loads(decision.json)["answer"]
-    texts = [one_line(each).rstrip(".") for each in (answer if isinstance(answer, list) else [answer])]
+    texts = [_whole_words(one_line(each)).rstrip(".") for each in (answer if isinstance(answer, list) else [answer])]
     if not (texts := [each for each in dict.fromkeys(texts) if each and each.casefold() != NOT_STATED]):
         return None
     items = [_checked(each, shown, column, judge) for each in texts]
@@ -129,6 +122,11 @@ def _from_excerpts(shown: Sequence[Sentence], column: Column, means: Means, judg
     return (
         replace(value, text=days[0].isoformat()) if len(days) == 1 else _doubted(value, _EITHER_ORDER if days else "")
     )
+
+
+def _whole_words(text: str) -> str:
+    """The schema cuts a long value off anywhere."""
+    return text.rpartition(" ")[0] if len(text) >= _LONGEST and " " in text else text
 
 
 def _schema(column: Column) -> dict[str, Any]:
@@ -152,7 +150,10 @@ def _checked(text: str, shown: Sequence[Sentence], column: Column, judge: Judge)
         text = as_the_document_has_it(text, " ".join(each.text for each in support))
     if check.verdict is Verdict.EVIDENCE_FOUND:
         return Value(text, citations=citations)
-    return Value(text, check.verdict, check.reason or check.limit or _NOT_BORNE_OUT, citations)
+    is_another_sentence = check.deciding and all(each.text not in check.deciding.quote for each in support)
+    if check.opposing or (check.verdict is Verdict.CONTRADICTED and is_another_sentence):
+        return Value(text, check.verdict, check.reason, citations)
+    return Value(text, Verdict.UNCERTAIN, check.limit or _NOT_BORNE_OUT, citations)
 
 
 def _doubted(value: Value, doubt: str) -> Value:

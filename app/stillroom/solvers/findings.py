@@ -92,6 +92,8 @@ class Missing:
     likelier_document: str = ""
     doubt: str = ""
     """Why the answer may be there all the same."""
+    is_disputed: bool = False
+    """As for `YesNo`."""
 
     def in_words(self) -> CitedText:
         writer = Writer()

@@ -38,7 +38,7 @@ class Tuning:
     longest_clause: int = 1400
     """In characters. Of a longer one, only the paragraph is quoted."""
 
-    # Sparing a slow model, by `stages`. The reranker's scores run from 0 to 1.
+    # Sparing a slow model, by `answer_time` and on real contracts. The reranker's scores run from 0 to 1.
     slow_speed: float = 200
     """In tokens a second. A faster model reads a usual question's excerpts in under two seconds."""
     moment_seconds: float = 1

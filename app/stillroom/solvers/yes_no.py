@@ -8,7 +8,7 @@ A slow chat model reads only single clauses, in the order of the reranker, until
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from stillroom.core.citation import CitedText, Mark, Verdict
 from stillroom.encoders.entailment import Odds
@@ -19,7 +19,7 @@ from stillroom.evidence.writer import Writer
 from stillroom.knowledge.language import is_much_not_english
 from stillroom.knowledge.terms import stems
 from stillroom.llm.examples import Examples
-from stillroom.solvers.findings import Excerpts, Finding, Form
+from stillroom.solvers.findings import Excerpts, Finding, Form, Missing
 from stillroom.solvers.focus import Focus, focus_on
 from stillroom.solvers.library import Clause
 from stillroom.solvers.means import Kind, Means
@@ -57,6 +57,8 @@ class YesNo:
     """One clause, or one from each of several documents."""
     is_close: bool
     shown: tuple[Sentence, ...]
+    is_disputed: bool = False
+    """The chat model is not sure, and the entailment model leans the other way. A review marks that."""
 
     def in_words(self) -> CitedText:
         word, writer = "Yes." if self.is_yes else "No.", Writer()
@@ -86,12 +88,12 @@ def solve(question: Question, means: Means) -> Steps[Finding]:
         singly = _each_by_itself([*reading.best[: TUNING.read_singly], *promising[:1]], reading, means)
     as_a_whole = [together] if together >= TUNING.sure_odds or not singly else []
     if yes := _yes(singly, as_a_whole, checked, shown, reading):
-        return yes
+        return _with_dispute(yes, singly, checked)
     if further and not checked:
         yield Working("Reading further")
         if _odds_of_yes(further, question, means) >= TUNING.clear_odds:
             return YesNo(True, _deciding((), further, reading), False, further)
-    return _no_or_silence(shown, [*first, *further], checked, reading, means)
+    return _with_dispute(_no_or_silence(shown, [*first, *further], checked, reading, means), singly, checked)
 
 
 def _one_by_one(focus: Focus, means: Means) -> Finding:
@@ -108,7 +110,17 @@ def _one_by_one(focus: Focus, means: Means) -> Finding:
             if each not in singly and max(_balances(singly, checked)) < _log_odds(TUNING.clear_odds):
                 singly |= _each_by_itself([each], reading, means)
     shown = tuple(with_context(singly, reading.clauses, with_neighbours=False))
-    return _yes(singly, (), checked, shown, reading) or _no_or_silence(shown, read, checked, reading, means)
+    found = _yes(singly, (), checked, shown, reading) or _no_or_silence(shown, read, checked, reading, means)
+    return _with_dispute(found, singly, checked)
+
+
+def _with_dispute(found: Finding, singly: dict[Sentence, float], checked: dict[Sentence, Odds]) -> Finding:
+    if not (singly and isinstance(found, YesNo | Missing)):
+        return found
+    odds, is_entailed = max(singly.values()), any(each in singly for each in _promising(checked))
+    if isinstance(found, YesNo) and found.is_yes:
+        return replace(found, is_disputed=odds < 1 / 2 or bool(checked and not is_entailed and odds < TUNING.sure_odds))
+    return replace(found, is_disputed=is_entailed or odds > 1 - TUNING.clear_odds)
 
 
 def _promising(checked: dict[Sentence, Odds]) -> list[Sentence]:
