@@ -12,6 +12,7 @@ from stillroom.accounts.old_copies import OldCopies
 from stillroom.accounts.own_account import OwnAccount
 from stillroom.accounts.users import Users
 from stillroom.agent.agent import Agent
+from stillroom.agent.installing import Installing
 from stillroom.agent.specs.agents import Agents
 from stillroom.agent.specs.setup import Setups
 from stillroom.agent.specs.skills import Skills
@@ -65,6 +66,7 @@ from stillroom.encoders.cross_encoder import CrossEncoder
 from stillroom.encoders.embedder import Embedders
 from stillroom.encoders.entailment import Entailment
 from stillroom.evidence.checking.checker import Checker
+from stillroom.evidence.comparing.comparisons import Comparisons
 from stillroom.evidence.finder import Finder
 from stillroom.extract.job import Job
 from stillroom.extract.ocr.languages import Languages
@@ -77,6 +79,7 @@ from stillroom.knowledge.ingest.scheduler import Ingestion
 from stillroom.knowledge.journal import Journal
 from stillroom.knowledge.pages import Pages
 from stillroom.knowledge.search.search import Search
+from stillroom.knowledge.selections import Selections
 from stillroom.knowledge.sharing import Sharing
 from stillroom.knowledge.sources import Sources
 from stillroom.knowledge.team.log import TeamLog
@@ -94,6 +97,8 @@ from stillroom.network.gate import Keeper, Network
 from stillroom.network.hub import Hub
 from stillroom.network.model_server import ModelServer
 from stillroom.network.switches import Switches
+from stillroom.notes.notes import Notes
+from stillroom.notes.tags import Tags
 from stillroom.reviews.export.exports import ReviewExports
 from stillroom.reviews.filling import Filling
 from stillroom.reviews.query_tool import review_tool
@@ -171,6 +176,7 @@ class Workspace:
         english, multilingual = (Entailment(self.folders.models, hub, each) for each in (CHECKER, MULTILINGUAL_CHECKER))
         self.checker = Checker(english, multilingual, self.embedder, self.models)
         self.answer_models = AnswerModels(english, self.cross_encoder)
+        self.installing = Installing(self.models, self.embedders, self.answer_models, self.checker, self.switches)
         self.changes.subscribe(self._on_change)
         self.languages = Languages(self.folders.models, network)
         self.handover = Handover(self.folders.home)
@@ -191,6 +197,10 @@ class Workspace:
         self.trash = Trash(self.sources, self.ingestion, self.changes)
         self.exports = Exports(self.sources, self.documents)
         self.pages = Pages(self.sources, self.documents, self._new_job)
+        self.selections = Selections(self.documents)
+        self.comparisons = Comparisons(self.documents, self.contents, self.trash, self.log, self._new_job)
+        self.notes = Notes(self.data, self.documents, self.log, self.changes)
+        self.tags = Tags(self.data, self.sources, self.documents, self.changes)
         self.search = Search(self.sources, self.embedders, foreground)
 
         self.permissions = Permissions(self.data, self.log, self.changes)
@@ -250,7 +260,7 @@ class Workspace:
         self.toolbox.register(*research_tools(scope, self.finder))
         self.toolbox.register(
             *lookup_tools(scope, self.finder, self.toolbox.tools[SEARCH]),
-            *checking_tools(scope, self.finder, self.checker),
+            *checking_tools(scope, self.finder, self.checker, self.comparisons),
             *browsing_tools(scope),
             *catalog_tools(scope),
             summarising_tool(scope, self.finder, self.checker),
@@ -309,9 +319,9 @@ class Workspace:
             self.models.forget()
             self.embedders.forget()
             self.pages.rest()
-            with suppress(StillroomError):  # It is tried again before a run or a review is shown.
-                self.reviews.forget_deleted(self.user)
-                self.chains.runs.forget_deleted(self.user)
+            with suppress(StillroomError):  # It is tried again at the next deletion, and none shows them meanwhile.
+                for quoting in (self.chains.runs, self.reviews, self.notes, self.tags):
+                    quoting.forget_deleted(self.user)
 
     def _vault_of(self, principal: Principal) -> str | None:
         return next((source.id for source in self.sources.local(principal) if source.personal), None)

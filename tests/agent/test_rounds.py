@@ -161,6 +161,17 @@ def test_a_repeated_write_runs_once_and_an_answer_follows(library, workspace, ow
     assert len(library.documents("My vault")) == 1
 
 
+def test_a_saved_paragraph_keeps_its_references(library, workspace, owner):
+    """Scenario 63."""
+    said = "The rent is EUR 1,275 a month."
+    chat, _ = library.ask("How much is the rent?", model=ScriptedModel(said))
+    model = ScriptedModel(plans=[["save_to_vault"]] * 2, arguments=[{"title": "Rent", "content": f"{said} [1]"}])
+    library.ask("Save that paragraph", model=model, chat=chat)
+    (note,) = library.documents("My vault")
+    list(workspace.documents.wait(owner, "My vault", [note.id]))
+    assert "[1] lease.md, Rent: “The rent is EUR 1,275 a month" in workspace.documents.text(owner, note.id)
+
+
 def test_saved_without_a_call_is_seen_to_have_saved_nothing(library):
     """Scenario 15."""
     _, answer = library.ask("Keep my shoe size, 43", model=ScriptedModel("Saved!", plans=[[]]))

@@ -32,4 +32,4 @@ def test_schemathesis_finds_no_server_error(server, key, library, deploy, tmp_pa
     command = [sys.executable, "-m", "schemathesis.cli", "run", f"{server.url}/openapi.json", *options]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8")
     print(done.stdout, done.stderr)
-    assert (done.returncode, "Tested: 11" in done.stdout) == (0, True)
+    assert (done.returncode, "Tested: 17" in done.stdout) == (0, True)

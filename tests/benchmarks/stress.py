@@ -27,7 +27,7 @@ from tests.benchmarks.memory import Peak
 from tests.support.documents import pdf
 from tests.support.scripted import ScriptedModel
 
-PAGES = ("Library", "Agents", "Tools", "Privacy", "Audit", "Settings")
+PAGES = ("Search", "Notes", "Library", "Agents", "Tools", "Privacy", "Audit", "Settings")
 
 
 class Stress:

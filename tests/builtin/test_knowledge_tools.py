@@ -39,9 +39,9 @@ def test_a_comparison_lists_unique_and_shared_sections(call, library):
     assert (result["only_in_first"], result["only_in_second"], result["shared"]) == (
         [],
         [],
-        ["Rent", "Deposit", "Pets"],
+        ["Flat lease", "Rent", "Deposit", "Pets"],
     )
-    assert result["renamed"] == [{"from": "Pets", "to": "Garden"}]
+    assert result["renamed"] == [{"from": "Flat lease", "to": "New lease"}, {"from": "Pets", "to": "Garden"}]
     assert result["shared_but_different"][0]["changes"] == [{"kind": "figure", "from": "EUR 1,275", "to": "EUR 1,300"}]
     assert [change["section"] for change in result["shared_but_different"]] == ["Rent"]
 

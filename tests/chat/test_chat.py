@@ -5,7 +5,7 @@ import threading
 import pytest
 
 from stillroom.agent.events import Finished, Outcome, Text
-from stillroom.chat.export.markdown import conversation_markdown
+from stillroom.chat.export.answers import memo_of
 from stillroom.core.errors import InvalidInput, NotFound, StillroomError
 from stillroom.llm.model import Ending
 from stillroom.workspace import Workspace
@@ -153,9 +153,9 @@ def test_chats_are_titled_renamed_searched_and_deleted(library, workspace, owner
         chats.turns(owner, rent)
 
 
-def test_an_export_has_the_quotes_and_loads_nothing(library, workspace, owner):
+def test_an_export_has_the_quotes_and_loads_nothing(library):
     reply = "The rent is EUR 1,275.\n\n![x](http://127.0.0.1/a.png) <img src=b>\n\n```\nList<String>\n```"
     chat, _ = library.ask(RENT, model=ScriptedModel(reply))
-    markdown = conversation_markdown(workspace.conversations.get(owner, chat), saved(library, chat))
-    assert "[1] lease.md, Flat lease > Rent\n> The rent is EUR 1,275 a month" in markdown
+    markdown = memo_of("Rent", saved(library, chat), appendix=True).as_markdown()
+    assert "[^1]: lease.md, Rent: “The rent is EUR 1,275 a month" in markdown
     assert ("![" in markdown, "<img" in markdown, "List<String>" in markdown) == (False, False, True)

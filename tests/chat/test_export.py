@@ -6,6 +6,7 @@ import pytest
 
 from stillroom.core.errors import InvalidInput, NotFound
 from tests.support.documents import pdf
+from tests.support.office import footnotes_of
 from tests.support.scripted import ScriptedModel
 
 SAID = (
@@ -21,7 +22,7 @@ def text_of(path):
             return " ".join(page.get_text(flags=0) for page in document)
     document = docx.Document(str(path))
     cells = [cell.text for table in document.tables for row in table.rows for cell in row.cells]
-    return " ".join([*(paragraph.text for paragraph in document.paragraphs), *cells])
+    return " ".join([*(paragraph.text for paragraph in document.paragraphs), *cells, footnotes_of(path)])
 
 
 def test_an_export_has_quotes_pages_hashes_the_model_and_the_calls(library, workspace, owner, tmp_path):
@@ -29,7 +30,7 @@ def test_an_export_has_quotes_pages_hashes_the_model_and_the_calls(library, work
     chat, _ = library.ask("What is the monthly fee?", model=ScriptedModel(SAID))
     library.ask("And the notice?", chat=chat, model=ScriptedModel("It is 120 days."))
     library.put("agreement.pdf", pdf([[("Term", "It has no end.")]]))
-    wanted = ["GBP 18,400 [1]", "租金 <img src=x>. (not confirmed)", "Two", "Lamp", "code()", "agreement.pdf, page 2"]
+    wanted = ["GBP 18,400", "租金 <img src=x>. (not confirmed)", "Two", "Lamp", "code()", "agreement.pdf, page 2"]
     wanted += ["The monthly fee", document.sha256, "Model: scripted", "search_knowledge", "Searched 1 document"]
     for suffix in (".docx", ".pdf"):
         workspace.chat_exports.write(owner, chat, path := tmp_path / f"chat{suffix}")

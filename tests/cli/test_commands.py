@@ -169,6 +169,6 @@ def test_a_draft_is_checked_and_its_chat_exported(stillroom, library, tmp_path):
     library.put("lease.txt", "The rent is 100.")
     (row,) = stillroom("check", "-", "--json", input="The rent is 100.\nThe rent is 200.", status=1).rows
     assert [each["verdict"] for each in row["checks"]] == ["evidence_found", "contradicted"]
-    assert row["coverage"]["line"] == "Searched 1 document; 0 read in full"
+    assert row["coverage"]["line"] == "Searched 1 document"
     stillroom("export", row["chat"], tmp_path / "draft.md")
-    assert "200 [1]. (contradicted)" in (tmp_path / "draft.md").read_text(encoding="utf-8")
+    assert "200[^1]. (contradicted)" in (tmp_path / "draft.md").read_text(encoding="utf-8")

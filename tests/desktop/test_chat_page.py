@@ -32,9 +32,9 @@ def test_a_marker_opens_its_passage(person):
     person.ask("What is the monthly fee?").text.anchorClicked.emit(QUrl("citation:1"))
     pane = person.chat.citations
     assert pane.document.text() == "agreement.pdf"
-    assert pane.place.text().startswith("Page 2  ·  section 3  ·  Work  ·  Score 0.")
-    person.wait(lambda: pane.viewer.pages.canvas.isVisible())
-    assert (pane.viewer.pages.page, bool(pane.viewer.pages.canvas.highlights.support)) == (2, True)
+    assert pane.place.text() == "Page 2  ·  section 3  ·  Work"
+    person.wait(lambda: pane.viewer.pages.drawn)
+    assert (pane.viewer.pages.page, bool(pane.viewer.pages.highlights.support)) == (2, True)
 
 
 def test_an_unticked_source_is_not_used_and_the_chat_remembers(person):
@@ -78,7 +78,7 @@ def test_a_failure_is_shown_in_place_and_can_be_regenerated_edited_and_copied(pe
     person.ask("Are cats allowed?")
     assert (shown(person), person.chat.composer.text) == ([("Are cats allowed?", "Cats are allowed [1].")], "a draft")
     person.click("Copy")
-    assert QApplication.clipboard().text().endswith("[1] lease.md, Flat lease > Pets\n> Cats are allowed.")
+    assert QApplication.clipboard().text().endswith("[1] lease.md, Pets: “Cats are allowed.”")
 
 
 def test_a_refused_question_goes_back_into_the_composer(person):
@@ -95,9 +95,10 @@ def test_chats_are_renamed_searched_exported_and_deleted(person, qtbot, tmp_path
     sidebar.model.setData(sidebar.model.index(1), "Flat")
     person.wait(lambda: sidebar.model.index(1).data() == "Flat")
     monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "out.md"), ""))
-    person.click("Export")
+    person.click("Export this chat")
     person.wait_to_see("Exported to")
-    assert (tmp_path / "out.md").read_text(encoding="utf-8").startswith(f"# Flat\n\n## {RENT}")
+    title, _, heading, *_ = (tmp_path / "out.md").read_text(encoding="utf-8").split("\n\n")
+    assert (title, heading) == ("# Flat", f"## {RENT}")
 
     qtbot.keyClicks(sidebar.search, "zebra")
     person.wait_to_see("No chat has these words")

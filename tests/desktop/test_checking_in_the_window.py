@@ -22,20 +22,20 @@ def test_the_viewer_pages_zooms_finds_and_says_when_the_document_has_gone(librar
     assert "18,400" in view.text.document().find("[1]").charFormat().toolTip()
     person.click("[1]")
     viewer = person.chat.citations.viewer
-    person.wait(viewer.pages.canvas.isVisible)
-    width = viewer.pages.canvas.width()
+    person.wait(lambda: viewer.pages.drawn)
+    width = viewer.pages.strip.width
     person.click("Zoom in")
     person.click("Previous page")
-    person.wait(lambda: viewer.pages.canvas.width() > width and not viewer.pages.canvas.highlights.support)
+    person.wait(lambda: viewer.pages.strip.width > width and viewer.pages.page == 1)
     find(person, viewer, "written notice")
-    person.wait(lambda: viewer.pages.canvas.found)
+    person.wait(lambda: viewer.pages.found)
     assert viewer.number.text() == "3 of 3"
 
     person.ask("When was the boiler fitted?")
     person.click("[1]  long.txt")
     person.wait(lambda: viewer.view.page == 2 and viewer.text.verticalScrollBar().value())
     find(person, viewer, "zeppelin")
-    assert person.sees("Not found")
+    person.wait_to_see("Not found")
     workspace.documents.delete(owner, "long.txt")
     person.click("[1]  long.txt")
     person.wait_to_see("has been deleted since")
@@ -47,7 +47,7 @@ def test_the_viewer_keeps_its_tools_whole_in_the_narrowest_panel(library, person
     person.ask("What is the monthly fee?")
     person.click("[1]")
     viewer = person.chat.citations.viewer
-    person.wait(viewer.pages.canvas.isVisible)
+    person.wait(lambda: viewer.pages.drawn)
     assert viewer.finding.y() < viewer.number.geometry().bottom()
 
     viewer.number.setMaximum(3000)
@@ -55,7 +55,7 @@ def test_the_viewer_keeps_its_tools_whole_in_the_narrowest_panel(library, person
     person.chat.setSizes([person.chat.width(), 1])
     person.wait(lambda: viewer.finding.y() > viewer.number.geometry().bottom())
     assert viewer.number.lineEdit().width() > viewer.number.fontMetrics().horizontalAdvance("3000 of 3,000")
-    assert viewer.finding.width() > viewer.width() / 2
+    assert viewer.finding.width() > viewer.finding.fontMetrics().horizontalAdvance("written notice")
     person.wait(lambda: viewer.pages.height() > 0.8 * viewer.height())
 
 
@@ -69,7 +69,7 @@ def test_a_draft_is_checked_and_marked_in_words(library, person):
     assert "The flat has a lift. (not confirmed)" in shown
     assert "Checked 3 claims: 1 supported, 1 contradicted, 1 not confirmed." in shown
     person.wait_to_see("The document says “21 days”, not “60 days”.")
-    person.wait_to_see("Searched 1 document; 0 read in full.")
+    person.wait_to_see("Searched 1 document.")
 
 
 def test_a_long_reading_goes_on_in_the_background_and_after_a_restart(library, open_window, monkeypatch, tmp_path):
@@ -97,7 +97,7 @@ def test_two_documents_are_shown_side_by_side(library, person):
     person.script(ScriptedModel(plans=[["compare_documents"]], arguments=[{"docId1": "old.md", "docId2": "new.md"}]))
     assert "“21 days” to “14 days”" in person.ask("What changed?").text.toPlainText()
     person.click("Show side by side")
-    person.wait_to_see("2 of 4 sections differ")
+    person.wait_to_see("2 of 5 sections differ")
     text = person.view.show_page("Comparison").text
     assert text.document().find("21 days").charFormat().fontStrikeOut()
     assert "<b>Shared</b>" in text.toPlainText()

@@ -8,7 +8,6 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QFileDialog
 
 from stillroom.desktop.library import document_table
-from stillroom.desktop.table import Column
 from tests.support.documents import LEASE, pdf
 from tests.support.scripted import WAIT_FOR_STOP, ScriptedModel
 
@@ -69,6 +68,7 @@ def test_a_new_document_is_previewed_and_its_original_opened_and_saved(person, l
     person.drop(library.write("notes.sh", LEASE * 200))
     person.click("Preview")
     pane = person.view.show_library().pane
+    person.open_tab("How it is indexed")
     person.wait(lambda: "Chunk 3" in pane.preview.toPlainText())
     assert "Chunk 4" not in pane.preview.toPlainText()
     pane.tabs.setCurrentWidget(pane.text)
@@ -108,7 +108,7 @@ def test_new_settings_show_progress_that_can_be_paused_and_resumed(library, open
     page.form.method.setCurrentIndex(1)
     page.form.method.activated.emit(1)
     person.click("Save")
-    person.wait_to_see("Fixed chunks of 512 characters, overlap 50")
+    person.wait(lambda: person.workspace.sources.all(person.workspace.user)[0].chunking.method == "fixed")
     person.wait_to_see("Paused. Reading 1 of 1")
     person.click("Resume indexing")
     person.wait(lambda: page.table.rows.items[0].chunks == 1 and not person.buttons("Pause indexing"))
@@ -147,7 +147,7 @@ def test_the_retrieval_test_shows_hits_that_expand_and_follows_its_settings(libr
     person = open_window()
     page = person.view.show_library()
     person.wait(lambda: page.source)
-    page.tabs.setCurrentIndex(1)
+    person.open_tab("Advanced")
     qtbot.keyClicks(page.retrieval.question, "notice AND terminate\r")
     person.wait_to_see("5 passages in Documents")
     page.retrieval.mode.setCurrentText("Full text")
@@ -182,8 +182,7 @@ def test_ten_thousand_documents_cost_only_the_rows_in_view(workspace, owner, ope
             store.insert_document(source.id, f"file-{number:05}.txt", None, b"", "", None)
         store.database.run("UPDATE documents SET status = 'ready'")
     drawn = set()
-    spy = Column("Name", lambda document: drawn.add(document) or document.name)
-    monkeypatch.setattr(document_table, "_COLUMNS", (spy,))
+    monkeypatch.setattr(document_table, "_title_or_status", lambda document: drawn.add(document) or "")
     person = open_window()
     page = person.view.show_library()
     person.wait(lambda: len(names(page)) == 10_000 and drawn)

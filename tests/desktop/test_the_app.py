@@ -70,7 +70,7 @@ def test_a_finished_batch_is_let_go_and_its_notice_still_works(person, library):
     person.wait(lambda: not person.view.backend.findChildren(Batch))
     person.click("Preview")
     pane = person.view.show_library().pane
-    person.wait(lambda: "deposit" in pane.preview.toPlainText())
+    person.wait(lambda: "deposit" in pane.text.toPlainText())
 
 
 def test_a_long_chat_puts_its_oldest_turns_away(person, monkeypatch):

@@ -54,10 +54,10 @@ def test_the_panel_is_collapsed_says_that_nothing_was_saved_and_opens_on_demand(
     """Scenario 15."""
     person.script(ScriptedModel("Saved!", plans=[[]]))
     panel = person.ask("Keep my shoe size, 43").tools
-    assert panel.headline == "Tool Use: 1 call, nothing saved or changed"
+    assert panel.headline == "Tool Use: Searched your documents"
     assert not any(label.isVisible() for label in panel.findChildren(QLabel))
     person.click("Tool Use")
-    person.wait_to_see("search_knowledge: ok")
+    person.wait_to_see("Nothing saved or changed.")
     person.click("Details of search_knowledge")
     assert person.sees('"query": "Keep my shoe size, 43"')
 

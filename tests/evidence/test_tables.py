@@ -11,7 +11,7 @@ from stillroom.core.errors import InvalidInput
 from stillroom.core.structure import Total
 from stillroom.evidence.tables.loading import load
 from stillroom.evidence.tables.service import TableService
-from stillroom.evidence.tables.unstored import TableReader, as_tables
+from stillroom.evidence.unstored import FileReader
 from stillroom.extract.job import Job
 from tests.support.reading import saved
 from tests.support.scripted import ScriptedModel
@@ -21,9 +21,9 @@ PEOPLE = "Name,Group,Pay\n" + "".join(f'P{n},{"AB"[n % 2]},"€1,{n:03}"\n' for 
 
 def loaded(name, data, question=""):
     stop, content = threading.Event(), data.encode() if isinstance(data, str) else data
-    service, (*_, found) = TableService(stop), TableReader(stop).read(name, content, Job())
+    service, (*_, found) = TableService(stop), FileReader(stop).read(name, content, Job())
     in_this_process = SimpleNamespace(call=lambda method, *given, **_: getattr(service, method)(*given))
-    table = load(in_this_process, [as_tables(name, *found)], question, stop)
+    table = load(in_this_process, [found.as_tables(name)], question, stop)
     shape = SimpleNamespace(**vars(table.shape), name=table.names[0], others=table.others, kind=table.kind)
     return shape, lambda sql, seconds=5: service.query(sql, seconds)[0].rows
 

@@ -56,7 +56,7 @@ def test_thirteen_statements_are_totalled_by_code(library, workspace, owner, sta
     assert [citation.quote for citation in answer.citations] == [f"Total: EUR {n}" for n in range(101, 114)]
     assert "| 13.txt | EUR 113 [13] |" in answer.text
     assert "EUR 999 (not confirmed)" in answer.flagged_text
-    assert str(answer.coverage) == "Searched 14 documents; 0 read in full; 1 unreadable"
+    assert str(answer.coverage) == "Searched 14 documents; 1 unreadable"
     workspace.chat_exports.write(owner, chat, tmp_path / "table.csv")
     with (tmp_path / "table.csv").open(encoding="utf-8-sig", newline="") as file:
         rows = {row["Document"]: row["What is the total?"] for row in csv.DictReader(file)}

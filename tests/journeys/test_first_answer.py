@@ -27,7 +27,7 @@ def test_a_dropped_pdf_is_cited_on_the_right_page(person, library):
     assert "120" in view.text.toPlainText()
     person.click("[1]  agreement.pdf, page 3")
     assert person.sees("Page 3")
-    person.wait(lambda: person.chat.citations.viewer.pages.canvas.highlights.support)
+    person.wait(lambda: person.chat.citations.viewer.pages.highlights.support)
 
     model = person.workspace.models.open(person.view.backend.user)
     psutil.Process(model.pid).kill()

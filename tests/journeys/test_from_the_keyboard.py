@@ -13,6 +13,7 @@ from stillroom.knowledge import sample
 from tests.support import own_mcp_server
 from tests.support.documents import LEASE, pdf
 from tests.support.library import FIRST_PASSWORD
+from tests.support.office import footnotes_of
 from tests.support.scripted import ScriptedModel
 from tests.support.typist import Typist
 
@@ -42,12 +43,13 @@ def test_an_analyst_adds_reports_asks_checks_the_citations_and_exports(person, d
         person.ask(question)
         person.click(f"[1]  agreement.pdf, page {page}")
         viewer = person.chat.citations.viewer
-        person.wait(lambda v=viewer, p=page: v.number.text() == f"{p} of 3" and v.pages.canvas.highlights.support)
+        person.wait(lambda v=viewer, p=page: v.number.text() == f"{p} of 3" and v.pages.highlights.support)
     dialog("getSaveFileName", (str(tmp_path / "findings.docx"), ""))
     person.click("Export this chat")
     person.wait_to_see("Exported to")
     exported = "\n".join(paragraph.text for paragraph in docx.Document(tmp_path / "findings.docx").paragraphs)
-    assert all(figure in exported for figure in ("18,400", "750,000", "page 3"))
+    assert all(figure in exported for figure in ("18,400", "750,000"))
+    assert "page 3" in footnotes_of(tmp_path / "findings.docx")
 
 
 def test_a_lawyer_follows_a_folder_compares_checks_a_draft_and_keeps_a_note(person, dialog, tmp_path):
@@ -67,8 +69,8 @@ def test_a_lawyer_follows_a_folder_compares_checks_a_draft_and_keeps_a_note(pers
     model = person.script(ScriptedModel(plans=[["compare_documents"]], arguments=calls))
     assert "“21 days” to “14 days”" in person.ask("What changed?").text.toPlainText()
     person.click("Show side by side")
-    person.wait_to_see("1 of 3 sections differ")
-    person.click("Back")
+    person.wait_to_see("1 of 4 sections differs")
+    person.click("Close")
     person.fill({"Question": "The rent is EUR 1,375 a month."})
     person.click("Check as a draft")
     assert "(contradicted)" in person.answer().text.toPlainText()

@@ -88,7 +88,7 @@ def test_it_gives_way_to_a_question_and_can_be_paused(review, library, workspace
     wait_until(lambda: model.asked)
     assert library.ask("Who has the keys?", model=ScriptedModel("The porter."))[1].text.startswith("The porter")
     thread.join()
-    assert model.asked == [("alder.txt", "Question: How much is the rent?")] * 2
+    assert model.asked == [("alder.txt", "How much is the rent")] * 2
     assert values(workspace)["alder.txt"] == ["EUR 900", "not read yet", "not read yet"]
 
 
@@ -111,7 +111,7 @@ def test_only_a_new_question_puts_a_columns_cells_out_of_date(review, workspace,
     assert fill(workspace).asked == []
     workspace.reviews.change_column(owner, "Leases", id, replace(RENT, question="What is the monthly rent?"))
     assert state(workspace, "alder.txt") is State.OUTDATED
-    assert {question for _, question in fill(workspace).asked} == {"Question: What is the monthly rent?"}
+    assert {question for _, question in fill(workspace).asked} == {"What is the monthly rent"}
 
 
 def test_a_new_document_gets_a_row_and_a_changed_one_keeps_its_own(review, library, workspace):

@@ -93,7 +93,7 @@ def test_rescue_reads_past_a_bad_page(closed, folders, tmp_path, table):
     rescue(folders, Credentials(), tmp_path / "out")
     found = texts_in(tmp_path / "out")
     assert {*FILES.values(), "The code is 4471."} <= set(found.values())
-    assert "The code is 4471 [1]." in found["Chats/What is the code_.md"]
+    assert "The code is 4471[^1]." in found["Chats/What is the code_.md"]
 
 
 def test_rescue_names_what_is_lost(closed, stillroom, tmp_path):

@@ -7,6 +7,7 @@ from tests.support.reading import placed
 from tests.support.reviews import RENT
 from tests.support.search_services import enter_credentials
 
+ONE_COLUMN = {"columns": [{"title": "Word", "question": "secretword", "kind": "text"}]}
 CALLS = {
     "search_knowledge": {"query": "secretword rent"},
     "list_sources": {},

@@ -94,6 +94,10 @@ def try_a_fault(specimen, seed, folder, kind=None, harm=None):
         _check_the_backup(specimen, folder, backup, may_be_refused=kind == "backup" and harm != "full disk")
 
 
+def _as_memo(text):
+    return text.replace(" [1]", "[^1]")
+
+
 def _check_the_rescue(specimen, folders, user, out, touched, harm):
     """A file or a chat may be missing only if the damage is in a table that holds it or says who may read it."""
     rescued = rescue(folders, credentials_of(user), out)
@@ -106,7 +110,7 @@ def _check_the_rescue(specimen, folders, user, out, touched, harm):
         "library": (set(specimen.shared.values()) - set(files), in_library & {"originals", "sqlite_schema", *rights}),
         "vault": (set(specimen.notes[user].values()) - set(files), in_store & {"originals", "sqlite_schema"}),
         "chats": (
-            [each for each in specimen.answers[user].items() if not all(text in chats for text in each)],
+            [each for each in specimen.answers[user].items() if not all(_as_memo(text) in chats for text in each)],
             in_store & {"turns", "sqlite_schema"} | in_library & {"sqlite_schema", *rights},
         ),
     }

@@ -1,12 +1,19 @@
-"""Save a made-up document in another format, as LibreOffice writes it."""
+"""Read a Word file's footnotes, and save a made-up document in another format, as LibreOffice writes it."""
 
 import subprocess
 import tempfile
+import zipfile
 from pathlib import Path
 
 import pytest
+from lxml import etree
 
 from stillroom.extract.office.legacy import find_libreoffice
+
+
+def footnotes_of(path):
+    with zipfile.ZipFile(path) as file:
+        return "".join(etree.fromstring(file.read("word/footnotes.xml")).itertext())
 
 
 def converted(data, suffix, target):

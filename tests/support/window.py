@@ -5,7 +5,16 @@ import os
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLabel, QLineEdit, QPlainTextEdit, QTabBar
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QComboBox,
+    QFileDialog,
+    QLabel,
+    QLineEdit,
+    QPlainTextEdit,
+    QTabBar,
+)
 
 from stillroom.desktop.app import prepare
 from stillroom.desktop.window import Window
@@ -110,6 +119,22 @@ class Person:
 
         self.wait(ready)
         self.wait(lambda: self.chat.sources.model.rowCount())
+
+    def select_on_page(self, pages, page, first, last):
+        """Drag the mouse from one word to another."""
+        self.wait(lambda: pages.selection.words.get(page))
+        words = pages.selection.words[page]
+        boxes = [next(box for text, box in words if text == wanted) for wanted in (first, last)]
+        start, end = (pages.area(page, box).center().toPoint() for box in boxes)
+        self.qtbot.mousePress(pages.viewport(), Qt.MouseButton.LeftButton, pos=start)
+        self.qtbot.mouseMove(pages.viewport(), end)
+        self.qtbot.mouseRelease(pages.viewport(), Qt.MouseButton.LeftButton, pos=end)
+
+    def export(self, button, path, monkeypatch, kind=""):
+        monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(path), kind))
+        self.click(button) if isinstance(button, str) else button()
+        self.wait_to_see(f"Exported to {path}")
+        return path.read_bytes()
 
     def script(self, model):
         self.workspace.models.open = lambda *_: model

@@ -16,9 +16,10 @@ from stillroom.knowledge.records import Chunking, Counts, Method, Status
 from stillroom.knowledge.search.options import Mode
 from stillroom.tools.approval import Decision
 from stillroom.tools.tool import Caller, ToolStatus
-from tests.support.calls import CALLS
+from tests.support.calls import CALLS, ONE_COLUMN
 from tests.support.documents import LEASE, pdf
 from tests.support.reading import placed
+from tests.support.reviews import RENT
 from tests.support.scripted import ScriptedModel
 
 
@@ -162,7 +163,7 @@ def test_a_citation_opens_its_page(store, workspace, owner):
     (citation,) = (answer := store.ask("What is the limit of liability?", model=ScriptedModel(said))[1]).citations
     assert (citation.passage.page, citation.quote) == (3, said)
     assert workspace.pages.locate(owner, citation.passage, citation.spans).support
-    assert str(answer.coverage) == "Searched 1 document; 0 read in full"
+    assert str(answer.coverage) == "Searched 1 document"
 
 
 def test_every_knowledge_tool_works(store, workspace, owner):
@@ -170,9 +171,10 @@ def test_every_knowledge_tool_works(store, workspace, owner):
     store.put("old.md", LEASE.replace("Pets", "Garden"), source="Home")
     store.put("terms.pdf", placed((72, 72, "Terms")), source="Home")
     store.put("sales.csv", "region,sum\nNorth,3\nSouth,4\n", source="Spare")
+    workspace.reviews.create(owner, "Homes", ["Home"], [RENT])
     names = [*list(CALLS)[: list(CALLS).index("cohere_rerank")], "upload_document", "delete_document", "delete_source"]
     calls = CALLS | {"query_table": {"document": "sales.csv", "question": "SELECT sum(sum) FROM data"}}
-    model = ScriptedModel(*["The secretword is rent."] * 9, arguments=[{"answer": "rent"}] * 3)
+    model = ScriptedModel(*["The secretword is rent."] * 9, arguments=[ONE_COLUMN, *[{"answer": "rent"}] * 3])
     caller = Caller(owner, lambda _: Decision.ONCE, threading.Event(), model=model)
     results = {name: workspace.toolbox.call(caller, name, calls[name]) for name in names}
 

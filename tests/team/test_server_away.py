@@ -82,7 +82,7 @@ def test_a_stop_in_the_middle_of_a_search_leaves_the_team_out_and_says_so(firm, 
     once_before(monkeypatch, TeamVectors, "read", firm.server.crash)
     _, answer = library.ask(QUESTION, model=ScriptedModel(SAID))
     assert [citation.passage.document for citation in answer.citations] == ["lease.md"]
-    assert str(answer.coverage) == "Searched 1 document; 0 read in full; team sources were left out"
+    assert str(answer.coverage) == "Searched 1 document; team sources were left out"
     assert "127.0.0.1 cannot be used" in answer.notice
 
     assert not library.ask(QUESTION, model=ScriptedModel(SAID), sources=["Documents"])[1].coverage.team_left_out

@@ -11,7 +11,7 @@ from stillroom.core.principal import Role
 from stillroom.storage.database import StorageError
 from stillroom.tools.approval import Decision
 from stillroom.tools.tool import Caller, Effect
-from tests.support.calls import CALLS, arguments_for, furnish
+from tests.support.calls import CALLS, ONE_COLUMN, arguments_for, furnish
 from tests.support.documents import LEASE
 from tests.support.scripted import ScriptedModel
 
@@ -43,11 +43,12 @@ def test_every_tool_is_gated_obeys_vault_mode_and_is_audited(library, workspace,
         def call(caller, status, arguments=arguments, name=name):
             before, logged = state(), len(list(workspace.audit.entries(owner)))
             result = toolbox.call(
-                replace(caller, model=ScriptedModel("Rent is due.", arguments=[{"answer": "Rent"}] * 3)),
+                replace(caller, model=ScriptedModel("Rent is due.", arguments=[ONE_COLUMN, *[{"answer": "Rent"}] * 3])),
                 name,
                 arguments,
             )
-            (entry,) = [e for e in list(workspace.audit.entries(owner))[logged:] if e.action in CALLS]
+            *within, entry = [e for e in list(workspace.audit.entries(owner))[logged:] if e.action in CALLS]
+            assert not within or name == "for_each_document"
             assert (result.tool_name, result.status) == (name, status), result.summary
             assert (entry.action, entry.status, entry.user) == (name, status, caller.principal.user)
             assert result.summary

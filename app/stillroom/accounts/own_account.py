@@ -13,7 +13,7 @@ from stillroom.storage.preferences import Preferences
 
 LOCK_MINUTES = range(0, 1441)
 """0 is never."""
-_USUAL_LOCK_MINUTES = 15
+USUAL_LOCK_MINUTES = 15
 
 
 class OwnAccount:
@@ -77,7 +77,7 @@ class OwnAccount:
         self._log.note(principal, "setting", key_for=service, to="a new key" if secret else "none")
 
     def lock_minutes(self, principal: Principal) -> int:
-        return int(Preferences(self._data, principal).get("lock_minutes", _USUAL_LOCK_MINUTES))
+        return int(Preferences(self._data, principal).get("lock_minutes", USUAL_LOCK_MINUTES))
 
     def set_lock_minutes(self, principal: Principal, minutes: int) -> None:
         if minutes not in LOCK_MINUTES:

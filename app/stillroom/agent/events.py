@@ -54,10 +54,14 @@ class Coverage:
     team_left_out: bool = False
     """Its server was away, or Vault Mode was on."""
 
+    @property
+    def has_gaps(self) -> bool:
+        return bool(self.unreadable or self.partly_unreadable or self.indexing or self.team_left_out)
+
     def __str__(self) -> str:
-        further = {"unreadable": self.unreadable, "partly unreadable": self.partly_unreadable}
-        further["still being indexed"] = self.indexing
-        facts = [f"Searched {counted(self.searched, 'document')}", f"{self.read_in_full:,} read in full"]
+        further = {"read in full": self.read_in_full, "unreadable": self.unreadable}
+        further |= {"partly unreadable": self.partly_unreadable, "still being indexed": self.indexing}
+        facts = [f"Searched {counted(self.searched, 'document')}"]
         facts += (f"{count:,} {state}" for state, count in further.items() if count)
         return "; ".join(facts + ["team sources were left out"] * self.team_left_out)
 

@@ -1,13 +1,17 @@
-"""A note that the user dictates is saved in their own words. A model that copies it may change a day or a figure."""
+"""A note is saved in the words that it comes from. A model that copies them may change a day or a figure."""
 
 import difflib
 import re
+from collections import Counter
 
+from stillroom.core.citation import CitedText
 from stillroom.core.text import shorten
+from stillroom.evidence.attribution import strip_markers
 from stillroom.knowledge.terms import stems
 
 _COPIED = 0.6
 """A note is the user's if this share of its words are in their request, in order."""
+_WHOLE = 0.8
 _TITLE_CHARACTERS = 50
 _WORD = re.compile(r"\w+")
 
@@ -27,6 +31,18 @@ def as_dictated(written: str, request: str) -> str | None:
         start -= 1
     lead, colon, rest = request.partition(": ")
     return (rest if colon and len(lead) < start else request[start:]).strip()
+
+
+def with_references(written: str, answer: CitedText) -> str:
+    """A copy of the whole answer becomes that answer. Each marker is followed up with its place and its quote."""
+    own, copied = (Counter(_WORD.findall(strip_markers(text).casefold())) for text in (answer.text, written))
+    unquoted = Counter(_WORD.findall(strip_markers(re.sub(r"(?m)^>.*", "", answer.text)).casefold()))
+    is_a_copy = (own & copied).total() >= _COPIED * copied.total() and (
+        unquoted & copied
+    ).total() >= _WHOLE * unquoted.total()
+    text = answer.text if answer.citations and is_a_copy else written
+    cited = (each for each in answer.citations if f"[{each.number}]" in text)
+    return "\n\n".join([text, *(f"[{each.number}] {each.reference}" for each in cited)])
 
 
 def title_for(note: str, suggested: str) -> str:

@@ -6,7 +6,7 @@ from pathlib import PurePath
 from typing import Any
 
 from stillroom.access.rules import Level, require_level
-from stillroom.builtin.dictation import as_dictated, title_for
+from stillroom.builtin.dictation import as_dictated, title_for, with_references
 from stillroom.builtin.scope import DOCUMENT, SOURCE, Scope
 from stillroom.core.errors import InvalidInput, NotFound
 from stillroom.core.principal import Role
@@ -39,6 +39,7 @@ def editing_tools(scope: Scope, intake: Intake) -> list[Tool]:
         source = scope.source(caller, arguments["sourceId"], ticked_only=False)
         require_level(source.level, Level.WRITE)
         name, content = _file_name(arguments["filename"]), _not_blank(arguments["content"])
+        content = content if as_dictated(content, caller.typed) else with_references(content, caller.last_answer)
         try:
             old = documents.find(caller.principal, name, [source.id])
         except NotFound:
@@ -61,6 +62,8 @@ def editing_tools(scope: Scope, intake: Intake) -> list[Tool]:
         title, content = shorten(checked_name(arguments["title"][:200], "note"), 120), _not_blank(arguments["content"])
         if dictated := as_dictated(content, caller.typed):
             title, content = title_for(dictated, title), dictated
+        else:
+            content = with_references(content, caller.last_answer)
 
         def run() -> Output:
             vault, stem = sources.vault(caller.principal), re.sub(r"[/\\]", "-", title)
@@ -84,7 +87,7 @@ def editing_tools(scope: Scope, intake: Intake) -> list[Tool]:
             )
 
         origin = f", added from {document.path}" if document.path else ""
-        return Step(f"delete {what}", run, f"{document.name}{origin}, with its {counted(document.chunks, 'chunk')}")
+        return Step(f"delete {what}", run, f"{document.name}{origin}")
 
     def delete_source(caller: Caller, arguments: dict[str, Any]) -> Step:
         source = scope.source(caller, arguments["sourceId"])

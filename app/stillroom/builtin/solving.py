@@ -12,13 +12,12 @@ from stillroom.encoders.cross_encoder import CrossEncoder
 from stillroom.encoders.embedder import Embedders
 from stillroom.encoders.profile import EmbedderChoice
 from stillroom.evidence.checking.checker import Checker
-from stillroom.evidence.excerpts import Sentence, as_excerpts
 from stillroom.evidence.values import Value
 from stillroom.knowledge.subjects import Subject
-from stillroom.llm.model import ChatModel, Loaded, Message
+from stillroom.llm.model import ChatModel, Loaded
 from stillroom.llm.models import Models
-from stillroom.llm.prompts import instructions
 from stillroom.solvers.cell import clauses_for, value_in
+from stillroom.solvers.cell_prompt import cell_prompt
 from stillroom.solvers.library import Library
 from stillroom.solvers.means import Budget, Means, SearchMeans
 from stillroom.tools.tool import Caller
@@ -56,7 +55,7 @@ class Solving:
         means = Means(
             **vars(self.search_means(caller, Library(self.toolbox, caller, subject.part), budget)),
             model=model,
-            prompt=_prompt,
+            prompt=cell_prompt,
             entailment=self.checker.reader(),
             statements=statements,
         )
@@ -71,7 +70,3 @@ class Solving:
 
 def _name_of(subject: Subject) -> DocumentName:
     return DocumentName(subject.document.id, subject.name, subject.document.source_id)
-
-
-def _prompt(shown: Sequence[Sentence], asked: str) -> list[Message]:
-    return [Message("system", instructions("cell")), Message("user", f"{as_excerpts(shown)}\n\n{asked}", fixed=0)]

@@ -21,9 +21,9 @@ from stillroom.evidence.tables.plan import BESIDE_A_ROW, Operation, Plan, Quanti
 from stillroom.evidence.tables.service import TIME_LIMIT_SECONDS
 from stillroom.evidence.tables.sql import as_sql, conditions, is_sql, rows_used
 from stillroom.evidence.tables.ties import without_names
-from stillroom.evidence.tables.unstored import read_tables
 from stillroom.evidence.tables.wording import Outcome, told
 from stillroom.evidence.tables.writing import NO_PLAN, Asked, write_plan
+from stillroom.evidence.unstored import read_file
 from stillroom.evidence.writer import Writer
 from stillroom.extract.formats import SHEETS, format_named
 from stillroom.extract.job import Job
@@ -108,7 +108,7 @@ def _tables_of(scope: Scope, caller: Caller, document: Document, new_job: Callab
     if document.reader < READER:
         job = new_job()
         job.password, job.scans, job.thorough = documents.password(*given), documents.scans(*given), False
-        return read_tables(document.name, documents.original(*given), job, caller.stop)
+        return read_file(document.name, documents.original(*given), job, caller.stop).as_tables(document.name)
     rows, words = partial(contents.rows_as_stored, *given), partial(documents.text, *given)
     return Tables(document.name, contents.tables(*given), rows, words, partial(contents.outline, *given))
 

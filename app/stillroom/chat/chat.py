@@ -12,7 +12,7 @@ from stillroom.agent.specs.setup import Setup, Setups
 from stillroom.chat.attachments import check_images
 from stillroom.chat.conversations import Conversation, Conversations, Turn
 from stillroom.chat.jobs import Job, Jobs
-from stillroom.core.citation import Verdict
+from stillroom.core.citation import CitedText, Verdict
 from stillroom.core.errors import InvalidInput, NotFound, StillroomError
 from stillroom.core.principal import Principal
 from stillroom.core.progress import Progress
@@ -165,6 +165,8 @@ class Chat:
         caller = replace(caller, documents=document_ids, in_view=_in_view(before_this, open_page))
         earlier = _history(before_this, caller.sources())
         history = list(map(_as_exchange, earlier))
+        for answer in (turn.answer for turn in earlier[-1:]):
+            caller = replace(caller, last_answer=CitedText(answer.flagged_text, answer.citations))
         options = self._models.options(principal)
         if again and not look_further:
             options = replace(options, temperature=max(options.temperature, _SECOND_TRY_TEMPERATURE))
@@ -238,7 +240,20 @@ class Chat:
         model: str | None = None,
     ) -> Answer:
         """Run a job to its end, and put the result in its turn. If it is stopped, it waits to be taken up again."""
+        try:
+            return self._run_job(principal, job, progress, stop, model)
+        except Exception:
+            self._jobs.hold(job)
+            raise
 
+    def _run_job(
+        self,
+        principal: Principal,
+        job: Job,
+        progress: Callable[[Progress], object],
+        stop: threading.Event,
+        model: str | None,
+    ) -> Answer:
         def ticked() -> Sequence[str] | None:
             return self._conversations.get(principal, job.chat).source_ids
 

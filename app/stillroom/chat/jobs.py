@@ -29,12 +29,22 @@ class Jobs:
     def __init__(self, data: DataFolder, foreground: Foreground) -> None:
         self._data = data
         self._foreground = foreground
+        self._on_hold: set[int] = set()
 
     def waiting(self, principal: Principal) -> list[Job]:
         """The oldest first."""
         sql = "SELECT id, conversation_id, question, tool, arguments FROM jobs JOIN turns ON id = turn_id ORDER BY id"
         rows = self._data.personal(principal).run(sql)
         return [Job(turn, chat, asked, tool, json.loads(arguments)) for turn, chat, asked, tool, arguments in rows]
+
+    def next(self, principal: Principal, chat: str | None = None) -> Job | None:
+        """The one to take up now, of any chat or of that one. One that is on hold waits for the next start."""
+        due = (each for each in self.waiting(principal) if each.turn not in self._on_hold)
+        return next((each for each in due if chat in (None, each.chat)), None)
+
+    def hold(self, job: Job) -> None:
+        """It has failed for a cause that trying again at once would not mend."""
+        self._on_hold.add(job.turn)
 
     def add(self, principal: Principal, turn: int, tool: str, arguments: Any) -> None:
         sql = "INSERT OR IGNORE INTO jobs SELECT id, ?, ? FROM turns WHERE id = ?"

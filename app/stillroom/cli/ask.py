@@ -11,7 +11,7 @@ from stillroom.chat.records import as_record
 from stillroom.cli.answers import follow, print_answer, take_up, tell_progress
 from stillroom.cli.approval import Yes, approver
 from stillroom.cli.models import pull_model
-from stillroom.cli.options import Batch, Json, SourceFilter, inputs, install_checker, install_embedder
+from stillroom.cli.options import Batch, Json, SourceFilter, Tag, inputs, install_checker, install_embedder, with_tagged
 from stillroom.cli.output import emit, say, warn
 from stillroom.cli.signing_in import signed_in
 from stillroom.cli.tools import wait_until_indexed
@@ -30,6 +30,7 @@ def ask(
         list[str] | None,
         typer.Option("--document", metavar="NAME", help="Ask of this one alone. May be repeated. The chat keeps it."),
     ] = None,
+    tag: Tag = None,
     look_further: Annotated[bool, typer.Option("--look-further", help="Read more, and think if it can.")] = False,
     agent: Annotated[str | None, typer.Option(metavar="NAME", help="By default the chat's, or else the first.")] = None,
     skills: Annotated[list[str] | None, typer.Option("--skill", metavar="NAME", help="May be repeated.")] = None,
@@ -65,6 +66,7 @@ def ask(
             pull_model(workspace, user, model)
         if model or workspace.models.current(user):
             install_checker(workspace)
+        documents = with_tagged(workspace, tag, sources, documents)
         pictures = read_images(images or ())
         with Console(stderr=True, quiet=not sys.stderr.isatty()).status("Loading the model…"):
             workspace.chat.warm(user, threading.Event(), model, agent)
@@ -86,11 +88,7 @@ def ask(
                     may_defer=True,
                 )
                 chat_id, answer = follow(events, live=not (as_json or batch) and sys.stderr.isatty())
-                for job in (
-                    job
-                    for job in workspace.jobs.waiting(user)
-                    if job.chat == chat_id and answer.outcome is Outcome.UNDER_WAY
-                ):
+                if answer.outcome is Outcome.UNDER_WAY and (job := workspace.jobs.next(user, chat_id)):
                     warn(answer.tools[-1].summary)
                     answer = take_up(workspace, job, model)
             except InvalidInput as error:

@@ -57,13 +57,16 @@ def export(
         Path, typer.Argument(help="Ending in .docx, .pdf, .md; .csv for a table, .xlsx for a calculation.")
     ],
     answer: Annotated[int | None, typer.Option(min=1, metavar="N", help="Only the chat's Nth answer.")] = None,
+    appendix: Annotated[bool, typer.Option(help="End a memo with the model, the tool calls and the hashes.")] = True,
     force: Force = False,
 ) -> None:
-    """Write a chat with its quotes, pages, file hashes, model and tool calls."""
+    """Write a chat as a memo, with a footnote for each citation."""
     require_free(file, force=force)
     with signed_in() as (workspace, user):
         turns = workspace.conversations.turns(user, chat)
         if answer and answer > len(turns):
             raise NotFound(f"That chat has only {len(turns)}.")
-        workspace.chat_exports.write(user, chat, file, turns[answer - 1].id if answer else None, replace=force)
+        workspace.chat_exports.write(
+            user, chat, file, turns[answer - 1].id if answer else None, replace=force, appendix=appendix
+        )
     warn(f"Wrote {file}, which is not encrypted.")

@@ -17,12 +17,14 @@ from stillroom.cli import (
     backup,
     chains,
     chats,
+    comparing,
     connect,
     credentials,
     doctor,
     documents,
     languages,
     models,
+    notes,
     privacy,
     recovery,
     reviews,
@@ -54,6 +56,7 @@ for command in (
     chats.check,
     chats.resume,
     chats.export,
+    comparing.compare,
     backup.backup,
     backup.restore,
     backup.rescue,
@@ -65,6 +68,8 @@ for command in (
 app.add_typer(models.app, name="model")
 app.add_typer(sources.app, name="source")
 app.add_typer(reviews.app, name="review")
+app.add_typer(notes.app, name="note")
+app.add_typer(notes.tags, name="tag")
 app.add_typer(trash.app, name="trash")
 app.add_typer(languages.app, name="language")
 app.add_typer(tools.app, name="tool")

@@ -1,15 +1,18 @@
 """Options and steps that several commands share."""
 
+import itertools
 import os
 import sys
 import threading
+from collections.abc import Generator, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from stillroom.cli.output import show_progress, warn
-from stillroom.core.errors import InvalidInput, StillroomError
+from stillroom.core.errors import InvalidInput, NotFound, StillroomError
+from stillroom.core.progress import Progress
 
 if TYPE_CHECKING:
     from stillroom.workspace import Workspace
@@ -24,28 +27,38 @@ SourceName = Annotated[str, typer.Argument(help="Its name or id.")]
 SourceFilter = Annotated[
     list[str] | None, typer.Option("--source", metavar="NAME", help="Use only this source. May be repeated.")
 ]
+Tag = Annotated[str | None, typer.Option(metavar="NAME", help="Only the documents that have this tag.")]
+
+
+def with_tagged(
+    workspace: "Workspace", tag: str | None, sources: list[str] | None, named: list[str] | None
+) -> list[str] | None:
+    """The named documents, and those of the sources that have the tag."""
+    if tag is None:
+        return named
+    in_scope = {each.id for each in workspace.sources.select(workspace.user, sources)}
+    if not (ids := [each.id for each in workspace.tags.documents(workspace.user, tag) if each.source_id in in_scope]):
+        raise NotFound("No document of those sources has that tag.")
+    return [*(named or ()), *ids]
 
 
 def install_embedder(workspace: "Workspace") -> None:
     """It would be fetched anyway, but without a word."""
-    if not workspace.embedder.installed:
-        try:
-            show_progress(workspace.embedder.install(threading.Event()))
-        except StillroomError as error:
-            raise StillroomError(f"The search model could not be installed. {error}") from error
-        install_checker(workspace)  # Now, while there is a network.
+    _fetch(workspace.installing.search_model(workspace.user, threading.Event()))
 
 
 def install_checker(workspace: "Workspace") -> None:
     """Without it, only a sentence that is repeated word for word can be confirmed."""
-    if not (workspace.answer_models.installed or workspace.switches.vault_mode(workspace.user)):
-        try:
-            show_progress(workspace.answer_models.install(threading.Event()))
-        except StillroomError as error:
-            if workspace.checker.entailment.installed:
-                warn(f"The reranker could not be installed, so answers will take longer. {error}")
-            else:
-                warn(f"The claim checker could not be installed, so answers will not be checked. {error}")
+    _fetch(workspace.installing.helpers(workspace.user, threading.Event()))
+
+
+def _fetch(fetching: Generator[Progress, None, str]) -> None:
+    def steps() -> Iterator[Progress]:
+        if warning := (yield from fetching):
+            warn(warning)
+
+    if first := next(rest := steps(), None):
+        show_progress(itertools.chain([first], rest))
 
 
 def require_free(file: Path, *, force: bool) -> None:

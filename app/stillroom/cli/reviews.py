@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from stillroom.cli.models import pull_model
-from stillroom.cli.options import Force, Json, install_checker, install_embedder, require_free
+from stillroom.cli.options import Force, Json, Tag, install_checker, install_embedder, require_free, with_tagged
 from stillroom.cli.output import emit, report, say, warn
 from stillroom.cli.signing_in import signed_in
 from stillroom.core.column import ValueKind, parsed_column
@@ -31,6 +31,7 @@ def create(
     documents: Annotated[
         list[str] | None, typer.Option("--document", metavar="NAME", help="Only this one. May be repeated.")
     ] = None,
+    tag: Tag = None,
     model: Model = None,
     template: Annotated[str | None, typer.Option(metavar="NAME", help="Begin with its columns.")] = None,
     columns: Annotated[
@@ -45,6 +46,7 @@ def create(
     with signed_in() as (workspace, user):
         shared = workspace.review_templates.find(user, template).columns if template else ()
         workspace.sources.ids_of(user, sources)
+        documents = with_tagged(workspace, tag, sources, documents)
         _get_ready(workspace, model)
         _fill(workspace, workspace.reviews.create(user, name, sources, [*shared, *own], documents or ()).id, model)
 

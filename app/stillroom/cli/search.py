@@ -3,6 +3,7 @@
 import textwrap
 import time
 from collections.abc import Iterable
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 from typing import Annotated
@@ -11,7 +12,17 @@ import typer
 
 from stillroom.chat.records import hit
 from stillroom.cli.approval import Yes, approver
-from stillroom.cli.options import Batch, Force, Json, SourceFilter, inputs, install_embedder, require_free
+from stillroom.cli.options import (
+    Batch,
+    Force,
+    Json,
+    SourceFilter,
+    Tag,
+    inputs,
+    install_embedder,
+    require_free,
+    with_tagged,
+)
 from stillroom.cli.output import report, warn
 from stillroom.cli.signing_in import signed_in
 from stillroom.core.citation import Passage
@@ -42,6 +53,7 @@ def search(
         list[str] | None, typer.Option("--type", metavar="TYPE", help="Such as pdf. May be repeated.")
     ] = None,
     author: Annotated[str, typer.Option(metavar="TEXT", help="Only what has this in its author or sender.")] = "",
+    tag: Tag = None,
     since: Day = None,
     until: Day = None,
     every: Annotated[bool, typer.Option("--all", help="Every full-text match, whatever the mode.")] = False,
@@ -62,6 +74,7 @@ def search(
     days = since.date() if since else None, until.date() if until else None
     filters = Filters(name, tuple(kinds or ()), *days, author=author)
     with signed_in() as (workspace, user):
+        filters = replace(filters, documents=tuple(with_tagged(workspace, tag, sources, None) or ()))
         amount = {"preset": preset, "top_k": top_k or (0 if preset else None), "min_score": min_score}
         method = {"mode": mode, "fusion": fusion, "reranker": reranker, "expansion": expansion}
         options = changed(workspace.finder.options(user), {**amount, **method})

@@ -18,6 +18,8 @@ class Topic(Enum):
     TEAM = auto()
     """Which team the user is in, whether its server answers, or its people."""
     REVIEWS = auto()
+    NOTES = auto()
+    """Or tags."""
     DELETIONS = auto()
     """Of documents."""
 

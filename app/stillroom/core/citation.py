@@ -121,6 +121,12 @@ class Citation:
     def place(self) -> str:
         return ", ".join(filter(None, (self.passage.place, clause_in_words(self.clause))))
 
+    @property
+    def reference(self) -> str:
+        """Its document, page and clause or heading, and its words."""
+        heading = "" if self.clause else self.passage.nearest_heading
+        return f"{', '.join(filter(None, (self.place, heading, self.passage.url)))}: “{' '.join(self.quote.split())}”"
+
 
 def clause_in_words(number: str) -> str:
     return f"section {number}" if number[:1].isdecimal() else number

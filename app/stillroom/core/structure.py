@@ -10,6 +10,8 @@ from enum import StrEnum
 Span = tuple[int, int]
 Box = tuple[float, float, float, float]
 """Left, top, right, bottom."""
+PageBox = tuple[int, Box]
+"""A page's number, and a box in shares of its width and height."""
 
 PART_SEPARATOR = " / "
 HEADING_SEPARATOR = " > "

@@ -20,7 +20,14 @@ from stillroom.workspace import Workspace
 
 T = TypeVar("T")
 _GATHER_MILLISECONDS = {Topic.LIBRARY: 250, Topic.CHATS: 20, Topic.MODELS: 0, Topic.PRIVACY: 0, Topic.CONTACTS: 250}
-_GATHER_MILLISECONDS |= {Topic.TOOLS: 0, Topic.AGENTS: 0, Topic.CHAINS: 50, Topic.TEAM: 0, Topic.REVIEWS: 0}
+_GATHER_MILLISECONDS |= {
+    Topic.TOOLS: 0,
+    Topic.AGENTS: 0,
+    Topic.CHAINS: 50,
+    Topic.TEAM: 0,
+    Topic.REVIEWS: 0,
+    Topic.NOTES: 0,
+}
 
 
 class Backend(QObject):
@@ -36,6 +43,16 @@ class Backend(QObject):
     chains_changed = Signal()
     team_changed = Signal()
     reviews_changed = Signal()
+    notes_changed = Signal()
+    reading_wanted = Signal(object)
+    """At full width: a citation, or a document's id."""
+    asking_wanted = Signal(object, str)
+    """The ids of the documents that a chat is to be about, and how its next question begins."""
+    reviewing_wanted = Signal(object)
+    """A `Proposal`."""
+    comparing_wanted = Signal(object)
+    """The ids of one or two documents, or of versions in the trash."""
+    note_wanted = Signal(str)
     closing = Signal()
     """The last moment to save what is being typed."""
     locking_wanted = Signal()
@@ -65,6 +82,7 @@ class Backend(QObject):
             Topic.CHAINS: self.chains_changed,
             Topic.TEAM: self.team_changed,
             Topic.REVIEWS: self.reviews_changed,
+            Topic.NOTES: self.notes_changed,
         }
         self._timers = {
             topic: QTimer(self, singleShot=True, interval=interval) for topic, interval in _GATHER_MILLISECONDS.items()

@@ -30,6 +30,9 @@ Action = Callable[[], object]
 Part = QWidget | QLayout | None
 """None takes up the spare room."""
 
+FINDING = "finding"
+"""The name of a field that the key for Find goes to, if it is in view."""
+
 W = TypeVar("W", bound=QWidget)
 L = TypeVar("L", bound=QBoxLayout)
 

@@ -1,14 +1,13 @@
 """The model download under way, which goes on whichever page is open."""
 
 import threading
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
+from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from stillroom.core.errors import StillroomError
 from stillroom.core.faults import describe
 from stillroom.core.progress import Progress
 from stillroom.core.text import size_in_words
@@ -32,20 +31,9 @@ class Downloads(QObject):
 
     def get(self, model: ModelInfo) -> None:
         """Install it if need be, and then use it."""
-        if self.progress:
-            return
-        models, user = self._backend.workspace.models, self._backend.user
-
-        def work(stop: threading.Event) -> Iterator[Progress]:
-            yield from models.pull(user, model.id, stop)
-            if model.untried:
-                yield Progress(f"Trying {model.name}")
-            models.use(user, model.id, stop)
-            if not model.ready:
-                with suppress(StillroomError):  # The first page goes on offering it.
-                    yield from self._backend.workspace.answer_models.install(stop)
-
-        self._start(work, f"Looking for {model.name}", model)
+        if not self.progress:
+            work = partial(self._backend.workspace.installing.chat_model, self._backend.user, model)
+            self._start(work, f"Looking for {model.name}", model)
 
     def get_checker(self, *, multilingual: bool = False) -> None:
         workspace = self._backend.workspace

@@ -2,33 +2,33 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QSplitter, QStackedWidget, QTabWidget, QWidget
+from PySide6.QtWidgets import QLineEdit, QSplitter, QStackedWidget, QTabWidget, QWidget
 
-from stillroom.builtin.each_document import Proposal
 from stillroom.chat.attachments import MAX_IMAGES, SUFFIXES, read_images
 from stillroom.desktop.adding import Adder, choose_files, choose_folder
 from stillroom.desktop.backend import Backend
 from stillroom.desktop.chat.page import ChatPage
 from stillroom.desktop.chat.screening import Screening
-from stillroom.desktop.controls import column, frame, label, shortcut
+from stillroom.desktop.controls import FINDING, column, frame, label, shortcut
 from stillroom.desktop.downloads import Downloads
 from stillroom.desktop.library.page import LibraryPage
 from stillroom.desktop.library.trash import TrashNotices
 from stillroom.desktop.library.watching import WatchNotices
 from stillroom.desktop.reviews.runner import ReviewRunner
 from stillroom.desktop.serving import Serving
-from stillroom.desktop.sidebar import AGENTS, AUDIT, LIBRARY, REVIEWS, SETTINGS, TOOLS, Sidebar
+from stillroom.desktop.sidebar import AGENTS, AUDIT, LIBRARY, NOTES, REVIEWS, SEARCH, SETTINGS, TOOLS, Sidebar
 from stillroom.desktop.warming import Warming
 from stillroom.knowledge import sample
 from stillroom.knowledge.naming import DEFAULT_SOURCE
-from stillroom.knowledge.records import Document, Source
+from stillroom.knowledge.records import Source
 
 _ASKED_ABOUT = 4
 """Up to so many files that are dropped on a chat become its documents. More are only added."""
 _SIDEBAR_WIDTH = 236
-_COMPARISON = "Comparison"
+COMPARISON, READER = "Comparison", "Reader"
 
 
 class MainView(QSplitter):
@@ -51,6 +51,8 @@ class MainView(QSplitter):
         self.addWidget(frame(column(self._vault_band, backend.notices, self._pages, gap=0)))
         self.chat = ChatPage(backend, self._downloads, self._pages)
         self._pages.addWidget(self.chat)
+        self._before: QWidget = self.chat
+        """The page that the reader or a comparison closes to."""
         self.setHandleWidth(1)
         self.setChildrenCollapsible(False)
         self.setStretchFactor(1, 1)
@@ -64,8 +66,11 @@ class MainView(QSplitter):
         self.sidebar.page_chosen.connect(self.show_page)
         Screening(backend, lambda: self.chat.chat_id).changed.connect(self.chat.reload)
         self.chat.wanted.connect(self.show_chat)
-        self.chat.comparison_wanted.connect(self._compare)
-        self.chat.review_wanted.connect(self.propose_review)
+        backend.comparing_wanted.connect(lambda ids: self._opened(COMPARISON).open(ids))
+        backend.reading_wanted.connect(lambda wanted: self._opened(READER).open(wanted))
+        backend.reviewing_wanted.connect(lambda proposal: self._opened(REVIEWS).propose(proposal))
+        backend.note_wanted.connect(lambda id: self._opened(NOTES).open(id))
+        backend.asking_wanted.connect(self._ask_about)
         self.chat.opened.connect(self._mark_place)
         self.chat.files_wanted.connect(self._ask_for_files)
         self.chat.models_wanted.connect(self._show_models)
@@ -84,7 +89,8 @@ class MainView(QSplitter):
         self.chat.composer.images_changed.connect(lambda: backend.notices.withdraw("images"))
         shortcut(self, QKeySequence.StandardKey.New, lambda: self.show_chat(None))
         shortcut(self, QKeySequence.StandardKey.Open, self._ask_for_files)
-        shortcut(self, QKeySequence.StandardKey.Find, self.sidebar.search.setFocus)
+        shortcut(self, QKeySequence.StandardKey.Find, self._find)
+        shortcut(self, "Ctrl+K", lambda: self.show_page(SEARCH))
         shortcut(self, "Ctrl+L", self.show_library)
         shortcut(self, "Ctrl+,", self.show_settings)
 
@@ -97,6 +103,8 @@ class MainView(QSplitter):
         if name not in self._built:
             self._built[name] = self._build(name)
         self._show(self._built[name])
+        if name == SEARCH:
+            self._built[name].setFocus()
         return self._built[name]
 
     def show_library(self) -> LibraryPage:
@@ -107,12 +115,9 @@ class MainView(QSplitter):
     def show_settings(self) -> QWidget:
         return self.show_page(SETTINGS)
 
-    def propose_review(self, proposal: Proposal) -> None:
-        from stillroom.desktop.reviews.page import ReviewsPage
-
-        page = self.show_page(REVIEWS)
-        assert isinstance(page, ReviewsPage)
-        page.propose(proposal)
+    def _opened(self, name: str) -> Any:
+        """One of the pages that are imported only when they are needed."""
+        return self.show_page(name)
 
     def drop_hint(self, paths: Sequence[Path]) -> str:
         if self._would_attach(paths):
@@ -155,9 +160,23 @@ class MainView(QSplitter):
             library.files_wanted.connect(self._ask_for_files)
             library.folder_wanted.connect(lambda: self.add(choose_folder(self)))
             library.web_page_given.connect(lambda url: self._adder.add_web_page(url, self._drop_target_id()))
-            library.pane.asking_wanted.connect(self._ask_about)
-            library.pane.review_wanted.connect(self._review)
             return library
+        if name == SEARCH:
+            from stillroom.desktop.search.page import SearchPage
+
+            return SearchPage(self.backend)
+        if name == NOTES:
+            from stillroom.desktop.notes.page import NotesPage
+
+            return NotesPage(self.backend)
+        if name == READER:
+            from stillroom.desktop.viewer.page import ReaderPage
+
+            return ReaderPage(self.backend, self._go_back)
+        if name == COMPARISON:
+            from stillroom.desktop.comparison import ComparisonPage
+
+            return ComparisonPage(self.backend, self._go_back)
         if name == REVIEWS:
             from stillroom.desktop.reviews.page import ReviewsPage
 
@@ -178,27 +197,27 @@ class MainView(QSplitter):
             return SettingsPage(self.backend, self._downloads, self.serving)
         return AuditPage(self.backend) if name == AUDIT else PrivacyPage(self.backend)
 
-    def _ask_about(self, documents: Sequence[Document]) -> None:
-        self.show_chat(None)
-        self.chat.sources.set_ticked(None)
-        self.chat.chosen.choose([each.id for each in documents])
+    def _ask_about(self, ids: Sequence[str], opening: str) -> None:
+        """Words that are selected beside a chat are asked about in that chat, and any others in a new one."""
+        if not (opening and self._pages.currentWidget() is self.chat):
+            self.show_chat(None)
+            self.chat.sources.set_ticked(None)
+        self.chat.chosen.choose(ids)
+        self.chat.composer.set_text(opening + self.chat.composer.text)
+        self.chat.composer.focus()
 
-    def _review(self, documents: Sequence[Document]) -> None:
-        sources = tuple(dict.fromkeys(each.source_id for each in documents))
-        self.propose_review(Proposal((), sources, tuple(each.id for each in documents)))
+    def _find(self) -> None:
+        """In the document that is open, or else among the chats."""
+        fields = (each for each in self.findChildren(QLineEdit, FINDING) if each.isVisible())
+        (field := next(fields, self.sidebar.search)).setFocus()
+        field.selectAll()
+
+    def _go_back(self) -> None:
+        self._show(self._before)
 
     def _warn(self, warnings: list[str]) -> None:
         for warning in warnings:
             self.backend.notices.post(warning, warning, caution=True)
-
-    def _compare(self, ids: Sequence[str]) -> None:
-        from stillroom.desktop.comparison import ComparisonPage
-
-        page = self._built.get(_COMPARISON) or ComparisonPage(self.backend, lambda: self._show(self.chat))
-        assert isinstance(page, ComparisonPage)
-        self._built[_COMPARISON] = page
-        page.open(ids)
-        self._show(page)
 
     def _would_attach(self, paths: Sequence[Path]) -> bool:
         few = len(paths) + len(self.chat.composer.images) <= MAX_IMAGES
@@ -230,6 +249,8 @@ class MainView(QSplitter):
             self._pages.addWidget(page)
         shown, focused = self._pages.currentWidget(), self.window().focusWidget()
         if shown is not page:
+            if shown and shown not in (self._built.get(READER), self._built.get(COMPARISON)):
+                self._before = shown
             self.backend.notices.withdraw_news()
             if shown and focused and shown.isAncestorOf(focused):
                 self._pages.setFocus()  # Or it would jump to the top of the sidebar.

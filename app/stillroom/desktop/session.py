@@ -67,8 +67,7 @@ class Session(QObject):
             self._idle.stop()
 
     def _is_indexing(self) -> bool:
-        backlog = self.workspace.indexing.backlog(self.workspace.user)
-        return bool(backlog.documents and not backlog.paused and not self.workspace.ingestion.problem)
+        return self.workspace.indexing.is_busy(self.workspace.user)
 
     def _on_indexing(self, indexing: bool) -> None:
         if self.winding_down.isActive() and not (indexing or self.tasks.busy):

@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import QModelIndex, QPoint, Qt, QTimer, Signal
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QFrame, QListView, QMenu
+from PySide6.QtWidgets import QAbstractButton, QFrame, QListView, QMenu
 
 from stillroom.chat.conversations import Conversation
 from stillroom.core.principal import Role
@@ -12,20 +12,24 @@ from stillroom.core.text import shorten
 from stillroom.desktop.backend import Backend
 from stillroom.desktop.chat.export import export_chat
 from stillroom.desktop.chat_list import ChatListModel
-from stillroom.desktop.controls import button, column, label, rule, search_field, shortcut, show_text, styled
+from stillroom.desktop.controls import (
+    button,
+    column,
+    icon_button,
+    label,
+    row,
+    rule,
+    search_field,
+    shortcut,
+    show_text,
+    styled,
+)
 from stillroom.desktop.theme import GAP
 
-LIBRARY, AGENTS, TOOLS, PRIVACY, AUDIT, SETTINGS = "Library", "Agents", "Tools", "Privacy", "Audit", "Settings"
-REVIEWS = "Reviews"
-_PAGES = {
-    REVIEWS: "table",
-    LIBRARY: "library-big",
-    AGENTS: "bot",
-    TOOLS: "wrench",
-    PRIVACY: "shield-check",
-    AUDIT: "scroll-text",
-    SETTINGS: "settings",
-}
+SEARCH, REVIEWS, NOTES, LIBRARY = "Search", "Reviews", "Notes", "Library"
+AGENTS, TOOLS, PRIVACY, AUDIT, SETTINGS = "Agents", "Tools", "Privacy", "Audit", "Settings"
+_FOR_WORK = {SEARCH: "search", REVIEWS: "table", NOTES: "bookmark", LIBRARY: "library-big"}
+_FOR_SETTING_UP = {SETTINGS: "settings", PRIVACY: "shield-check", AGENTS: "bot", TOOLS: "wrench", AUDIT: "scroll-text"}
 
 
 class Sidebar(QFrame):
@@ -48,17 +52,21 @@ class Sidebar(QFrame):
         self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self._empty = label(role="muted")
         self._empty.setMargin(GAP)
-        self._pages = {
-            name: button(name, partial(self.page_chosen.emit, name), "flat", icon_name)
-            for name, icon_name in _PAGES.items()
+        for_work = {
+            name: button(name, partial(self.page_chosen.emit, name), "flat", sign) for name, sign in _FOR_WORK.items()
+        }
+        for_setting_up = {
+            name: icon_button(sign, name, partial(self.page_chosen.emit, name))
+            for name, sign in _FOR_SETTING_UP.items()
             if name != AUDIT or backend.user.role is Role.ADMIN
         }
+        self._pages: dict[str, QAbstractButton] = {**for_work, **for_setting_up}
         for page in self._pages.values():
             page.setCheckable(True)
         self._lock = button(f"Lock ({shorten(backend.user.user, 16)})", backend.locking_wanted.emit, "flat", "lock")
         self._lock.setShortcut("Ctrl+Shift+L")
         new = button("New chat", lambda: self.chat_chosen.emit(None), icon_name="plus")
-        pages = column(*self._pages.values(), self._lock, gap=2)
+        pages = column(*for_work.values(), self._lock, rule(), row(*for_setting_up.values(), gap=0), gap=2)
         styled(self, "panel").setLayout(column(new, self.search, self._empty, self.list, rule(), pages, margin=GAP + 2))
         self.setMinimumWidth(180)
 

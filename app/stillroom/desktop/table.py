@@ -1,11 +1,20 @@
 """A read-only table of any number of rows."""
 
+import itertools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QItemSelection,
+    QItemSelectionModel,
+    QModelIndex,
+    QObject,
+    QPersistentModelIndex,
+    Qt,
+)
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QHeaderView, QTableView
 
@@ -13,6 +22,7 @@ from stillroom.desktop.controls import tooltip
 from stillroom.desktop.theme import ROW_HEIGHT
 
 Index = QModelIndex | QPersistentModelIndex
+_SELECTING = QItemSelectionModel.SelectionFlag
 _DISPLAY, _DECORATION, _TOOLTIP = (
     Qt.ItemDataRole.DisplayRole.value,
     Qt.ItemDataRole.DecorationRole.value,
@@ -88,6 +98,27 @@ class Table(QTableView):
             header.setSectionResizeMode(section, mode)
             if column.width:
                 header.resizeSection(section, column.width)
+
+    def show_items(self, items: list[Any]) -> None:
+        """Each has an `id`. What was selected stays so."""
+        if [each.id for each in items] == [each.id for each in self.rows.items]:
+            self.rows.items = items
+            self.viewport().update()
+        else:
+            chosen, scrolled = {each.id for each in self.selected()}, self.verticalScrollBar().value()
+            self.rows.replace(items)
+            self.select(chosen)
+            self.verticalScrollBar().setValue(scrolled)
+
+    def select(self, ids: set[str]) -> None:
+        numbers = [number for number, each in enumerate(self.rows.items) if each.id in ids]
+        selection = QItemSelection()
+        for _, pairs in itertools.groupby(enumerate(numbers), lambda pair: pair[1] - pair[0]):
+            run = [number for _, number in pairs]
+            selection.select(self.rows.index(run[0], 0), self.rows.index(run[-1], self.rows.columnCount() - 1))
+        if numbers:
+            self.selectionModel().setCurrentIndex(self.rows.index(numbers[0], 0), _SELECTING.NoUpdate)
+        self.selectionModel().select(selection, _SELECTING.ClearAndSelect)
 
     def selected(self) -> list[Any]:
         ranges = self.selectionModel().selection()

@@ -18,7 +18,7 @@ ICON_COLOUR = "#7d8590"
 ON_ACCENT = "#ffffff"
 ACCENT = "#1f7a6d"
 WARNING = "#c27a10"
-ON_PAPER = {"passage": "#fffbe3", "support": "#ffe873", "found": "#9fe3d6"}
+ON_PAPER = {"passage": "#fffbe3", "support": "#ffe873", "found": "#9fe3d6", "marked": "#ffc9e3", "selected": "#b5d5fb"}
 """Highlights on a drawn page, which is white in both themes."""
 
 
@@ -36,6 +36,7 @@ class Colours:
     caution: str
     danger: str
     highlight: str
+    marked: str
     wrong: str
     code_style: str
 
@@ -53,6 +54,7 @@ LIGHT = Colours(
     caution="#fdf3de",
     danger="#b3261e",
     highlight="#ffeea8",
+    marked="#ffd9ec",
     wrong="#fbe3e0",
     code_style="friendly",
 )
@@ -69,6 +71,7 @@ DARK = Colours(
     caution="#3a3020",
     danger="#f2a19b",
     highlight="#5c4e14",
+    marked="#5a2d45",
     wrong="#472725",
     code_style="github-dark",
 )
@@ -109,7 +112,7 @@ QPushButton:focus, QPushButton[role]:focus { border-color: $link; }
 QPushButton[role="primary"]:focus { border-color: $text; }
 QToolButton { border: 1px solid transparent; border-radius: 6px; padding: 4px; }
 QToolButton::menu-indicator, QPushButton::menu-indicator { image: none; width: 0; }
-QToolButton:hover { background: $hover; }
+QToolButton:hover, QToolButton:checked { background: $hover; }
 QToolButton:focus { border-color: $link; }
 
 QLineEdit, QComboBox, QAbstractSpinBox {
@@ -130,7 +133,8 @@ QListView, QTreeView, QTableView { background: transparent; border: 0; outline: 
 QComboBox QListView { background: $card; border: 1px solid $line; }
 QListView::item { padding: 6px 8px; border-radius: 6px; border: 1px solid transparent; }
 QTreeView::item { padding: 4px 2px; }
-QTableView::item { padding: 0 8px; border-bottom: 1px solid $line; }
+QTableView[showGrid="false"]::item { padding: 0 8px; border-bottom: 1px solid $line; }
+QTableView[role="sheet"] { gridline-color: $line; }
 QListView::item:hover { background: $hover; }
 QListView::item:selected, QTreeView::item:selected, QTableView::item:selected { background: $tint; color: $text; }
 QListView::item:focus { border-color: $link; }

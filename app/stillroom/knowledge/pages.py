@@ -56,6 +56,11 @@ class Pages:
             return Whereabouts(Standing.THERE, document, drawable and bool(passage.page))
         return Whereabouts(Standing.CHANGED, namesakes[-1]) if namesakes else Whereabouts(Standing.DELETED)
 
+    def shapes(self, principal: Principal, document: Document) -> list[float]:
+        """Each page's height, in its width."""
+        with self._opened(principal, document.id) as worker:
+            return list(worker.call("shapes", document.pages or 1, patience=_PATIENCE_SECONDS))
+
     def draw(self, principal: Principal, document: str, page: int, width: int) -> Drawn:
         with self._opened(principal, document) as worker:
             drawn: Drawn = worker.call("draw", page, width, patience=_PATIENCE_SECONDS)

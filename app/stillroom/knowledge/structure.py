@@ -1,6 +1,7 @@
 """Keep a document's structure in a store, and load the part of it that a range of the text needs."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import astuple, dataclass, fields
 from enum import StrEnum
@@ -11,6 +12,7 @@ from stillroom.core.text import fold
 from stillroom.storage.sql import Sql
 
 _ENTRIES_IN_A_RECORD = 500
+_OPENING_CHARACTERS = 30
 _ALL = (1 << 31) - 1
 
 
@@ -68,6 +70,12 @@ def rows_from(data: str) -> TableRows:
     boxes = {at: [box and tuple(box) for box in column] for at, column in boxes.items()}
     values, units, boxes = ({int(at): column for at, column in each.items()} for each in (values, units, boxes))
     return TableRows(first, starts, texts, values, units, pages, boxes, list(map(tuple, spans)))
+
+
+def opening_of(data: str) -> tuple[int, int]:
+    """The place of a run's first row in its table, and in the text, without decoding the rest."""
+    row, start = re.findall(r"\d+", data[:_OPENING_CHARACTERS])[:2]
+    return int(row), int(start)
 
 
 def _as_json(value: object) -> str:

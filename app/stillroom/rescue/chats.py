@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-from stillroom.chat.conversations import Conversation, Turn
-from stillroom.chat.export.markdown import conversation_markdown
+from stillroom.chat.conversations import Turn
+from stillroom.chat.export.answers import memo_of
 from stillroom.chat.quotes import Closed, Saved, quoted_documents, screened, whereabouts
 from stillroom.chat.stored import decode
 from stillroom.storage.salvage import Row, Salvage
@@ -39,9 +39,9 @@ def salvaged_chats(stores: Sequence[Salvage], is_open: IsOpen) -> Iterator[Salva
         rows = list(turns.get(id, {}).values())
         sure = sorted((row for row in rows if row.is_sure), key=lambda row: row["asked"])
         if id in titles or sure:
-            chat = Conversation(id, titles.get(id, _UNTITLED), None, 0)
-            markdown = conversation_markdown(chat, _shown(sure, is_open)) if sure else None
-            yield SalvagedChat(chat.title, markdown, len(rows) - len(sure))
+            title = titles.get(id, _UNTITLED)
+            markdown = memo_of(title, _shown(sure, is_open), appendix=True).as_markdown() if sure else None
+            yield SalvagedChat(title, markdown, len(rows) - len(sure))
 
 
 def _shown(rows: Sequence[Row], is_open: IsOpen) -> list[Turn]:

@@ -99,8 +99,7 @@ class Filling:
         return True
 
     def _is_indexing(self, principal: Principal) -> bool:
-        backlog = self.indexing.backlog(principal)
-        return bool(backlog.documents or backlog.rereads) and not (backlog.paused or self.ingestion.problem)
+        return self.indexing.is_busy(principal, rereads_too=True)
 
     def _try(self, attempt: _Attempt, review: Review, row: Row, column: SavedColumn, stop: threading.Event) -> None:
         """One cell that fails holds no other up. Several in a row have a common cause, which the user is told."""

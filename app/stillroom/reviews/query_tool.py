@@ -14,8 +14,8 @@ from stillroom.core.principal import Principal
 from stillroom.core.text import as_markdown, counted, fold, shorten
 from stillroom.evidence.finder import Finder
 from stillroom.evidence.tables.columns import names_of
-from stillroom.evidence.tables.unstored import read_tables
 from stillroom.evidence.tables.writing import Asked
+from stillroom.evidence.unstored import read_file
 from stillroom.extract.job import Job
 from stillroom.reviews.records import Review, ReviewTable, Row, SavedColumn, State
 from stillroom.reviews.reviews import Reviews
@@ -41,7 +41,7 @@ def review_tool(reviews: Reviews, finder: Finder, new_job: Callable[[], Job]) ->
         def run() -> Output:
             if not ((table := reviews.table(caller.principal, review.id)).rows and table.columns):
                 raise InvalidInput("That review has no cells yet.")
-            sheet = replace(read_tables("review.csv", _as_csv(table), new_job(), caller.stop), document=review.name)
+            sheet = read_file("review.csv", _as_csv(table), new_job(), caller.stop).as_tables(review.name)
             output = query(
                 [sheet], Asked(arguments["question"], arguments.get("earlier", "")), caller, finder, _uncited
             )

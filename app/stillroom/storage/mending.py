@@ -16,6 +16,7 @@ _TABLES = (
     *("deleted", "versions", "trash", "trashed_originals"),
     *("conversations", "turns", "images", "permissions", "jobs", "job_steps", "chains", "chain_versions", "chain_runs"),
     *("reviews", "review_columns", "review_rows", "review_cells", "review_evidence", "review_history"),
+    *("notes", "tags"),
 )
 """Each after those that it refers to. The search indexes are not among them: they are made again."""
 _BEYOND_ANY_REVISION = 1 << 40

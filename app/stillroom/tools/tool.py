@@ -81,6 +81,8 @@ class Caller:
     """In characters. A longer result is cut."""
     documents: tuple[str, ...] = ()
     """The ids of those that the user has chosen to ask about. If there are any, no search looks beyond them."""
+    last_answer: CitedText = field(default_factory=CitedText)
+    """The chat's. A text that a model copies from it keeps its references."""
     in_view: tuple[str, ...] = ()
     """The ids of the document that is open, and of those that the last answer was about."""
 

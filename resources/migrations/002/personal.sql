@@ -79,3 +79,22 @@ CREATE TABLE review_history (
     FOREIGN KEY (row_id, column_id) REFERENCES review_cells ON DELETE CASCADE
 ) STRICT;
 CREATE INDEX review_history_by_cell ON review_history (row_id, column_id);
+
+-- Highlights, notes, and answers that the user has saved.
+CREATE TABLE notes (
+    id TEXT PRIMARY KEY,
+    kind TEXT NOT NULL,         -- See notes.records.NoteKind.
+    title TEXT NOT NULL,
+    text TEXT NOT NULL,
+    citations TEXT NOT NULL,    -- JSON.
+    boxes TEXT NOT NULL,        -- JSON: where on its pages a highlight is.
+    document_ids TEXT NOT NULL, -- A JSON list of the documents that it cites.
+    updated REAL NOT NULL
+) STRICT;
+
+CREATE TABLE tags (
+    document_id TEXT NOT NULL,
+    name TEXT NOT NULL,
+    folded_name TEXT NOT NULL,
+    PRIMARY KEY (document_id, folded_name) ON CONFLICT IGNORE
+) STRICT;

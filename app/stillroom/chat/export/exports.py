@@ -4,9 +4,10 @@ from pathlib import Path
 
 from stillroom.audit.log import AuditLog
 from stillroom.chat.conversations import Conversations
-from stillroom.chat.export.markdown import conversation_markdown
+from stillroom.chat.export.answers import memo_of
 from stillroom.core.errors import InvalidInput, NotFound
 from stillroom.core.principal import Principal
+from stillroom.core.text import shorten
 from stillroom.storage.files import exporting
 
 FORMATS = {".docx": "Word", ".pdf": "PDF", ".md": "Markdown", ".csv": "CSV", ".xlsx": "Excel"}
@@ -19,9 +20,19 @@ class ChatExports:
         self._log = log
 
     def write(
-        self, principal: Principal, chat: str, path: Path, turn: int | None = None, *, replace: bool = False
+        self,
+        principal: Principal,
+        chat: str,
+        path: Path,
+        turn: int | None = None,
+        *,
+        replace: bool = False,
+        appendix: bool = True,
     ) -> None:
-        """The name's ending says the format. CSV is of the last table, and Excel of the last calculation."""
+        """The name's ending says the format. CSV is of the last table, and Excel of the last calculation.
+
+        The others are a memo, whose `appendix` has the model, the tool calls and the files' hashes.
+        """
         if (suffix := path.suffix.lower()) not in FORMATS:
             raise InvalidInput(f"The file's name must end in one of {', '.join(FORMATS)}.")
         conversation = self._conversations.get(principal, chat)
@@ -37,19 +48,8 @@ class ChatExports:
                 raise NotFound("There is no calculation in that to export.")
             data = as_xlsx(*worked[-1])
         else:
-            data = _converted(conversation_markdown(conversation, turns), conversation.title, suffix)
+            title = shorten(turns[0].question, 200) if turn and turns else conversation.title
+            data = memo_of(title, turns, appendix=appendix).as_file(suffix)
         with exporting(path, replace=replace) as file:
             self._log.note(principal, "export", of="a chat" if turn is None else "an answer", format=FORMATS[suffix])
             file.write(data)
-
-
-def _converted(markdown: str, title: str, suffix: str) -> bytes:
-    if suffix == ".docx":
-        from stillroom.chat.export.docx import as_docx
-
-        return as_docx(markdown, title)
-    if suffix == ".pdf":
-        from stillroom.chat.export.pdf import as_pdf
-
-        return as_pdf(markdown, title)
-    return markdown.encode()

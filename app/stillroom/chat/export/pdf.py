@@ -1,10 +1,9 @@
-"""Markdown as a PDF."""
+"""HTML that loads nothing, as a PDF."""
 
 import io
 
 import pymupdf
 
-from stillroom.chat.export.markdown import parser
 from stillroom.core.errors import InvalidInput
 
 _MARGIN = 56
@@ -18,8 +17,8 @@ table { border-collapse: collapse; } th, td { border: 0.5pt solid #aaa; padding:
 """
 
 
-def as_pdf(markdown: str, title: str) -> bytes:
-    story, paper = pymupdf.Story(parser().render(markdown), _STYLE), pymupdf.paper_rect("a4")
+def as_pdf(html: str, title: str) -> bytes:
+    story, paper = pymupdf.Story(html, _STYLE), pymupdf.paper_rect("a4")
     writer, more = pymupdf.DocumentWriter(file := io.BytesIO()), True
     for _ in range(_MOST_PAGES):
         more, _ = story.place(pymupdf.Rect(_MARGIN, _MARGIN, paper.width - _MARGIN, paper.height - _MARGIN))

@@ -14,9 +14,9 @@ from stillroom.desktop.backend import Backend
 from stillroom.desktop.controls import button, column, field, frame, row
 from stillroom.desktop.editing import Checklist, Status, text_box, titled
 from stillroom.desktop.forms import Choice, Form, Number, Switch
-from stillroom.desktop.settings.search import MODES
 from stillroom.desktop.theme import GAP
 from stillroom.knowledge.search.options import MAX_TOP_K, Preset
+from stillroom.state.settings import named
 
 _PIPELINES = {Pipeline.AGENT: "Choose tools, then answer", Pipeline.QA: "Only search, then answer"}
 _YOURS = "As in Settings"
@@ -41,7 +41,7 @@ class AgentEditor(QWidget):
             pipeline=Choice("For each question", _PIPELINES),
             preset=Choice("Search results", {"": _YOURS} | {each: each.capitalize() for each in Preset}),
             top_k=Number("Top k", 0, MAX_TOP_K, 1, zero=_YOURS),
-            mode=Choice("Search mode", {"": _YOURS} | dict(MODES.items())),
+            mode=Choice("Search mode", {"": _YOURS} | dict(named("mode").choices)),
             concise=Switch("Concise", "Keep answers to a sentence or two"),
         )
         shown = {"preset": "", "mode": "", **spec.search, "top_k": int(spec.search.get("top_k", 0))}

@@ -13,12 +13,7 @@ from stillroom.agent.events import (
     Finished,
     Outcome,
     PassagesFound,
-    Reasoning,
-    Text,
-    ToolFinished,
-    ToolStarted,
     Working,
-    Written,
 )
 from stillroom.chat.chat import Started
 from stillroom.core.faults import describe
@@ -73,7 +68,7 @@ class Asking(QObject):
                 images=view.images,
                 is_draft=view.is_draft,
                 approve=approve,
-                progress=lambda progress: self._tasks.post(partial(view.show_activity, progress.activity)),
+                progress=lambda progress: self._tasks.post(partial(view.follow, Working(progress.activity))),
                 may_defer=True,
                 stop=stop,
             )
@@ -88,27 +83,14 @@ class Asking(QObject):
         return wait_for_decision(self._tasks, ask, stop)
 
     def _handle(self, event: Started | AgentEvent) -> None:
+        self.view.follow(event)
         match event:
             case Started():
-                self.chat, self.view.turn = event.chat, event.turn
+                self.chat = event.chat
                 self.started.emit()
-            case Working():
-                self.view.show_activity(event.activity)
             case PassagesFound():
-                self.view.show_found(event.passages)
                 self.passages_found.emit(event.passages)
-            case ToolStarted():
-                self.view.tools.start(event.tool_name)
-            case ToolFinished():
-                self.view.tools.add(event.result)
-            case Reasoning():
-                self.view.think(event.text)
-            case Text():
-                self.view.append(event.text)
-            case Written():
-                self.view.show_written(event.answer)
             case Finished():
-                self.view.finish(event.answer)
                 self.finished.emit(event.answer)
 
     def _fail(self, error: Exception) -> None:

@@ -63,11 +63,21 @@ class CitationPane(QWidget):
         for passage in others:
             self._add("Also found:" if citations else "Found:", passage, passage.body)
         self._empty.setVisible(not self._entries)
-        self._content.setVisible(bool(self._entries))
+        for part in (self._content, self.list):
+            part.setVisible(bool(self._entries))
         if self._entries:
             self.list.ensurePolished()
             self.list.setFixedHeight(self.list.sizeHintForRow(0) * min(len(self._entries), _ROWS_SHOWN) + 4)
             self.list.setCurrentRow(chosen)
+
+    def show_document(self, id: str, name: str) -> None:
+        """At its beginning, in place of an answer's passages."""
+        self.show_passages((), ())
+        for part in (self._empty, self.place, self.heading, self.references):
+            part.hide()
+        self.document.setText(name)
+        self._content.show()
+        self._reader().open_document(id)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._show_entry(self.list.currentRow())
@@ -75,7 +85,7 @@ class CitationPane(QWidget):
     def _add(self, lead: str, passage: Passage, quote: str) -> None:
         name = self.fontMetrics().elidedText(passage.document, Qt.TextElideMode.ElideMiddle, _NAME_WIDTH)
         place = replace(passage, document=name).place
-        facts = (place, _score(passage), passage.nearest_heading)
+        facts = (place, passage.nearest_heading)
         item = QListWidgetItem(f"{lead} {'  ·  '.join(filter(None, facts))}", self.list)
         item.setToolTip(tooltip(shorten(quote, 400)))
 
@@ -93,18 +103,14 @@ class CitationPane(QWidget):
         facts = (passage.member, passage.page and f"Page {passage.page_name}", clause, passage.source, passage.url)
         self.references.show_for(passage, spans, was_followed=was_followed)
         self.document.setText(passage.document)
-        self.place.setText(
-            "  ·  ".join(fact for fact in (*facts, _score(passage) and f"Score {_score(passage)}") if fact)
-        )
+        show_text(self.place, "  ·  ".join(fact for fact in facts if fact))
         show_text(self.heading, " › ".join(passage.headings))
+        self._reader().open(passage, spans)
+
+    def _reader(self) -> "Viewer":
         if self.viewer is None:
             from stillroom.desktop.viewer.viewer import Viewer
 
             self.viewer = Viewer(self._backend)
             self._passage.addWidget(self.viewer, 1)
-        self.viewer.open(passage, spans)
-
-
-def _score(passage: Passage) -> str:
-    """A passage that no search has ranked has none."""
-    return f"{passage.score:.2f}" if passage.score and not passage.url else ""
+        return self.viewer

@@ -18,5 +18,5 @@ def export_chat(parent: QWidget, backend: Backend, id: str, turn: int | None = N
     write = partial(workspace.chat_exports.write, user, id, turn=turn)
     backend.tasks.run(
         lambda: workspace.conversations.get(user, id),
-        lambda chat: export_file(parent, backend, chat.title, offered, write),
+        lambda chat: export_file(parent, backend, chat.title, offered, write, with_appendix=not part),
     )

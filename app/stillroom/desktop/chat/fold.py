@@ -35,9 +35,6 @@ class TextFold(Fold):
         super().__init__(title, column(text, margin=GAP + 2))
         self._label, self._text = text, ""
 
-    def append(self, text: str) -> None:
-        self.set_text(self._text + text)
-
     def set_text(self, text: str) -> None:
         self._text = text
         self._refresh()

@@ -1,5 +1,6 @@
 """The bar above a chat: the agent, the model, whether it can use tools, and Vault Mode."""
 
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
 from stillroom.desktop.backend import Backend
@@ -7,7 +8,7 @@ from stillroom.desktop.chat.model_menu import ModelMenu
 from stillroom.desktop.chat.setup_menus import SetupMenus
 from stillroom.desktop.controls import button, label, row, show_text, tooltip
 from stillroom.desktop.icons import icon
-from stillroom.desktop.theme import MARGIN, ON_ACCENT
+from stillroom.desktop.theme import GAP, MARGIN, ON_ACCENT
 from stillroom.llm.shelf import ModelInfo
 
 _HEIGHT = 52
@@ -27,13 +28,24 @@ class Header(QFrame):
             menu.setMinimumWidth(_LEAST_MENU_WIDTH)
         self._badge = label(role="muted", wrap=False)
         self._badge.setMinimumWidth(1)
+        self._badge_text = ""
         self.vault = button("Vault Mode", self._switch, "vault", "shield-off")
         self.vault.setCheckable(True)
+        self._others = (self.setup, self.models, self.vault, *buttons)
         self.setLayout(row(self.setup, self.models, self._badge, None, self.vault, *buttons))
         self.setContentsMargins(MARGIN, 0, MARGIN, 0)
         self.setFixedHeight(_HEIGHT)
         self.models.listed.connect(self._show_badge)
         backend.vault_mode_known.connect(self._show_vault_mode)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_badge()
+
+    def _fit_badge(self) -> None:
+        """It is shown whole, or not at all."""
+        others = sum(each.sizeHint().width() + GAP for each in self._others) + 2 * MARGIN
+        fits = self.width() - others >= self.fontMetrics().horizontalAdvance(self._badge_text)
+        show_text(self._badge, self._badge_text if fits else None)
 
     def _show_badge(self, models: list[ModelInfo], current: ModelInfo | None) -> None:
         tools = bool(current and current.uses_tools)
@@ -41,7 +53,8 @@ class Header(QFrame):
             *(() if tools else ["No tools: search only"]),
             *map(str.capitalize, current.badges if current else ()),
         ]
-        show_text(self._badge, "  ·  ".join(badges) if current else None)
+        self._badge_text = "  ·  ".join(badges) if current else ""
+        self._fit_badge()
         self._badge.setToolTip(tooltip(_WITH_TOOLS if tools else _WITHOUT_TOOLS))
 
     def _switch(self) -> None:

@@ -27,11 +27,10 @@ class JobRunner(QObject):
         self.progress = Progress("Starting")
         self._backend = backend
         self._stop = threading.Event()
-        self._failed: set[int] = set()
 
     def look(self) -> None:
         backend = self._backend
-        backend.tasks.run(lambda: backend.workspace.jobs.waiting(backend.user), self._start)
+        backend.tasks.run(lambda: backend.workspace.jobs.next(backend.user), self._start)
 
     def cancel(self, turn: int) -> None:
         backend = self._backend
@@ -49,8 +48,8 @@ class JobRunner(QObject):
 
         backend.tasks.run(cancel, done)
 
-    def _start(self, waiting: list[Job]) -> None:
-        if self.job or (job := next((each for each in waiting if each.turn not in self._failed), None)) is None:
+    def _start(self, job: Job | None) -> None:
+        if self.job or job is None:
             return
         backend = self._backend
 
@@ -58,12 +57,8 @@ class JobRunner(QObject):
             def tell(progress: Progress) -> None:
                 backend.tasks.post(partial(self._advance, progress))
 
-            try:
-                if backend.workspace.chat.take_up(backend.user, job, tell, stop).outcome is not Outcome.STOPPED:
-                    yield job
-            except Exception:
-                self._failed.add(job.turn)  # It is tried again at the next start.
-                raise
+            if backend.workspace.chat.take_up(backend.user, job, tell, stop).outcome is not Outcome.STOPPED:
+                yield job
 
         def fail(error: Exception) -> None:
             backend.notices.error(f"“{shorten(job.question, 60)}” is on hold. {describe(error)}")

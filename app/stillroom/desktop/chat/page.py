@@ -27,6 +27,7 @@ from stillroom.desktop.chat.turn_view import TurnView
 from stillroom.desktop.chat.welcome import Welcome
 from stillroom.desktop.controls import centred, column, discard, frame, icon_button, rule, shortcut
 from stillroom.desktop.downloads import Downloads
+from stillroom.notes.records import Note
 from stillroom.solvers.question import OpenPage
 
 _STATE = "chat_page"
@@ -39,8 +40,6 @@ class ChatPage(QSplitter):
     """A chat is to be shown, whichever page is open."""
     files_wanted = Signal()
     models_wanted = Signal()
-    comparison_wanted = Signal(object)
-    review_wanted = Signal(object)
 
     def __init__(self, backend: Backend, downloads: Downloads, parent: QWidget) -> None:
         super().__init__(parent)
@@ -120,7 +119,9 @@ class ChatPage(QSplitter):
         self.models.more_wanted.connect(self.models_wanted)
         self.welcome.models_wanted.connect(self.models_wanted)
         self.welcome.files_wanted.connect(self.files_wanted)
-        self.sources.counted.connect(self.welcome.show_counts)
+        self.sources.counted.connect(lambda counts: self.welcome.show_counts(counts, self.sources.ready_and_ticked))
+        self.sources.document_opened.connect(self._panel.show_document)
+        self.sources.tag_chosen.connect(self.chosen.choose)
         self.sources.settled.connect(self.welcome.show_sources)
         self.welcome.question_chosen.connect(lambda question: None if self.busy else self._submit(question))
         self.sources.ticks_changed.connect(self._save_ticks)
@@ -146,8 +147,9 @@ class ChatPage(QSplitter):
         view.regenerate_wanted.connect(lambda: self._ask(view.question, view, view.images, is_draft=view.is_draft))
         view.further_wanted.connect(lambda: self._look_further(view))
         view.document_chosen.connect(lambda id: self._ask_of(id, view))
-        view.comparison_wanted.connect(self.comparison_wanted)
-        view.review_wanted.connect(self.review_wanted)
+        view.comparison_wanted.connect(self._backend.comparing_wanted)
+        view.review_wanted.connect(self._backend.reviewing_wanted)
+        view.saving_wanted.connect(lambda: self._save_as_note(view))
         view.export_wanted.connect(lambda part: self._export_chat(view.turn, part=part))
         view.swap_wanted.connect(lambda old, new: self._swap_input(view, old, new))
         view.attachments_known.connect(lambda: self._show_attachments(view))
@@ -253,6 +255,14 @@ class ChatPage(QSplitter):
     def _ask_of(self, document_id: str, view: TurnView) -> None:
         self.chosen.choose([document_id])
         self._ask(view.question, view)
+
+    def _save_as_note(self, view: TurnView) -> None:
+        def tell(note: Note) -> None:
+            backend.notices.post("note", "Saved to your notes.", {"Show": lambda: backend.note_wanted.emit(note.id)})
+
+        backend = self._backend
+        if answer := view.answer:
+            backend.tasks.run(lambda: backend.workspace.notes.save_answer(backend.user, view.question, answer), tell)
 
     def _swap_input(self, view: TurnView, old: Figure, new: Figure) -> None:
         conversations, user = self._backend.workspace.conversations, self._backend.user

@@ -9,7 +9,7 @@ from stillroom.desktop.chat.citation_pane import CitationPane
 from stillroom.desktop.chat.source_picker import SourcePicker
 from stillroom.desktop.controls import column, styled
 
-_LEAST_WIDTH = 220
+_LEAST_WIDTH = 260
 _PAGE_SHARE = 0.48
 
 
@@ -40,13 +40,20 @@ class SidePanel(QFrame):
         self._tabs.setCurrentWidget(self.sources)
 
     def show_citation(self, answer: Answer, citation: Citation) -> None:
+        self._widen()
+        self.citations.show_passages(answer.citations, answer.passages, answer.citations.index(citation))
+
+    def show_document(self, id: str, name: str) -> None:
+        self._widen()
+        self.citations.show_document(id, name)
+
+    def _widen(self) -> None:
         self.show()
         whole = self._splitter.width()
         if self.width() < (wide := int(_PAGE_SHARE * whole)):
             self._narrow = self.usual_sizes
             self._splitter.setSizes([whole - wide, wide])
         self._tabs.setCurrentWidget(self.citations)
-        self.citations.show_passages(answer.citations, answer.passages, answer.citations.index(citation))
 
     def _give_room_back(self) -> None:
         if self._narrow and self._tabs.currentWidget() is self.sources:

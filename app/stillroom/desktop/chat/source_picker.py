@@ -2,22 +2,24 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QModelIndex, Qt, Signal
 from PySide6.QtGui import QStandardItem, QStandardItemModel
-from PySide6.QtWidgets import QHeaderView, QTreeView, QWidget
+from PySide6.QtWidgets import QHeaderView, QMenu, QTreeView, QWidget
 
 from stillroom.core.errors import Away
+from stillroom.core.naming import DocumentName
 from stillroom.core.text import counted
 from stillroom.desktop.backend import Backend
-from stillroom.desktop.controls import column, label, show_text, tooltip
+from stillroom.desktop.controls import button, caption, column, label, show_text, tooltip
 from stillroom.desktop.library.progress import ProgressLine
 from stillroom.desktop.library.status import status_icon, status_text
 from stillroom.desktop.theme import GAP
 from stillroom.knowledge.records import Counts, Document, Source, Status
 from stillroom.knowledge.team.membership import Standing
 
-_DOCUMENTS_SHOWN = 30
+_DOCUMENTS_SHOWN, _ROWS_IN_VIEW = 30, 18
 _SOURCE = Qt.ItemDataRole.UserRole
 _DOCUMENT = Qt.ItemDataRole.UserRole + 1
 
@@ -28,6 +30,10 @@ class SourcePicker(QWidget):
     ticks_changed = Signal()
     document_ticked = Signal(str, bool)
     """Its id, and whether it is now to be asked about."""
+    document_opened = Signal(str, str)
+    """Its id and its name."""
+    tag_chosen = Signal(object)
+    """The ids of the documents that have it."""
     counted = Signal(Counts)
     settled = Signal(list)
     """The names of the sources that have documents, and none still to index."""
@@ -38,6 +44,7 @@ class SourcePicker(QWidget):
         self._contents: Contents = {}
         self._ticked: list[str] | None = None
         self._chosen: Sequence[str] = ()
+        self._was_short = True
         self._away: list[str] = []
         """The ids of the team's sources while its server is away. They keep their ticks."""
         self.model = QStandardItemModel(0, 2, self)
@@ -55,11 +62,17 @@ class SourcePicker(QWidget):
         self._failures.hide()
         self._left_out = label(role="muted")
         self._left_out.hide()
-        footer = column(self._left_out, self._failures, ProgressLine(backend), margin=GAP)
+        self._tags = button("Ask about a tag", bool, icon_name="tag")
+        self._tags.setMenu(QMenu(self._tags))
+        self._tags.hide()
+        footer = column(self._tags, self._left_out, self._failures, ProgressLine(backend), margin=GAP)
         self.setLayout(column(self._empty, self.tree, footer, margin=GAP))
 
         self.model.itemChanged.connect(self._on_tick)
-        backend.library_changed.connect(self._reload)
+        self.tree.activated.connect(self._open)
+        self.ticks_changed.connect(self._count)
+        for changed in (backend.library_changed, backend.notes_changed):
+            changed.connect(self._reload)
         self._reload()
 
     @property
@@ -68,9 +81,15 @@ class SourcePicker(QWidget):
         known = {*(source.id for source in self._contents), *self._away}
         return None if self._ticked is None else [id for id in self._ticked if id in known]
 
+    @property
+    def ready_and_ticked(self) -> int:
+        return sum(counts.ready for source, (counts, _) in self._contents.items() if self._is_ticked(source))
+
     def set_ticked(self, ids: Sequence[str] | None) -> None:
         self._ticked = None if ids is None else list(ids)
         self._fill()
+        if self._contents:
+            self._count()
 
     def show_chosen(self, ids: Sequence[str]) -> None:
         """In place, since a tick that is being handled may be the cause."""
@@ -104,6 +123,25 @@ class SourcePicker(QWidget):
             return contents, workspace.team.standing(user)
 
         self._backend.tasks.run(load, lambda found: self._show(*found))
+        self._backend.tasks.run(lambda: workspace.tags.all(user), self._offer_tags)
+
+    def _offer_tags(self, tags: dict[str, list[DocumentName]]) -> None:
+        (menu := self._tags.menu()).clear()
+        for name, documents in tags.items():
+            menu.addAction(caption(f"{name} ({len(documents):,})"), partial(self._choose_tagged, documents))
+        self._tags.setVisible(bool(tags))
+
+    def _choose_tagged(self, documents: list[DocumentName]) -> None:
+        for source in [each for each in self._contents if any(d.source_id == each.id for d in documents)]:
+            self.tick(source)
+        self.tag_chosen.emit([each.id for each in documents])
+
+    def _open(self, index: QModelIndex) -> None:
+        if id := index.siblingAtColumn(0).data(_DOCUMENT):
+            self.document_opened.emit(id, index.siblingAtColumn(0).data())
+
+    def _count(self) -> None:
+        self.counted.emit(sum((counts for counts, _ in self._contents.values()), Counts()))
 
     def _show(self, contents: Contents, team: Standing) -> None:
         self._away = list(team.last_seen) if team.away else []
@@ -115,19 +153,25 @@ class SourcePicker(QWidget):
         self._empty.setVisible(not contents)
         failures = f"{counted(total.failed, 'document')} could not be read. The Library says why."
         show_text(self._failures, failures if total.failed else None)
-        self.counted.emit(total)
+        self._count()
         self.settled.emit([source.name for source, (n, _) in contents.items() if n.ready and not n.indexing])
 
     def _fill(self) -> None:
         rows = (self.model.item(number) for number in range(self.model.rowCount()))
         expanded = {item.data(_SOURCE): self.tree.isExpanded(item.index()) for item in rows}
         current, scrolled = self.tree.currentIndex().data(_SOURCE), self.tree.verticalScrollBar().value()
+        # Sources open by themselves only while all of them stay in view.
+        is_short = (
+            len(self._contents) == 1 or sum(len(each) + 1 for _, each in self._contents.values()) <= _ROWS_IN_VIEW
+        )
+        if is_short != self._was_short:
+            expanded, self._was_short = {}, is_short
         self.model.setRowCount(0)
         for source, (counts, documents) in self._contents.items():
             item = _source_item(source, counts, documents, self._chosen, ticked=self._is_ticked(source))
             item.setText(source.label(self._backend.user))
             self.model.appendRow([item, _aside(f"{counts.total:,}")])
-            self.tree.setExpanded(item.index(), expanded.get(source.id, len(self._contents) <= 4))
+            self.tree.setExpanded(item.index(), expanded.get(source.id, is_short))
             if source.id == current:
                 self.tree.setCurrentIndex(item.index())
         self.tree.doItemsLayout()
@@ -156,7 +200,11 @@ def _source_item(
     item.setToolTip(tooltip(source.description or source.name))
     for document in documents:
         child = QStandardItem(status_icon(document), document.name)
-        child.setToolTip(tooltip(f"{document.name}\n{status_text(document)}\nTick it to ask about it alone."))
+        child.setToolTip(
+            tooltip(
+                f"{document.name}\n{status_text(document)}\nTick it to ask about it alone, or double-click to read it."
+            )
+        )
         child.setData(document.id, _DOCUMENT)
         child.setCheckable(True)
         child.setCheckState(_state(document.id in chosen))

@@ -4,16 +4,27 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer, QUrl, Signal
-from PySide6.QtWidgets import QApplication, QSizePolicy, QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from stillroom.agent.assessment import UNEXPLAINED, Standing, assess
-from stillroom.agent.events import Answer, Outcome
+from stillroom.agent.events import (
+    AgentEvent,
+    Answer,
+    Finished,
+    Outcome,
+    Reasoning,
+    Text,
+    ToolFinished,
+    ToolStarted,
+    Written,
+)
 from stillroom.builtin.checking import COMPARE
 from stillroom.builtin.each_document import Proposal, proposal_in
-from stillroom.chat.export.markdown import answer_markdown
+from stillroom.chat.chat import Started
+from stillroom.chat.export.answers import as_part
 from stillroom.chat.queries import queries_of
 from stillroom.core.calculation import Figure
-from stillroom.core.citation import Citation, CitedText, Passage
+from stillroom.core.citation import Citation
 from stillroom.core.text import shorten
 from stillroom.desktop.chat.answer_text import AnswerText
 from stillroom.desktop.chat.approval_card import ApprovalCard
@@ -23,10 +34,12 @@ from stillroom.desktop.chat.inputs import Inputs
 from stillroom.desktop.chat.query import query_folds
 from stillroom.desktop.chat.thumbnails import thumbnails
 from stillroom.desktop.chat.tool_panel import ToolPanel
+from stillroom.desktop.clipboard import copy_part
 from stillroom.desktop.controls import Part, button, column, discard, frame, icon_button, label, row, show_text, tooltip
 from stillroom.desktop.notices import Notice
 from stillroom.desktop.theme import GAP
 from stillroom.solvers.library import SEARCHES
+from stillroom.state.turn import TurnState
 from stillroom.tools.approval import Approval, Decision
 
 _REDRAW_MILLISECONDS = 60
@@ -52,16 +65,14 @@ class TurnView(QWidget):
     comparison_wanted = Signal(object)
     """The ids of the two documents."""
     review_wanted = Signal(Proposal)
+    saving_wanted = Signal()
 
     def __init__(
         self, question: str, turn: int | None = None, images: Sequence[bytes] = (), *, is_draft: bool = False
     ) -> None:
         super().__init__()
-        self.is_draft = is_draft
-        self.question = question
-        self.images = images
-        self.turn = turn
-        self.answer: Answer | None = None
+        self.state = TurnState(question, turn, images, is_draft)
+        self.question, self.images, self.is_draft = question, images, is_draft
         self.text = AnswerText()
         self.tools = ToolPanel()
         self.thinking = TextFold("Thinking")
@@ -69,8 +80,6 @@ class TurnView(QWidget):
         self._found.hide()
         self._card: ApprovalCard | None = None
         self._foot: QWidget | None = None
-        self._draft = ""
-        self._written: Answer | None = None
         self._redraw = QTimer(self, singleShot=True, interval=_REDRAW_MILLISECONDS)
         self._activity = label(role="muted")
         self._edit = icon_button("pencil", "Edit and resend", self.edit_wanted.emit)
@@ -84,7 +93,7 @@ class TurnView(QWidget):
         self.setLayout(self._layout)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
 
-        self._redraw.timeout.connect(lambda: self.text.show_markdown(CitedText(self._draft)))
+        self._redraw.timeout.connect(lambda: self.text.show_markdown(self.state.text))
         self.text.citation_clicked.connect(self._choose)
         self.text.link_clicked.connect(self.link_clicked)
 
@@ -92,24 +101,39 @@ class TurnView(QWidget):
     def awaits_approval(self) -> bool:
         return self._card is not None
 
-    def show_activity(self, activity: str) -> None:
-        show_text(self._activity, f"{activity}…")
+    @property
+    def turn(self) -> int | None:
+        return self.state.turn
 
-    def show_found(self, passages: Sequence[Passage]) -> None:
-        """Something to read until the answer begins."""
-        lines = (f"{each.place}: {shorten(each.body, 170)}" for each in passages[:_PREVIEWED])
-        show_text(self._found, "\n\n".join(lines))
+    @property
+    def answer(self) -> Answer | None:
+        return self.state.answer
 
-    def think(self, text: str) -> None:
-        self.show_activity("Thinking")
-        self.thinking.append(text)
+    def follow(self, event: Started | AgentEvent) -> None:
+        (state := self.state).apply(event)
+        show_text(self._activity, state.activity and f"{state.activity}…")
+        show_text(self._found, "\n\n".join(f"{p.place}: {shorten(p.body, 170)}" for p in state.found[:_PREVIEWED]))
+        if isinstance(event, Reasoning | Finished):
+            self.thinking.set_text(state.reasoning)
+        if isinstance(event, ToolStarted | ToolFinished | Finished):
+            self.tools.show_state(state)
+        if isinstance(event, Text) and not self._redraw.isActive():
+            self._redraw.start()
+        if isinstance(event, Written | Finished):
+            self._redraw.stop()
+            self.text.show_markdown(state.text)
+        if isinstance(event, Written):
+            self._layout.addWidget(self._activity)
+        if isinstance(event, Finished):
+            self._conclude(event.answer)
 
     def ask_approval(self, approval: Approval, decide: Callable[[Decision], object]) -> None:
         def answer(decision: Decision) -> None:
             self._drop_card()
             decide(decision)
 
-        self._stop_waiting()
+        self._activity.hide()
+        self._found.hide()
         self._card = ApprovalCard(approval, answer)
         self._layout.addWidget(self._card)
 
@@ -118,39 +142,15 @@ class TurnView(QWidget):
             discard(self._card)
             self._card = None
 
-    def _stop_waiting(self) -> None:
-        self._activity.hide()
-        self._found.hide()
-
-    def append(self, text: str) -> None:
-        self._stop_waiting()
-        self._draft += text
-        if not self._redraw.isActive():
-            self._redraw.start()
-
-    def show_written(self, answer: Answer) -> None:
-        """Its citations can be opened while its sentences are being checked."""
-        self._redraw.stop()
-        self._written = answer
-        self.text.show_markdown(CitedText(answer.text, answer.citations))
-        self._layout.addWidget(self._activity)
-        self.show_activity("Checking each sentence")
-
     def add_status(self, status: QWidget) -> None:
         self._layout.insertWidget(self._layout.indexOf(self.text) + 1, status)
 
     def finish(self, answer: Answer) -> None:
-        self.answer = answer
-        self._redraw.stop()
+        self.follow(Finished(answer))
+
+    def _conclude(self, answer: Answer) -> None:
         self._drop_card()
-        self.tools.finish(answer.tools)
-        self.thinking.set_text(answer.reasoning)
-        self._stop_waiting()
-        text = (
-            answer.text.partition("\n")[0] if answer.outcome is Outcome.UNCLEAR else answer.text
-        )  # Buttons list them.
-        self.text.show_markdown(CitedText(text, answer.citations, answer.marks))
-        if not answer.text:
+        if not self.state.text.text:
             self.text.hide()
         if answer.attachments:
             self.attachments_known.emit()
@@ -193,12 +193,14 @@ class TurnView(QWidget):
         if answer.coverage and answer.outcome is not Outcome.UNDER_WAY:
             parts.append(label(f"{answer.coverage}.", "muted", selectable=True))
         export = icon_button("download", "Export this answer", lambda: self.export_wanted.emit(""))
-        copy = icon_button("copy", "Copy", lambda: QApplication.clipboard().setText(answer_markdown(answer)))
+        copy = icon_button("copy", "Copy", lambda: copy_part(as_part("", answer)))
+        save = icon_button("bookmark", "Save as a note", self.saving_wanted.emit)
         summary = label(_summary(answer), "muted", wrap=False)
+        summary.setMinimumWidth(1)
         timing = label(_timing(answer), "muted", selectable=True)
         timing.hide()
         more = icon_button("info", "Where the time went", lambda: timing.setVisible(timing.isHidden()))
-        actions = row(copy, export, self._regenerate, more, self._further, summary, None, gap=4)
+        actions = row(copy, save, export, self._regenerate, more, self._further, summary, None, gap=4)
         footer = frame(column(*(folds := self._folds(answer)), *parts, actions, timing))
         for fold in folds:
             fold.show()
@@ -250,7 +252,7 @@ class TurnView(QWidget):
         return widget
 
     def _choose(self, number: int) -> None:
-        if answer := self.answer or self._written:
+        if answer := self.answer or self.state.written:
             self.citation_chosen.emit(answer, next(each for each in answer.citations if each.number == number))
 
 

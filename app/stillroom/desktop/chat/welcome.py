@@ -92,10 +92,13 @@ class Welcome(QWidget):
         self._has_model = current is not None
         self._follow_download()
 
-    def show_counts(self, counts: Counts) -> None:
+    def show_counts(self, counts: Counts, ticked: int) -> None:
+        """`ticked` is how many of the documents that are ready the chat would use."""
         self._files_step.setVisible(not counts.total)
+        whole = f"your {counted(counts.ready, 'document')}"
+        which = whole if ticked == counts.ready else f"{ticked:,} of {whole}"
         self._subtitle.setText(
-            f"Type a question below. Answers come from your {counted(counts.ready, 'document')}, with citations."
+            f"Type a question below. Answers come from {which}, with citations."
             if counts.ready
             else "Every answer cites its source, and is checked against it."
         )

@@ -1,10 +1,10 @@
-"""The chosen document: what is known of it, its first chunks, its text, and what can be done with it."""
+"""The chosen document: what is known of it, its tags, its text, and what can be done with it."""
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QTabWidget, QWidget
 
+from stillroom.builtin.each_document import Proposal
 from stillroom.core.citation import Passage
 from stillroom.core.structure import Section
 from stillroom.core.text import counted
@@ -12,17 +12,15 @@ from stillroom.desktop.backend import Backend
 from stillroom.desktop.controls import button, column, frame, icon_button, label, row, show_text, styled
 from stillroom.desktop.library.originals import open_original, save_original
 from stillroom.desktop.library.status import status_text
+from stillroom.desktop.library.tagging import Tagging
 from stillroom.desktop.library.text_view import TextView
 from stillroom.desktop.passwords import secret_field, taken
 from stillroom.desktop.theme import GAP
 from stillroom.knowledge.records import Document
+from stillroom.state.comparing import earlier_first
 
 
 class DocumentPane(QWidget):
-    asking_wanted = Signal(object)
-    """The documents that a new chat is to be about."""
-    review_wanted = Signal(object)
-
     def __init__(self, backend: Backend, delete: Callable[[], None]) -> None:
         super().__init__()
         self._backend = backend
@@ -32,30 +30,41 @@ class DocumentPane(QWidget):
         self._problem = label(role="error", selectable=True)
         self.password = secret_field("Password", self._retry_documents)
         self._unlock = frame(row(self.password, button("Unlock", self._retry_documents, "primary"), None))
-        self.preview, self.text = TextView("First chunks"), TextView("Extracted text")
+        self.preview, self.text = TextView("How it is indexed"), TextView("Extracted text")
         self.outline = TextView("Outline")
         self.tabs = styled(QTabWidget(), "compact")
-        for view in (self.preview, self.text, self.outline):
+        for view in (self.text, self.outline, self.preview):
             self.tabs.addTab(view, view.accessibleName())
         self.tabs.currentChanged.connect(self._load)
         self._retry = button("Retry", self._retry_documents, icon_name="refresh-cw")
+        self.tagging = Tagging(backend)
+        self._compare = button(
+            "Compare", lambda: backend.comparing_wanted.emit(earlier_first(self._chosen)), icon_name="columns-2"
+        )
         self._for_one = [
+            button("Read", lambda: backend.reading_wanted.emit(self._ids[0]), "primary"),
             icon_button("external-link", "Open the original", lambda: open_original(backend, self._chosen[0])),
             icon_button("download", "Save the original", lambda: save_original(backend, self._chosen[0], self)),
         ]
         self.changes = frame(row(self._retry, button("Delete…", delete, icon_name="trash-2")))
-        ask = button("Ask", lambda: self.asking_wanted.emit(self._chosen), icon_name="search")
+        ask = button("Ask", lambda: backend.asking_wanted.emit(self._ids, ""), icon_name="search")
         ask.setAccessibleName("Ask about the selection")
-        review = button("Review", lambda: self.review_wanted.emit(self._chosen), icon_name="table")
+        review = button("Review", self._review, icon_name="table")
         review.setAccessibleName("Review the selection")
-        title = row(self._name, *self._for_one, ask, review, self.changes)
-        title.setStretch(0, 1)
-        layout = column(title, self._facts, self._problem, self._unlock, self.tabs, gap=4)
+        actions = row(self._for_one[0], ask, review, self._compare, None, *self._for_one[1:], self.changes, gap=4)
+        layout = column(self._name, self._facts, self._problem, self._unlock, actions, self.tagging, self.tabs, gap=4)
         layout.setContentsMargins(0, GAP, 0, 0)
         layout.setStretchFactor(self.tabs, 1)
         layout.addStretch()
         self.setLayout(layout)
         self.hide()
+
+    @property
+    def _ids(self) -> list[str]:
+        return [document.id for document in self._chosen]
+
+    def _review(self) -> None:
+        self._backend.reviewing_wanted.emit(Proposal((), (self._chosen[0].source_id,), tuple(self._ids)))
 
     def show_documents(self, chosen: list[Document]) -> None:
         self.setVisible(bool(chosen))
@@ -77,6 +86,7 @@ class DocumentPane(QWidget):
         self._retry.setVisible(any(document.error or document.warning for document in chosen))
         for each in self._for_one:
             each.setVisible(bool(only))
+        self._compare.setVisible(len(chosen) <= 2)
         self.tabs.setVisible(bool(only and only.chunks))
         self._load()
 

@@ -38,7 +38,7 @@ from stillroom.knowledge.trash.records import Trashed
 
 _SOURCES_WIDTHS = (130, 190)
 _FILTER_WIDTH = 270
-_TRASH_TAB = 2
+_TRASH_TAB = 1
 
 
 class LibraryPage(QWidget):
@@ -57,7 +57,7 @@ class LibraryPage(QWidget):
         self.list = QListWidget()
         self.table = DocumentTable()
         self.pane = DocumentPane(backend, self._delete_documents)
-        self.filter = search_field("Filter by name, type or status")
+        self.filter = search_field("Filter by name, tag, type or status")
         self.address = field("The page's address, such as https://example.org/terms")
         self.form = SourceForm(backend)
         self.retrieval = RetrievalTest(backend, lambda: self.source)
@@ -75,10 +75,12 @@ class LibraryPage(QWidget):
         self.list.currentRowChanged.connect(lambda number: self._choose(self._sources[number].id))
         self.filter.textChanged.connect(self._show_documents)
         self.address.returnPressed.connect(self._add_web_page)
-        self.table.selectionModel().selectionChanged.connect(lambda: self.pane.show_documents(self.table.selected()))
+        self.table.selectionModel().selectionChanged.connect(self._show_selection)
+        self.table.activated.connect(lambda at: backend.reading_wanted.emit(self.table.rows.items[at.row()].id))
         self.form.saved.connect(self._choose)
         self.form.embedder_chosen.connect(self._header.embedder.change)
         backend.library_changed.connect(lambda: self._reload() if self.isVisible() else None)
+        backend.notes_changed.connect(self._load_tags)
         backend.added.connect(self._preview)
         shortcut(self.table, QKeySequence.StandardKey.Delete, self._delete_documents, local=True)
         shortcut(self._address_row, "Esc", self._address_row.hide, local=True)
@@ -124,8 +126,8 @@ class LibraryPage(QWidget):
             documents.setStretchFactor(part, 1)
         for name, layout in {
             "Documents": documents,
-            "Retrieval test": column(self.retrieval),
             "Trash": column(self.trash),
+            "Advanced": column(label("Retrieval test", "heading"), self.retrieval),
         }.items():
             layout.setContentsMargins(0, MARGIN - 4, 0, 0)
             self.tabs.addTab(frame(layout), name)
@@ -165,6 +167,22 @@ class LibraryPage(QWidget):
             return list(counts), overview, documents, trash, team
 
         self._backend.tasks.run(load, lambda found: self._show(*found) if wanted == self._wanted else None)
+        self._load_tags()
+
+    def _load_tags(self) -> None:
+        def load() -> dict[str, list[str]]:
+            of_each: dict[str, list[str]] = {}
+            for tag, documents in self._backend.workspace.tags.all(self._backend.user).items():
+                for document in documents:
+                    of_each.setdefault(document.id, []).append(tag)
+            return of_each
+
+        def show(tags: dict[str, list[str]]) -> None:
+            if tags != self.table.tags:
+                self.table.tags = tags
+                self._show_documents()
+
+        self._backend.tasks.run(load, show)
 
     def _show(
         self,
@@ -204,12 +222,19 @@ class LibraryPage(QWidget):
     def _show_documents(self) -> None:
         shown, wanted = self._documents, fold(self.filter.text().strip())
         if wanted:
-            shown = [d for d in shown if wanted in (d.status, d.kind.lower()) or wanted in fold(d.name)]
-        self.table.show_documents(shown)
+            tagged = {id for id, tags in self.table.tags.items() if any(wanted in fold(tag) for tag in tags)}
+            shown = [
+                d for d in shown if wanted in (d.status, d.kind.lower()) or wanted in fold(d.name) or d.id in tagged
+            ]
+        self.table.show_items(shown)
         self._split.setVisible(bool(shown))
         hint = "No document matches." if self._documents else "Drop files or folders here, or choose Add files."
         show_text(self._empty, None if shown else hint)
-        self.pane.show_documents(self.table.selected())
+        self._show_selection()
+
+    def _show_selection(self) -> None:
+        self.pane.show_documents(chosen := self.table.selected())
+        self.pane.tagging.show_tags([each.id for each in chosen], self.table.tags)
 
     def _share(self) -> None:
         if self.source:

@@ -14,12 +14,12 @@ from stillroom.desktop.backend import Backend
 from stillroom.desktop.controls import button, clear, column, field, frame, label, row, scrolling, search_field
 from stillroom.desktop.forms import Choice, Number
 from stillroom.desktop.library.hit_card import HitCard
-from stillroom.desktop.settings.search import MODES
 from stillroom.extract.formats import FORMATS
 from stillroom.knowledge.filters import Filters
 from stillroom.knowledge.records import Source
 from stillroom.knowledge.search.options import Mode
 from stillroom.knowledge.search.search import Found
+from stillroom.state.settings import named
 from stillroom.tools.tool import Caller
 
 _MOST_SHOWN = 50
@@ -34,7 +34,7 @@ class RetrievalTest(QWidget):
         self._searches = itertools.count()
         self._latest = -1
         self.question = search_field("Question")
-        self.mode = Choice("Mode", MODES)
+        self.mode = Choice("Mode", named("mode").choices)
         self.kind = Choice("Type", {(): "Any type"} | {(format.name,): format.name for format in FORMATS})
         self.top_k = Number("Top k", 0, _MOST_SHOWN, 1, zero="As in chat")
         self.threshold = Number("Minimum score", 0, 1, 0.05)

@@ -113,7 +113,4 @@ def _summary(overview: Overview, viewer: Principal) -> str:
 
 
 def _contents(overview: Overview) -> str:
-    chunking = overview.source.chunking
-    kinds = ", ".join(f"{kind} {count:,}" for kind, count in overview.kinds.items())
-    cut = f"{chunking.method.capitalize()} chunks of {chunking.size:,} characters, overlap {chunking.overlap:,}"
-    return "  ·  ".join(filter(None, (kinds, cut, f"Search model: {overview.source.embedder.model}")))
+    return ", ".join(f"{kind} {count:,}" for kind, count in overview.kinds.items())

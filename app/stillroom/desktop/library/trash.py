@@ -31,7 +31,10 @@ class TrashTab(QWidget):
         self.table = Table("Trash", _COLUMNS, lambda entry: entry.path or entry.name)
         self._restore = button("Restore", self._restore_selected, "primary")
         self._empty = button("Empty the trash…", self._ask_to_empty)
-        top = row(label(_ABOUT, "muted"), self._restore, self._empty)
+        self._compare = button(
+            "Compare", lambda: backend.comparing_wanted.emit([e.id for e in self.table.selected()][::-1])
+        )
+        top = row(label(_ABOUT, "muted"), self._compare, self._restore, self._empty)
         top.setStretch(0, 1)
         self.setLayout(column(top, self.table))
         self.table.selectionModel().selectionChanged.connect(self._enable_buttons)
@@ -44,6 +47,7 @@ class TrashTab(QWidget):
 
     def _enable_buttons(self) -> None:
         self._restore.setEnabled(bool(self.table.selected()))
+        self._compare.setEnabled(0 < len(self.table.selected()) <= 2)
         self._empty.setEnabled(bool(self._entries))
 
     def _restore_selected(self) -> None:

@@ -1,6 +1,5 @@
 """A review's cells as a table that sorts and filters."""
 
-from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, Qt, Signal
@@ -8,14 +7,13 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from stillroom.core.column import NO, ValueKind
-from stillroom.core.text import fold
 from stillroom.desktop.controls import tooltip
 from stillroom.desktop.icons import icon
 from stillroom.desktop.table import Index
 from stillroom.desktop.theme import ACCENT, ICON_COLOUR, ROW_HEIGHT, WARNING, colours
 from stillroom.reviews.records import ReviewTable, Row, SavedColumn, State
-from stillroom.reviews.typed import sort_key
 from stillroom.reviews.verifying import Spot
+from stillroom.state.review_table import Arrangement, next_among
 
 _Role = Qt.ItemDataRole
 _DISPLAY, _DECORATION, _TOOLTIP, _COLOUR, _SPOKEN = (
@@ -88,10 +86,7 @@ class Grid(QTableView):
     def __init__(self) -> None:
         super().__init__(showGrid=False, wordWrap=False)
         self.cells = GridModel(self)
-        self._words = ""
-        self._state: State | None = None
-        self._sorted_by: tuple[int, bool] | None = None
-        """A column's id, and whether the largest comes first."""
+        self._arrangement = Arrangement()
         self._widths: dict[int, int] = {}
         self.setModel(self.cells)
         self.setAccessibleName("Cells")
@@ -131,34 +126,28 @@ class Grid(QTableView):
 
     def filter(self, words: str, state: State | None) -> None:
         """Keep the rows that have all of the words, and a cell in that state."""
-        self._words, self._state = fold(words), state
+        self._arrangement.words, self._arrangement.state = words, state
         self._arrange(self.cells.table)
 
     def sort_by(self, section: int) -> None:
-        """Upwards, then downwards, and then by the documents' names again."""
-        id = self.cells.columns[section].id
-        self._sorted_by = {(id, False): (id, True), (id, True): None}.get(self._sorted_by or (0, False), (id, False))
+        self._arrangement.sort_by(self.cells.columns[section].id)
         self._arrange(self.cells.table)
 
-    def go_to_next(self, is_wanted: Callable[[State], bool]) -> bool:
-        """Down each column in turn, and round to the start. Return whether there is such a cell."""
+    def go_to_next(self, *states: State) -> bool:
+        """Return whether there is such a cell."""
         cells, at = self.cells, self.currentIndex()
-        count = len(cells.rows) * len(cells.columns)
-        start = at.column() * len(cells.rows) + at.row() + 1 if at.isValid() else 0
-        for column, row in (divmod((start + step) % count, len(cells.rows)) for step in range(count)):
-            if cells.table and is_wanted(cells.table.state(cells.rows[row], cells.columns[column])):
-                self.setCurrentIndex(cells.index(row, column))
-                return True
-        return False
+        if place := next_among(cells.table, cells.rows, (at.row(), at.column()), states) if cells.table else None:
+            self.setCurrentIndex(cells.index(*place))
+        return place is not None
 
     def _arrange(self, table: ReviewTable | None) -> None:
         spot, bars = self.spot, [(bar, bar.value()) for bar in (self.horizontalScrollBar(), self.verticalScrollBar())]
-        rows = self._sorted(table, [row for row in table.rows if self._is_kept(table, row)]) if table else []
+        rows = self._arrangement.rows(table) if table else []
         self.cells.show_rows(table, rows)
         header, ids = self.horizontalHeader(), [each.id for each in self.cells.columns]
         for at, column in enumerate(self.cells.columns):
             header.resizeSection(at, self._widths.get(column.id) or _WIDTHS.get(column.kind, _USUAL_WIDTH))
-        id, downwards = self._sorted_by or (0, False)
+        id, downwards = self._arrangement.sorted_by or 0, self._arrangement.is_downwards
         header.setSortIndicatorShown(id in ids)
         order = Qt.SortOrder.DescendingOrder if downwards else Qt.SortOrder.AscendingOrder
         header.setSortIndicator(ids.index(id) if id in ids else -1, order)
@@ -168,24 +157,3 @@ class Grid(QTableView):
         for bar, value in bars:
             bar.setValue(value)
         self.arranged.emit()
-
-    def _is_kept(self, table: ReviewTable, row: Row) -> bool:
-        if self._state and all(table.state(row, column) is not self._state for column in table.columns):
-            return False
-        if not self._words:
-            return True
-        cells = (table.cell(row, column) for column in table.columns)
-        text = fold(" ".join([row.name, *(f"{cell.text or ''} {cell.note}" for cell in cells)]))
-        return all(word in text for word in self._words.split())
-
-    def _sorted(self, table: ReviewTable, rows: list[Row]) -> list[Row]:
-        """Cells without a value come last either way."""
-        id, downwards = self._sorted_by or (0, False)
-        if not (column := next((each for each in table.columns if each.id == id), None)):
-            return rows
-        texts = {row.id: text for row in rows if (text := table.cell(row, column).text)}
-        keys = {text: sort_key(column.kind, text) for text in set(texts.values())}
-        with_values = sorted(
-            (row for row in rows if row.id in texts), key=lambda row: keys[texts[row.id]], reverse=downwards
-        )
-        return [*with_values, *(row for row in rows if row.id not in texts)]

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFrame
 
 from stillroom.builtin.each_document import Proposal
 from stillroom.core.faults import describe
+from stillroom.core.naming import DocumentName
 from stillroom.core.text import counted, fold, shorten
 from stillroom.desktop.backend import Backend
 from stillroom.desktop.controls import button, card_layout, field, icon_button, label, row, shortcut, show_text, styled
@@ -51,16 +52,30 @@ class NewReview(QFrame):
         workspace, user = self._backend.workspace, self._backend.user
         self._proposal = proposal
         self._backend.tasks.run(
-            lambda: (workspace.sources.all(user), workspace.review_templates.all(user), workspace.reviews.all(user)),
+            lambda: (
+                workspace.sources.all(user),
+                workspace.review_templates.all(user),
+                workspace.reviews.all(user),
+                workspace.tags.all(user),
+            ),
             lambda found: self._show(*found),
         )
 
-    def _show(self, sources: list[Source], templates: list[Template], reviews: list[Review]) -> None:
+    def _show(
+        self,
+        sources: list[Source],
+        templates: list[Template],
+        reviews: list[Review],
+        tags: dict[str, list[DocumentName]],
+    ) -> None:
         if not sources:
             self._backend.notices.error("Add some documents to the library first.")
             return
         proposal, self._taken = self._proposal, {fold(each.name) for each in reviews}
         scopes = {Proposal(source_ids=(each.id,)): each.label(self._backend.user) for each in sources}
+        for tag, documents in tags.items():
+            source_ids = tuple(dict.fromkeys(each.source_id for each in documents))
+            scopes[Proposal((), source_ids, tuple(each.id for each in documents))] = f"Tagged {tag}"
         if (own := replace(proposal, columns=())).source_ids and own not in scopes:
             names = shorten(", ".join(each.name for each in sources if each.id in own.source_ids), 60)
             scopes[own] = f"{counted(len(own.document_ids), 'document')} of {names}" if own.document_ids else names

@@ -165,7 +165,7 @@ class ReviewView(QSplitter):
 
     def _go_to_a_doubt(self) -> None:
         self.grid.setFocus()
-        if not self.grid.go_to_next(lambda state: state in (State.DOUBTFUL, State.OUTDATED)):
+        if not self.grid.go_to_next(State.DOUBTFUL, State.OUTDATED):
             self._backend.notices.post("review", "No cell is marked to check, or is out of date.")
 
     def _go_down(self) -> None:

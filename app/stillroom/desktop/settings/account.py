@@ -2,14 +2,13 @@
 
 from PySide6.QtWidgets import QFrame
 
-from stillroom.accounts.own_account import LOCK_MINUTES
 from stillroom.core.errors import InvalidInput
 from stillroom.core.faults import describe
 from stillroom.core.principal import OWNER
 from stillroom.desktop.backend import Backend
 from stillroom.desktop.controls import button, card_layout, label, row, show_text, styled
-from stillroom.desktop.forms import Form, Number
 from stillroom.desktop.passwords import NewSecret, secret_field, taken
+from stillroom.desktop.settings.declared import form_for
 from stillroom.storage.key_holder import KeyStatus
 
 
@@ -23,9 +22,8 @@ class AccountCard(QFrame):
         self.current = secret_field("Current password", self.new.setFocus)
         self._remove = button("Remove password", lambda: self._set(None))
         self._problem = label(role="error")
-        self.idle = Form(
-            lambda _, minutes: backend.tasks.run(lambda: account.set_lock_minutes(user, minutes)),
-            minutes=Number("Lock after this many idle minutes", LOCK_MINUTES[0], LOCK_MINUTES[-1], 5, zero="Never"),
+        self.idle = form_for(
+            lambda _, minutes: backend.tasks.run(lambda: account.set_lock_minutes(user, minutes)), "lock_minutes"
         )
         where = f"Your documents and chats are stored, encrypted, in {backend.workspace.folders.home}"
         buttons = row(button("Set password", self._save), self._remove, None)
@@ -43,7 +41,7 @@ class AccountCard(QFrame):
 
     def _show(self, status: KeyStatus, minutes: int) -> None:
         self._status.setText(status.description)
-        self.idle.show_values({"minutes": minutes})
+        self.idle.show_values({"lock_minutes": minutes})
         for part in (self.current, self.idle):
             part.setVisible(status.has_password)
         self._remove.setVisible(status.has_password and self._user.user == OWNER)

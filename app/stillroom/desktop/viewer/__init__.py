@@ -1,1 +1,1 @@
-"""A document, open at a passage."""
+"""The reader: a document's pages, text or sheets, open at a passage."""

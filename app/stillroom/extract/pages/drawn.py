@@ -12,6 +12,8 @@ class Drawn:
     height: int
     pixels: bytes
     """RGB, row by row."""
+    words: Sequence[tuple[str, Box]] = ()
+    """In reading order, each in shares of the page."""
 
 
 @dataclass(frozen=True)

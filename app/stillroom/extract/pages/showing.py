@@ -26,17 +26,24 @@ class PageShower:
         self._pdf = pdf.open_pdf(data, job) if is_pdf else None
         self._image = None if is_pdf else image.open_image(data)
 
+    def shapes(self, pages: int) -> list[float]:
+        """Each page's height, in its width. The frames of a picture are taken to be like the first."""
+        if self._pdf:
+            return [page.rect.height / (page.rect.width or 1) for page in self._pdf.pages()]
+        picture = self._picture(1).image
+        return [picture.height / picture.width] * pages
+
     def draw(self, number: int, width: int) -> Drawn:
         if self._pdf:
             page = self._pdf[number - 1]
             zoom = min(width / page.rect.width, math.sqrt(_MOST_PIXELS / max(page.rect.get_area(), 1)))
             pixmap = page.get_pixmap(matrix=pymupdf.Matrix(zoom, zoom), alpha=False)
             pymupdf.TOOLS.store_shrink(50)
-            return Drawn(pixmap.width, pixmap.height, pixmap.samples)
+            return Drawn(pixmap.width, pixmap.height, pixmap.samples, self._placed_words(number))
         picture = self._picture(number).image
         zoom = min(width / picture.width, math.sqrt(_MOST_PIXELS / (picture.width * picture.height)))
         picture = picture.resize((max(1, round(picture.width * zoom)), max(1, round(picture.height * zoom))))
-        return Drawn(picture.width, picture.height, picture.tobytes())
+        return Drawn(picture.width, picture.height, picture.tobytes(), self._placed_words(number))
 
     def locate(self, number: int, text: str, spans: Sequence[tuple[int, int]], blocks: Sequence[Box]) -> Highlights:
         """`spans` are the supporting ranges of `text`, and `blocks` say which part of the page it is from."""
@@ -59,14 +66,21 @@ class PageShower:
         typed = self._pdf[number - 1].get_text("words", flags=pymupdf.TEXT_MEDIABOX_CLIP) if self._pdf else []
         return [*(scan.words if scan else ()), *((word[4], word[:4]) for word in typed)]
 
+    def _placed_words(self, number: int) -> list[Word]:
+        words = self._words(number)
+        return list(zip((text for text, _ in words), self._as_shares(number, [box for _, box in words]), strict=True))
+
     def _shares(self, number: int, boxes: Sequence[Box]) -> list[Box]:
+        return [box for box in self._as_shares(number, joined(boxes)) if any(box)]
+
+    def _as_shares(self, number: int, boxes: Sequence[Box]) -> list[Box]:
         if self._pdf:
             page = self._pdf[number - 1]
             to_shares = page.rotation_matrix * pymupdf.Matrix(1 / page.rect.width, 1 / page.rect.height)
         else:
             _, _, width, height = (picture := self._picture(number)).to_page((0, 0, *picture.image.size))
             to_shares = pymupdf.Matrix(1 / width, 1 / height)
-        return [(r.x0, r.y0, r.x1, r.y1) for box in joined(boxes) if (r := pymupdf.Rect(box) * to_shares)]
+        return [(r.x0, r.y0, r.x1, r.y1) for r in (pymupdf.Rect(box) * to_shares for box in boxes)]
 
     def _picture(self, number: int) -> Picture:
         assert self._image

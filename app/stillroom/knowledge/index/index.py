@@ -63,6 +63,15 @@ class Index:
         ((id, name, source_id),) = self._database.run(f"{sql} WHERE published.id = ?", published_id)
         return DocumentName(id, name, source_id)
 
+    def files_of(self, published_ids: Sequence[int]) -> dict[int, tuple[DocumentName, str]]:
+        """Each one's name, and the hash of its file."""
+        rows = self._database.run(
+            "SELECT published.id, sha256, documents.id, name, documents.source_id FROM published"
+            f" JOIN documents ON documents.id = document_id WHERE published.id {self._database.in_list}",
+            list(published_ids),
+        )
+        return {id: (DocumentName(*name), sha256) for id, sha256, *name in rows}
+
     def searchable_documents(self, source_ids: Sequence[str]) -> list[str]:
         sql = "SELECT document_id FROM documents JOIN published ON document_id = documents.id"
         sql += f" WHERE documents.source_id {self._database.in_list} ORDER BY folded_name"

@@ -53,6 +53,12 @@ class Indexing:
         left = ingestion.pace.seconds_left(load)
         return Backlog(load.documents, load.unread, left, ingestion.paused, ingestion.gives_way, load.rereads)
 
+    def is_busy(self, principal: Principal, *, rereads_too: bool = False) -> bool:
+        """Whether this computer is at work on the user's documents, and will come to an end by itself."""
+        backlog = self.backlog(principal)
+        is_held_up = backlog.paused or self._ingestion.problem
+        return bool(backlog.documents or (rereads_too and backlog.rereads)) and not is_held_up
+
     def unsettled(self, principal: Principal, source: str, ids: Sequence[str]) -> int:
         """How many of these documents are neither ready nor failed yet."""
         return self._sources.store_of(self._sources.find(principal, source)).queue.unsettled(ids)

@@ -21,7 +21,8 @@ from stillroom.knowledge.search.candidates import Key, Scope, gather, without_co
 from stillroom.knowledge.search.meaning import Meaning
 from stillroom.knowledge.search.named_documents import mentions_in
 from stillroom.knowledge.search.operators import with_operators
-from stillroom.knowledge.search.options import Mode, SearchOptions
+from stillroom.knowledge.search.options import Mode, Preset, SearchOptions
+from stillroom.knowledge.search.overview import Overview, all_words, by_meaning, grouped
 from stillroom.knowledge.search.query import MAX_QUERY_TERMS, any_word
 from stillroom.knowledge.search.ranking import rank
 from stillroom.knowledge.sources import Sources
@@ -71,14 +72,41 @@ class Search:
         return replace(found, notices=[f"{LEFT_OUT} {away}", *found.notices]) if away else found
 
     def every_match(
-        self, principal: Principal, query: str, sources: Sequence[str] | None = None, filters: Filters | None = None
+        self,
+        principal: Principal,
+        query: str,
+        sources: Sequence[str] | None = None,
+        filters: Filters | None = None,
+        *,
+        with_all_words: bool = False,
     ) -> Iterator[Passage]:
-        """All that a full-text search matches, the best first. Consume it on one thread."""
+        """All that a full-text search matches, or what `overview` counts, the best first. Consume it on one thread."""
         if away := self.sources.left_out(principal, sources):
             raise Away(f"Not every match can be listed without the team's sources. {away}")
         with self._viewing(self.sources.by_store(principal, sources), filters, threading.Event()) as scope:
-            if expression := with_operators(printable(query)) or any_word(printable(query)):
+            query = printable(query)
+            if expression := all_words(query) if with_all_words else with_operators(query) or any_word(query):
                 yield from _matches(scope, expression, None)
+
+    def overview(
+        self,
+        principal: Principal,
+        query: str,
+        sources: Sequence[str] | None,
+        filters: Filters,
+        with_hits: int,
+        stop: threading.Event,
+    ) -> Overview:
+        """Of the passages that have all of the words. If there are none, of those that come nearest in meaning."""
+        if (expression := all_words(query := printable(query))) is None:
+            return Overview()
+        with self._viewing(self.sources.by_store(principal, sources), filters, stop) as scope:
+            found = grouped(scope, expression, with_hits)
+        if not (found.groups or with_operators(query)):
+            nearest = self.find(principal, query, sources, SearchOptions(Preset.BROAD), filters, stop)
+            return replace(by_meaning(nearest.passages, expression), notices=tuple(nearest.notices))
+        away = self.sources.left_out(principal, sources)
+        return replace(found, notices=(f"{LEFT_OUT} {away}",)) if away else found
 
     def mentions(
         self, principal: Principal, text: str, sources: Sequence[str], filters: Filters, stop: threading.Event

@@ -1,6 +1,7 @@
 """A document in the trash."""
 
 from dataclasses import dataclass
+from datetime import datetime
 from enum import StrEnum
 
 KEPT_DAYS = 30
@@ -28,6 +29,11 @@ class Trashed:
     @property
     def expires(self) -> float:
         return self.trashed + KEPT_SECONDS
+
+    @property
+    def label(self) -> str:
+        """Several versions have one name."""
+        return f"{self.name} (until {datetime.fromtimestamp(self.trashed):%d %b %Y, %H:%M})"
 
     @property
     def why(self) -> str:

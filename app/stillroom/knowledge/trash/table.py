@@ -57,10 +57,13 @@ class TrashTable:
         password: str | None = self._database.value("SELECT password FROM trash WHERE id = ?", id)
         return password
 
+    def original(self, id: str) -> bytes:
+        parts = self._database.run("SELECT data FROM trashed_originals WHERE document_id = ? ORDER BY part", id)
+        return b"".join(part for (part,) in parts)
+
     def take_out(self, entry: Trashed, name: str, path: str | None) -> None:
         """Queue it as a document again."""
-        parts = self._database.run("SELECT data FROM trashed_originals WHERE document_id = ? ORDER BY part", entry.id)
-        data, password = b"".join(part for (part,) in parts), self.password(entry.id)
+        data, password = self.original(entry.id), self.password(entry.id)
         self._database.run("DELETE FROM versions WHERE id = ?", entry.id)
         self._store.insert_document(entry.source_id, name, path, data, entry.sha256, None, id=entry.id)
         self._store.set_password(entry.id, password)

@@ -51,6 +51,14 @@ class Trash:
         self._ingestion.wake()
         return entry
 
+    def file(self, principal: Principal, entry: Trashed) -> tuple[bytes, str | None]:
+        """As it was added, and the password that opens it."""
+        store = self._sources.store_of(source := self._sources.find(principal, entry.source_id, Level.WRITE))
+        if entry not in store.trash.all([source.id]):
+            raise NotFound(f"{entry.name} has left the trash.")
+        store.note_use("document read", [source.id], entry.id)
+        return store.trash.original(entry.id), store.trash.password(entry.id)
+
     def empty(self, principal: Principal, sources: Sequence[str] | None = None) -> int:
         """Erase it all for good, and return how many documents that was."""
         count = 0

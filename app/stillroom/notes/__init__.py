@@ -1,0 +1,1 @@
+"""What a user keeps of their reading: highlights, notes, saved answers and tags."""
