@@ -39,6 +39,16 @@ def test_three_verdicts_each_with_its_sentence_offline_and_without_a_chat_model(
         assert (result["verdict"], words in result["sentence"]) == (verdict, True), claim
 
 
+def test_the_number_of_a_clause_is_no_period_but_one_in_brackets_is(library):
+    terms = "A late tenant has thirty (30) days to pay the arrears.\n\nThe arrears are paid as under section 3."
+    library.put("arrears.txt", terms)
+    found = [check(library, f"A late tenant has {days} days to pay the arrears.") for days in (30, 60)]
+    assert [(each["verdict"], "(30)" in each["sentence"]) for each in found] == [
+        ("evidence_found", True),
+        ("contradicted", True),
+    ]
+
+
 def test_sources_that_disagree_are_named(library):
     library.put("letter.md", "# Letter\n\nThe rent is EUR 1,300 a month.")
     result = check(library, "The rent is EUR 1,300 a month.")

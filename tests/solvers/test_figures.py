@@ -19,6 +19,7 @@ from tests.support.reports import FERRIS, NORCROFT, choosing, do
 from tests.support.scripted import ScriptedModel
 
 GROWTH = "By what percentage did inventories grow in the Norcroft results?"
+LATEST = do("look_up", "Inventories | 2023")
 INVENTORIES = do("percent_change", "Inventories | 2023", "Inventories | 2022")
 
 
@@ -68,6 +69,20 @@ def test_two_filings_are_each_looked_up_and_both_shown(library):
     assert answer.text.startswith("The highest is **Ferris results.md, 2023** (45.00%).")
     assert "1,684 ÷ 4,210 × 100 = 40.0%" in answer.text
     assert {each.passage.document for each in answer.citations} == {"Norcroft results.md", "Ferris results.md"}
+
+
+def test_a_question_on_another_document_is_not_given_the_earlier_figure(library):
+    chat, _ = library.ask("What were inventories in the Norcroft results?", model=choosing(LATEST))
+    model = choosing(LATEST, do("look_up", "Net sales | 2023"))
+    _, answer = library.ask("What were net sales in the Ferris results in 2023?", model=model, chat=chat)
+    assert answer.text.startswith("**$800,000 thousand**")
+
+
+def test_the_day_of_a_period_stays_with_its_month():
+    ends = {"52 Weeks Ended March 4, 2022": 80, "52 Weeks Ended March 3, 2023": 90}
+    terms = tuple(Term.of(Figure(str(n), label="Sales", column=column)) for column, n in ends.items())
+    text = told(Calculation(Term(Operation.CHANGE, terms))).text
+    assert "from March 4, 2022 to March 3, 2023 (Sales, 52 Weeks Ended)" in text
 
 
 def test_a_follow_up_builds_on_the_result_before(library):

@@ -57,6 +57,9 @@ def _choose(candidates: Candidates, reading: Reading, means: Means) -> Steps[Cal
     formula, odds = formula_for(question, candidates, means)
     if formula is None or not any(each.citation for each in formula.figures):
         return None
+    if question.earlier and _is_all_from_elsewhere(formula, question):
+        anew = replace(reading, question=replace(question, earlier=(), builds_on=question.earlier[-1].question))
+        return (yield from _choose(candidates_for(anew, means), anew, means))
     in_prose = [each for each in formula.figures if not each.label]
     follows_up = question.earlier and len(formula.figures) == 1
     if formula.operation is Operation.LOOK_UP and in_prose and not follows_up:
@@ -66,6 +69,12 @@ def _choose(candidates: Candidates, reading: Reading, means: Means) -> Steps[Cal
     if _lists_unasked_rows(formula, question) or _is_told_in_prose(formula, reading):
         return None
     return Calculated(with_doubts(formula, odds, candidates, question), _lines_of(formula.figures))
+
+
+def _is_all_from_elsewhere(formula: Term, question: Question) -> bool:
+    """The question has turned to another document, and the model has only taken over earlier figures."""
+    used = {each.citation.passage.document_id for each in formula.figures if each.citation}
+    return bool(question.documents) and used.isdisjoint(each.id for each in question.documents)
 
 
 def _may_be_in_prose(formula: Term, candidates: Candidates, reading: Reading) -> bool:

@@ -50,6 +50,7 @@ KIND = Kind(
     {
         "What are the landlord's rights?": "list",
         "Explain how the bonus scheme works": "explanation",
+        "How can a member be expelled from the club?": "explanation",
         "Which risks does the report name?": "list",
     },
     solve,

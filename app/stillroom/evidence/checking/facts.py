@@ -62,6 +62,7 @@ _FACT = re.compile(
     rf"|(?ai:(?:\b(?<!no )(?<!not )(?P<bound>{_any(_BOUNDS)}) )?"
     rf"(?P<amount>(?:(?P<currency>[€$£¥]|\b(?:{_any(_MONEY)})) ?|(?<![\w.]))"
     rf"(?P<minus>(?<![\w)%])[-−])?(?P<number>{_NUMBER})"
+    rf"(?:(?<=[a-z]) ?\((?P<in_digits>\d{{1,4}})\)(?= ?(?:(?:working|business|calendar) )?(?:{_any(_MEASURES)})))?"
     rf"(?: ?(?P<scale>(?(currency)(?:{_any(_SCALES)})|(?:{_any(_SCALES - set('km'))})))\b)?"
     rf"(?:[- ]?(?:(?:working|business|calendar) )?(?P<unit>{_any(_MEASURES)})s?)?)(?!\w|\.\d))"
     rf"|\b(?P<code>(?:[A-Z]+-)?(?=[A-Za-z.]*\d)[A-Za-z\d]+(?:[-./][A-Za-z]*\d[A-Za-z\d]*)*)"
@@ -166,7 +167,7 @@ def _read(match: re.Match[str]) -> Iterator[Fact]:
 
 
 def _amount(match: re.Match[str]) -> Fact:
-    words = re.split(r"[- ]", match["number"].lower())
+    words = re.split(r"[- ]", (match["in_digits"] or match["number"]).lower())  # As in "thirty (30) days".
     number = number_in_prose(words[0]) if words[0][0].isdigit() else Decimal(sum((_SPELLED | _TENS)[w] for w in words))
     number *= -1 if match["minus"] else 1
     scaled = number.scaleb(power_of(match["scale"] or ""))

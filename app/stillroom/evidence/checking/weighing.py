@@ -73,6 +73,8 @@ def _trials(claim: str, facts: Sequence[Fact], premise: Premise) -> Iterator[_Tr
         yield _Trial(premise, _in_its_words(claim, facts, premise), sums=" ".join(sums))
     elif (wrong := _one_thing(claim, missing)) and _may_be_wrong(claim, wrong[0]):
         rivals = [each for each in premise.facts if wrong[0].rivals(each) and not any(map(each.equals, facts))]
+        if wrong[0].unit and not any(each.row for each in premise.sentences):  # A bare number may be a clause's.
+            rivals = [each for each in rivals if each.unit]
         for rival in rivals[:_RIVALS_TRIED]:
             yield _Trial(premise, claim[: wrong[0].start] + rival.text + claim[wrong[-1].end :], wrong[0], rival)
 

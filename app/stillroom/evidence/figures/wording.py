@@ -7,6 +7,7 @@ from stillroom.core.calculation import Calculation, Figure, Operation, Term
 from stillroom.core.citation import CitedText, Mark, Verdict
 from stillroom.core.table import Table
 from stillroom.core.text import as_markdown, shorten
+from stillroom.evidence.checking.facts import facts_of
 from stillroom.evidence.excerpts import sentences_of
 from stillroom.evidence.figures.arithmetic import SELECTING, CannotCalculate, Value, alike, selected, value_of
 from stillroom.evidence.figures.notation import for_people, in_words, rounded, unit_in_words, worked_out
@@ -118,6 +119,9 @@ def _names(terms: Sequence[Term]) -> tuple[list[str], str]:
     figures = [each.figures[0] for each in terms]
     documents = [each.citation.passage.document if each.citation else "" for each in figures]
     opening = shared_opening(list(dict.fromkeys(each.column for each in figures)))
+    is_alike = len({tuple(each.column.removeprefix(opening).split()[:-1]) for each in figures}) == 1
+    for fact in () if is_alike else facts_of(figures[0].column):  # A day stays with its month.
+        opening = opening[: fact.start].strip() if fact.start < len(opening) < fact.end else opening
     columns = [each.column.removeprefix(opening).strip() for each in figures]
     aspects = [documents, [each.label for each in figures], columns]
     differing = [aspect for aspect in aspects if len(set(aspect)) > 1]
