@@ -43,6 +43,14 @@ def words_of(extraction, number):
     return extraction.text[section.start : section.end]
 
 
+@pytest.mark.parametrize(
+    ("next_line", "numbers"), [("(b) The Buyer", ["4", "4(a)", "4(b)"]), ("(b) and (c)", ["4", "4(a)"])]
+)
+def test_an_item_begins_after_a_stray_comma_but_not_where_it_is_mentioned(next_line, numbers):
+    text = f"4. Term. (a) This agreement runs for a year, whichever party has signed it first,\n{next_line} may end it."
+    assert [each.number for each in read("a.txt", text).sections] == numbers
+
+
 def test_a_text_file_has_clauses_with_levels_and_is_not_changed():
     """Scenario 52."""
     extraction = read("a.txt", CONTRACT)

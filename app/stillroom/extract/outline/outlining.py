@@ -171,10 +171,13 @@ class _Outliner:
     def _begins_here(self, number: Number, before: str, after: str) -> bool:
         """For a number inside a paragraph. The less the layout shows a new clause, the surer the count must be."""
         words, is_expected, has_capital = before.rstrip(), self._numbering.expects(number), after[:1].isupper()
+        is_on_a_new_line = "\n" in before[len(words) :]
+        if is_on_a_new_line and is_expected and has_capital and number.rank is Rank.ITEM:
+            words = re.sub(",$", ";", words)  # Such an item begins a sentence, whatever ends the one before.
         if number.is_bare or not words or _REFERS.search(words[-20:]):
             return False
         has_ended, is_clause = bool(_ENDS.search(words[-6:])), number.rank < Rank.ITEM and has_capital
-        if "\n" in before[len(words) :]:
+        if is_on_a_new_line:
             if has_ended or len(words.rpartition("\n")[2]) < _SAYS_SOMETHING:
                 return is_expected or number.counts[0].is_first or (is_clause and has_ended)
             return is_expected and is_clause
