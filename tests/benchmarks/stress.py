@@ -22,6 +22,7 @@ from PySide6.QtWidgets import QApplication
 from stillroom.core.paths import Folders
 from stillroom.desktop.app import prepare
 from stillroom.desktop.window import Window
+from stillroom.workspace import Workspace
 from tests.benchmarks.large_library import read_corpus
 from tests.benchmarks.memory import Peak
 from tests.support.documents import pdf
@@ -38,7 +39,9 @@ class Stress:
         self.open()
 
     def open(self):
-        self.window = Window(replace(Folders.from_environment(), home=self.folder / "home"))
+        folders = replace(Folders.from_environment(), home=self.folder / "home")
+        Workspace(folders).close()  # For a new library, the window would first ask where its key is to go.
+        self.window = Window(folders)
         self.window.show()
         self.do("opening", bool, lambda: self.window.view)
         self.view, self.counts = self.window.view, []

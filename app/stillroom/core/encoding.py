@@ -15,7 +15,9 @@ def text_of(data: bytes, declared: str | None = None) -> str | None:
 
     data, eras = _COLOUR_CODE.sub(b"", data), chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_ISO
     is_declared = webencodings.lookup(declared or "") is not None
-    name = declared if is_declared else chardet.detect(data, encoding_era=eras, max_bytes=len(data) or 1)["encoding"]
+    # chardet takes a text that opens with "BMW" or "OTTO" for a picture or a font, unless it is indented.
+    probe = b"    " + data if data[:2].isalnum() else data
+    name = declared if is_declared else chardet.detect(probe, encoding_era=eras, max_bytes=len(probe) or 1)["encoding"]
     if not name:
         return None
     # Browsers and mail programs take some names for those of a larger encoding, and authors rely on that.
