@@ -1,12 +1,12 @@
 """The bar above a chat: the agent, the model, whether it can use tools, and Vault Mode."""
 
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
 from stillroom.desktop.backend import Backend
 from stillroom.desktop.chat.model_menu import ModelMenu
 from stillroom.desktop.chat.setup_menus import SetupMenus
-from stillroom.desktop.controls import button, label, row, show_text, tooltip
+from stillroom.desktop.controls import button, column, frame, label, row, show_text, tooltip
 from stillroom.desktop.icons import icon
 from stillroom.desktop.theme import GAP, MARGIN, ON_ACCENT
 from stillroom.llm.shelf import ModelInfo
@@ -14,6 +14,7 @@ from stillroom.llm.shelf import ModelInfo
 _HEIGHT = 52
 _LEAST_MENU_WIDTH = 100
 """They give way to a cited page."""
+_NO_TOOLS = "No tools: search only"
 _WITH_TOOLS = "This model can list, compare, add and delete documents, and use the web."
 _WITHOUT_TOOLS = "This model cannot use tools. It answers from a search of your documents."
 
@@ -32,9 +33,15 @@ class Header(QFrame):
         self.vault = button("Vault Mode", self._switch, "vault", "shield-off")
         self.vault.setCheckable(True)
         self._others = (self.setup, self.models, self.vault, *buttons)
-        self.setLayout(row(self.setup, self.models, self._badge, None, self.vault, *buttons))
+        self._below, bar = (
+            label(role="muted"),
+            frame(row(self.setup, self.models, self._badge, None, self.vault, *buttons)),
+        )
+        self._below.hide()
+        bar.setFixedHeight(_HEIGHT)
+        self.setLayout(column(bar, self._below, gap=0))
         self.setContentsMargins(MARGIN, 0, MARGIN, 0)
-        self.setFixedHeight(_HEIGHT)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self.models.listed.connect(self._show_badge)
         backend.vault_mode_known.connect(self._show_vault_mode)
 
@@ -42,15 +49,16 @@ class Header(QFrame):
         self._fit_badge()
 
     def _fit_badge(self) -> None:
-        """It is shown whole, or not at all."""
+        """It is shown whole, or not at all. That the model has no tools is then said on a line below."""
         others = sum(each.sizeHint().width() + GAP for each in self._others) + 2 * MARGIN
         fits = self.width() - others >= self.fontMetrics().horizontalAdvance(self._badge_text)
         show_text(self._badge, self._badge_text if fits else None)
+        show_text(self._below, _NO_TOOLS if _NO_TOOLS in self._badge_text and not fits else None)
 
     def _show_badge(self, models: list[ModelInfo], current: ModelInfo | None) -> None:
         tools = bool(current and current.uses_tools)
         badges = [
-            *(() if tools else ["No tools: search only"]),
+            *(() if tools else [_NO_TOOLS]),
             *map(str.capitalize, current.badges if current else ()),
         ]
         self._badge_text = "  ·  ".join(badges) if current else ""
