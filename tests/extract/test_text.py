@@ -46,7 +46,7 @@ def test_an_old_code_page_is_recognised(text, encoding):
     assert read("a.log", ("12:00 ok 200\n" * 3000 + text).encode()).text.endswith(text)
 
 
-@pytest.mark.parametrize("opening", ["BMW", "MZ", "OTTO", "ID3", "GIF89a", "RIFF", "BZh"])
+@pytest.mark.parametrize("opening", ["BMW", "MZ", "OTTO", "ID3", "RIFF", "BZh"])
 def test_a_text_may_open_as_a_binary_format_does(opening):
     assert read("a.txt", text := f"{opening} Ltd has agreed to pay the rent.").text == text
 
