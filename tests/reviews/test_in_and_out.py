@@ -64,7 +64,9 @@ def contracts(checking_library):
 @pytest.mark.model
 def test_a_real_model_keeps_every_column_and_is_not_misled_by_a_word(contracts):
     """Scenarios 46 and 47."""
-    assert len(proposal_in(contracts.ask(TABLE, model="smollm3-3b")[1].tools).columns) == 4
+    columns = proposal_in(contracts.ask(TABLE, model="smollm3-3b")[1].tools).columns
+    asked = " ".join(each.question.lower() for each in columns)
+    assert [each for each in ("law", "term", "assign", "liability") if each not in asked] == []
     _, answer = contracts.ask("Which contracts have an exclusivity clause?", model="smollm3-3b")
     assert [row[1] for row in answer.table.rows] == ["Yes", "No", "No", "No"]
 
