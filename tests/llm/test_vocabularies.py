@@ -205,7 +205,7 @@ def test_a_choice_allows_each_ending_that_its_examples_teach(encoding, asked):
 
 
 def test_a_likelihood_counts_the_tokens_that_the_model_would_write(encoding, asked):
-    assert {text for _, text in asked.scored} == {" search_knowledge\n", "Yes"}
+    assert {text for _, text in asked.scored} == {" search_knowledge\n", "Yes", "No", " Yes", " No"}
     for messages, text in asked.scored:
         target = encoding.target(messages, text)
         for more in ("", "\nRequest:", "."):
