@@ -32,6 +32,7 @@ from stillroom.builtin.files.unzipping import unzipping_tool
 from stillroom.builtin.files.writing import writing_file_tools
 from stillroom.builtin.lookups import lookup_tools
 from stillroom.builtin.mail import mail_tool
+from stillroom.builtin.messages import messages_tool
 from stillroom.builtin.ocr import ocr_tool
 from stillroom.builtin.reading import summarising_tool
 from stillroom.builtin.research import research_tools
@@ -40,6 +41,7 @@ from stillroom.builtin.script import script_tool
 from stillroom.builtin.services import service_tools
 from stillroom.builtin.solving import Solving
 from stillroom.builtin.tables import table_tool
+from stillroom.builtin.timeline import timeline_tool
 from stillroom.builtin.utility.tools import utility_tools
 from stillroom.builtin.web import web_tools
 from stillroom.builtin.web_requests import web_request_tools
@@ -70,6 +72,7 @@ from stillroom.evidence.comparing.comparisons import Comparisons
 from stillroom.evidence.finder import Finder
 from stillroom.extract.job import Job
 from stillroom.extract.ocr.languages import Languages
+from stillroom.knowledge.bibliography.bibliography import Bibliography
 from stillroom.knowledge.contents import Contents
 from stillroom.knowledge.documents import Documents
 from stillroom.knowledge.exports import Exports
@@ -77,6 +80,7 @@ from stillroom.knowledge.ingest.controls import Indexing
 from stillroom.knowledge.ingest.intake import Intake
 from stillroom.knowledge.ingest.scheduler import Ingestion
 from stillroom.knowledge.journal import Journal
+from stillroom.knowledge.mail import Mail
 from stillroom.knowledge.pages import Pages
 from stillroom.knowledge.search.search import Search
 from stillroom.knowledge.selections import Selections
@@ -202,6 +206,8 @@ class Workspace:
         self.notes = Notes(self.data, self.documents, self.log, self.changes)
         self.tags = Tags(self.data, self.sources, self.documents, self.changes)
         self.search = Search(self.sources, self.embedders, foreground)
+        self.mail = Mail(self.sources, self.documents, self.search)
+        self.bibliography = Bibliography(self.sources, self.documents, self.changes)
 
         self.permissions = Permissions(self.data, self.log, self.changes)
         consent, overrides = Consent(self.permissions, self._vault_of), Overrides(self.data, self.log, self.changes)
@@ -265,6 +271,8 @@ class Workspace:
             *catalog_tools(scope),
             summarising_tool(scope, self.finder, self.checker),
             each_document_tool(self.solving, self.finder),
+            messages_tool(scope, self.finder, self.mail),
+            timeline_tool(scope, self.finder),
             table_tool(scope, self.finder, self._new_job),
             *editing_tools(scope, self.intake),
             ocr_tool(scope, self._new_job),

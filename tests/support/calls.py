@@ -3,6 +3,7 @@
 import zipfile
 
 from tests.support.documents import LEASE
+from tests.support.mail import Mail
 from tests.support.reading import placed
 from tests.support.reviews import RENT
 from tests.support.search_services import enter_credentials
@@ -19,6 +20,8 @@ CALLS = {
     "for_each_document": {"question": "secretword", "sourceId": "Home"},
     "query_table": {"document": "lease.md", "question": "SELECT count(*), 'secretword' FROM data"},
     "query_review": {"review": "Homes", "question": "SELECT count(*), 'secretword' FROM data"},
+    "list_messages": {"query": "from:secretword"},
+    "make_timeline": {"topic": "secretword"},
     "find_related": {"documentId": "lease.md"},
     "ocr": {"documentId": "terms.pdf"},
     "search_local_files": {"query": "secretword"},
@@ -70,6 +73,8 @@ def furnish(library, web, mail_server, database):
     library.put("lease.md", LEASE, source="Home")
     library.put("old.md", LEASE.replace("Pets", "Garden"), source="Home")
     library.put("terms.pdf", placed((72, 72, "Terms")), source="Home")
+    letter = Mail("ann@example.org", "bob@example.org", "2024-05-03T09:00", "Keys", "They are with the porter.")
+    library.put("keys.eml", letter.as_bytes(), source="Home")
     library.workspace.reviews.create(library.owner, "Homes", ["Home"], [RENT])
     library.workspace.sources.create(library.owner, "Spare")
     library.workspace.preferences(library.owner).secrets.set("cohere", "secretword")

@@ -38,7 +38,8 @@ class Mail:
             return self.own_text
         if self.style == "outlook":
             headers = f"From: {earlier.sender}\nSent: {earlier.time:%A, %B %d, %Y %I:%M %p}\nTo: {earlier.to}"
-            return f"{self.own_text}\n\n-----Original Message-----\n{headers}\nSubject: {earlier.subject}\n\n{earlier.text}"
+            headers = f"-----Original Message-----\n{headers}\nSubject: {earlier.subject}"
+            return f"{self.own_text}\n\n{headers}\n\n{earlier.text}"
         return f"{self.own_text}\n\n{earlier.introduction}\n{textwrap.indent(earlier.text, '> ', lambda _: True)}"
 
     @property

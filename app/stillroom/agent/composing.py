@@ -76,6 +76,10 @@ def write_from(
     shown = shown if notes else tuple(prompt.shown)
     listings = tuple(result.listing for result in results if result.listing)
     grounds = Grounds(shown, tuple(results), excerpts.form, excerpts.is_quoted, excerpts.doubt, excerpts.is_a_chain)
+    grounds, about = (
+        replace(grounds, thread=excerpts.thread),
+        replace(about, passages=(*about.passages, *excerpts.thread)),
+    )
     yield replace(_with_passages(about, shown), grounds=grounds, listings=listings)
     # A model that has judged the excerpts without thought would have to read them again in order to think.
     think = request.looks_further or (request.options.reasoning and not excerpts.is_quoted)

@@ -9,6 +9,7 @@ from stillroom.agent.retrieval import Retrieved
 from stillroom.core.citation import Passage
 from stillroom.core.errors import StillroomError
 from stillroom.core.naming import DocumentName, Mention
+from stillroom.core.papers import AUTHOR_AND_YEAR
 from stillroom.core.text import shorten
 from stillroom.evidence.figures.ranking import shares_of
 from stillroom.knowledge.search.named_documents import proper_spans
@@ -56,6 +57,8 @@ def question_of(request: Request, found: Retrieved, library: Library, model: Cha
         typed, typed, found.wordings, (), found.passages, page=_page(request, library), earlier=_worked(request)
     )
     mentions = library.mentions(typed)
+    if any(each.role for each in found.first[:1]):  # People and subjects recur in message after message.
+        mentions = [each for each in mentions if each.is_whole_name and each.is_proper]
     if chosen := request.caller.documents or found.compared:
         if not (documents := library.named(chosen)):
             raise StillroomError(CHOSEN_ARE_GONE)
@@ -105,7 +108,9 @@ def _about(question: Question, mentions: Sequence[Mention], also: Sequence[Menti
     names = [set(stems([" ".join(typed[slice(*span)] for span in each.spans)])[0]) for each in (*mentions, *also)]
     texts = map(set, stems([each.with_labels for each in question.found]))
     tied = [each for each, text in zip(question.found, texts, strict=True) if any(name <= text for name in names)]
-    topic = " ".join(topic.split()) if telling_words(topic) else typed
+    is_of_papers = all(AUTHOR_AND_YEAR.fullmatch(typed[slice(*each.spans[0])]) for each in mentions)
+    tied = [each for each in tied if not is_of_papers or any(each.document_id == own.id for own in documents)]
+    topic = " ".join(topic.split()) if telling_words(topic) or is_of_papers else typed
     return replace(question, topic=topic, wordings=(typed,), documents=documents, found=tuple(tied))
 
 

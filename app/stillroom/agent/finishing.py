@@ -9,9 +9,11 @@ from stillroom.agent.recorder import Grounds, Recorder
 from stillroom.agent.request import Request
 from stillroom.core.citation import Citation, CitedText, Passage, Verdict
 from stillroom.core.naming import DocumentName
+from stillroom.core.papers import AUTHOR_AND_YEAR, reports_on_others
 from stillroom.evidence.attribution import strip_markers
 from stillroom.evidence.checking.claims import Judge
 from stillroom.evidence.excerpts import Sentence
+from stillroom.evidence.mail.last_word import Course, course_of
 from stillroom.evidence.writer import Writer
 from stillroom.knowledge.records import Counts
 from stillroom.knowledge.terms import words
@@ -19,6 +21,8 @@ from stillroom.solvers.findings import Form
 from stillroom.tools.tool import ToolResult
 
 UNSUPPORTED = "No passage supports this answer, so your documents may not hold it. Check it before you rely on it."
+_CHANGED_LATER = "A later message in the thread gives something else, and may have replaced this."
+_OF_OTHERS = "The paper says this of other work that it cites, so it may not be its own finding."
 _MOST_QUOTES = 2
 
 
@@ -44,11 +48,14 @@ def finish(request: Request, recorder: Recorder, facts: Facts, judge: Judge | No
     writer.include(composition.written)
     if grounds := composition.grounds:
         prose = _cited(recorder.prose, grounds, composition.passages, request, judge)
-        prose = _with_doubt(prose, grounds.doubt or _elsewhere(prose, grounds, composition.documents))
+        course = _course(prose, request.question, grounds) if judge else Course()
+        doubt = grounds.doubt or _elsewhere(prose, grounds, composition.documents) or _of_others(prose, grounds)
+        prose = _with_doubt(prose, _CHANGED_LATER if course.later else doubt)
         writer.write("\n\n" if composition.written.text else "")
         writer.include(prose)
         for sentences in _quotes(prose) if grounds.is_quoted and recorder.outcome is Outcome.ANSWERED else ():
             writer.write_quote(sentences)
+        _write_course(course, writer)
         if recorder.outcome is Outcome.ANSWERED and grounds.shown and not (grounds.reported or prose.citations):
             notices.append(UNSUPPORTED)
     written = writer.finish()
@@ -77,7 +84,7 @@ def finish(request: Request, recorder: Recorder, facts: Facts, judge: Judge | No
 
 def _cited(prose: str, grounds: Grounds, found: Sequence[Passage], request: Request, judge: Judge | None) -> CitedText:
     """The first sentence must answer the question, unless that asks for a list, a text or an action."""
-    is_asked = grounds.form not in (Form.FULL, Form.DRAFT, Form.EACH_PART) and not grounds.reported
+    is_asked = grounds.form not in (Form.FULL, Form.DRAFT, Form.LITERATURE, Form.EACH_PART) and not grounds.reported
     facts, writer, is_letter = list(map(_as_passage, grounds.reported)), Writer(), grounds.form is Form.DRAFT
     writer.write_answer(
         prose, request.question, grounds.shown, judge, facts, also_found=found, is_letter=is_letter, answers=is_asked
@@ -91,6 +98,29 @@ def _elsewhere(prose: CitedText, grounds: Grounds, documents: Sequence[DocumentN
     if not (cited and meant) or grounds.is_a_chain or any(each.document_id in meant for each in cited):
         return ""
     return f"It rests on {cited[0].document}, and the question is about {documents[0].name}."
+
+
+def _of_others(prose: CitedText, grounds: Grounds) -> str:
+    """Unless the answer says whose work that is."""
+    quotes = [each.passage.text[slice(*span)] for each in prose.citations if each.passage.record for span in each.spans]
+    quotes = [each for each in quotes if not any(row.text == each and row.row for row in grounds.shown)]
+    is_of_others = bool(quotes) and all(map(reports_on_others, quotes))
+    credited = {each["name"] for each in AUTHOR_AND_YEAR.finditer(prose.text)}
+    return _OF_OTHERS if is_of_others and not any(name in each for name in credited for each in quotes) else ""
+
+
+def _course(prose: CitedText, question: str, grounds: Grounds) -> Course:
+    if not (grounds.thread and prose.marks):
+        return Course()
+    claim = strip_markers(prose.text[prose.marks[0].start : prose.marks[0].end])
+    return course_of(claim, question, prose.citations, grounds.thread)
+
+
+def _write_course(course: Course, writer: Writer) -> None:
+    for lead, sentences in (("Later", [course.later]), ("Before that", () if course.later else course.earlier)):
+        for number, sentence in enumerate(filter(None, sentences)):
+            writer.write("" if number else f"\n\n{lead}, the thread says:")
+            writer.write_quote([sentence])
 
 
 def _with_doubt(prose: CitedText, doubt: str) -> CitedText:

@@ -126,7 +126,7 @@ def answer_messages(
         manner = _manner(setup, form, reporting=reporting)
         request = f"{material}\n\nUsing only the text above, answer{f' {manner}' if manner else ''}: {question}"
     name = "report" if reporting else "answer" if material else "converse"
-    if not reporting and (setup.shapes_prose or form in (Form.FULL, Form.DRAFT)):
+    if not reporting and (setup.shapes_prose or form in (Form.FULL, Form.DRAFT, Form.LITERATURE)):
         name += "-freely"
     return _chat(setup, name, earlier, Message("user", f"{request}\n\n{skills}".rstrip()))
 
@@ -134,7 +134,7 @@ def answer_messages(
 def _manner(setup: Setup, form: Form, *, reporting: bool) -> str:
     """An agent or a skill that shapes the prose decides its length."""
     if setup.shapes_prose:
-        return form if form in (Form.DRAFT, Form.VERDICT) else ""
+        return form if form in (Form.DRAFT, Form.LITERATURE, Form.VERDICT, Form.OUTCOME) else ""
     return "in one sentence, without a list" if reporting else form or "in one or two sentences"
 
 

@@ -14,10 +14,12 @@ from stillroom.agent.understanding import Understanding
 from stillroom.builtin.solving import Solving
 from stillroom.core.errors import StillroomError
 from stillroom.llm.model import Loaded
+from stillroom.solvers import mail
 from stillroom.solvers.findings import Finding, Missing
 from stillroom.solvers.kinds import ATTEMPTS
 from stillroom.solvers.library import SEARCH, Library
 from stillroom.solvers.means import Budget, Means, SearchMeans
+from stillroom.solvers.papers import absent_paper
 from stillroom.solvers.question import Question
 from stillroom.solvers.reading import read_for
 from stillroom.solvers.steps import Stage, Steps
@@ -37,6 +39,9 @@ class Questions:
         question = question_of(request, found, library, model if model and model.uses_tools else None)
         if isinstance(question, Unclear):
             yield from ask_which(question.candidates, found.passages)
+            return
+        if absent := absent_paper(question):
+            yield from tell(Composition(absent.in_words(), outcome=Outcome.NOT_FOUND, passages=question.found))
             return
         if not (question.documents or question.found or question.page):
             yield from tell(Composition(Missing().in_words(), outcome=Outcome.NOT_FOUND))
@@ -66,4 +71,6 @@ def _solve(question: Question, means: Means, understanding: Understanding) -> St
         if finding := (yield from attempt(question, means)):
             return finding
     yield Stage("Understanding")
-    return (yield from understanding.kind_of(question, means.model).solve(question, means))
+    if (kind := understanding.kind_of(question, means.model)).of_mail is not None and mail.is_on_mail(question):
+        return (yield from mail.solve(question, kind.of_mail, means))
+    return (yield from kind.solve(question, means))

@@ -45,6 +45,7 @@ class Grounds:
     is_quoted: bool = False
     doubt: str = ""
     is_a_chain: bool = False
+    thread: tuple[Passage, ...] = ()
 
 
 @dataclass(frozen=True)

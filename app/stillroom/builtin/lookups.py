@@ -103,7 +103,8 @@ def lookup_tools(scope: Scope, finder: Finder, search: Tool) -> list[Tool]:
     naming["ids"] = {"type": "array", "items": {"type": "string"}}
     searching = {"documentId": DOCUMENT, "query": text("What to look for"), "topK": place | {"maximum": 200}}
     reading: dict[str, Any] = {"around": {"type": "array", "items": place, "maxItems": 200}, "near": place}
-    reading |= {"namedIn": {"type": "string"}, "opening": {"type": "boolean"}, "page": place}
+    reading |= {"namedIn": {"type": "string"}, "page": place}
+    reading |= {"opening": {"type": "boolean"}, "abstract": {"type": "boolean"}}
     member = {"part": {"type": "string"}}
     queries = {"type": "array", "items": {"type": "string"}, "minItems": 1, "maxItems": 20}
     finding = {"documentId": DOCUMENT, "queries": queries, "topK": searching["topK"]}
@@ -139,6 +140,8 @@ def _wanted_clauses(scope: Scope, caller: Caller, document: Document, arguments:
     clauses = scope.contents.clauses(user, document.id)
     if arguments.get("opening"):
         return [clauses.opening(scope.contents.start_of(user, document.id, arguments.get("part", "")))]
+    if arguments.get("abstract"):
+        return [clauses.abstract()]
     if "namedIn" in arguments:
         return clauses.named_in(arguments["namedIn"], longest)
     return [clauses.around(place, longest) for place in arguments.get("around", ())]

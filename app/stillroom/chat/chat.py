@@ -165,8 +165,9 @@ class Chat:
         caller = replace(caller, documents=document_ids, in_view=_in_view(before_this, open_page))
         earlier = _history(before_this, caller.sources())
         history = list(map(_as_exchange, earlier))
-        for answer in (turn.answer for turn in earlier[-1:]):
-            caller = replace(caller, last_answer=CitedText(answer.flagged_text, answer.citations))
+        for last in earlier[-1:]:
+            written = CitedText(last.answer.flagged_text, last.answer.citations)
+            caller = replace(caller, last_answer=written, asked_before=last.question)
         options = self._models.options(principal)
         if again and not look_further:
             options = replace(options, temperature=max(options.temperature, _SECOND_TRY_TEMPERATURE))

@@ -74,6 +74,8 @@ def hit(passage: Passage) -> dict[str, Any]:
         "part": passage.part,
         "part_author": passage.part_author,
         "part_date": passage.part_date,
+        "subject": passage.subject,
+        "cited_as": passage.cited_as,
         "heading": passage.heading,
         "text": passage.text,
         "score": round(passage.score, 4),

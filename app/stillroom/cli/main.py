@@ -27,6 +27,7 @@ from stillroom.cli import (
     notes,
     privacy,
     recovery,
+    references,
     reviews,
     search,
     serving,
@@ -70,6 +71,7 @@ app.add_typer(sources.app, name="source")
 app.add_typer(reviews.app, name="review")
 app.add_typer(notes.app, name="note")
 app.add_typer(notes.tags, name="tag")
+app.add_typer(references.app, name="reference")
 app.add_typer(trash.app, name="trash")
 app.add_typer(languages.app, name="language")
 app.add_typer(tools.app, name="tool")

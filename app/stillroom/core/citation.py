@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from urllib.parse import urlsplit
 
+from stillroom.core.bib_record import BibRecord
+from stillroom.core.mail import Envelope, MailRole, names_in
 from stillroom.core.structure import HEADING_SEPARATOR, RowInText
 
 
@@ -49,6 +51,16 @@ class Passage:
     """Each place in `text` from which on another clause applies, with its number. That is empty outside of any."""
     rows: tuple[RowInText, ...] = field(default=(), compare=False)
     """Of the table that it holds, or holds a part of. The headers come first."""
+    role: MailRole = field(default=MailRole.NONE, compare=False)
+    envelope: Envelope | None = field(default=None, compare=False)
+    """Of the message that it is in, or that it is attached to."""
+    subject: str = field(default="", compare=False)
+    record: BibRecord | None = field(default=None, compare=False)
+
+    @property
+    def cited_as(self) -> str:
+        """Such as "Lee et al. (2019)", if it is of a paper."""
+        return self.record.cited_as if self.record else ""
 
     @property
     def identity(self) -> tuple[str, int, str]:
@@ -66,9 +78,10 @@ class Passage:
 
     @property
     def member(self) -> str:
-        """Its part, with whose it is and of when."""
-        facts = ", ".join(filter(None, (self.part_author, self.part_date)))
-        return f"{self.part} ({facts})" if self.part and facts else self.part
+        """Its part, with whose it is and of when. A message also has its subject."""
+        author = names_in(self.envelope.sender) if self.envelope else self.part_author
+        facts = ", ".join(filter(None, (author, self.part_date, self.subject and f"“{self.subject}”")))
+        return f"{self.part} ({facts})" if self.part and facts else self.part or facts
 
     def clause_at(self, place: int) -> str:
         return next((number for start, number in reversed(self.clauses) if start <= max(place, self.lead)), "")
@@ -76,7 +89,8 @@ class Passage:
     @property
     def with_labels(self) -> str:
         """The text, after the names that a reader would see above it."""
-        return f"{self.document}\n{self.heading}\n{self.text}"
+        credit = self.member if self.envelope else self.cited_as
+        return f"{f'{self.document} {credit}'.rstrip()}\n{self.heading}\n{self.text}"
 
     @property
     def body(self) -> str:
@@ -89,7 +103,8 @@ class Passage:
     def place(self) -> str:
         if self.url:
             return f"Web: {self.document} ({urlsplit(self.url).hostname})"
-        return ", ".join(filter(None, (self.document, self.member, f"page {self.page_name}" if self.page else "")))
+        page = f"page {self.page_name}" if self.page else ""
+        return ", ".join(filter(None, (self.cited_as, self.document, self.member, page)))
 
     @property
     def page_name(self) -> str:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from datetime import date
 from enum import Enum, auto
 
-_MONTHS = "january february march april may june july august september october november december".split()
+MONTHS = "january february march april may june july august september october november december".split()
 _TIME = r"(?:[ T,]+(?P<time>[0-9]{1,2}:[0-9]{2}.*))?"
 _FORMS = [
     re.compile(form + _TIME, re.IGNORECASE)
@@ -39,12 +39,12 @@ def date_readings(text: str) -> dict[Order, str]:
     year += 0 if len(parts["year"]) == 4 else 2000 if year < _CENTURY_TURNS_AT else 1900
     for order, (day, month) in {Order.DAY_FIRST: ("first", "second"), Order.MONTH_FIRST: ("second", "first")}.items():
         with suppress(ValueError):
-            when = date(year, _month(parts.get("month") or parts[month]), int(parts.get("day") or parts[day]))
+            when = date(year, month_number(parts.get("month") or parts[month]), int(parts.get("day") or parts[day]))
             found[order] = " ".join(filter(None, (when.isoformat(), parts["time"])))
     return found
 
 
-def _month(text: str) -> int:
+def month_number(text: str) -> int:
     """0 if it is none."""
-    named = (number for number, name in enumerate(_MONTHS, 1) if name.startswith(text.lower()))
+    named = (number for number, name in enumerate(MONTHS, 1) if name.startswith(text.lower()))
     return int(text) if text.isdigit() else next(named, 0)

@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from enum import StrEnum
 
+from stillroom.core.mail import Envelope, MailRole
+
 Span = tuple[int, int]
 Box = tuple[float, float, float, float]
 """Left, top, right, bottom."""
@@ -47,7 +49,7 @@ class Definition:
 
 @dataclass(frozen=True, slots=True)
 class Member:
-    """A message of a mailbox, an attachment, or a file in an archive."""
+    """A message of a mailbox, a quote or a signature in it, an attachment, or a file in an archive."""
 
     part: str
     """Its name, after those of the members that it is in."""
@@ -56,6 +58,14 @@ class Member:
     author: str | None
     date: str | None
     """Its own, or else that of what it is in."""
+    start: int = 0
+    end: int = 0
+    """With all that is in it."""
+    role: MailRole = MailRole.NONE
+    envelope: Envelope = field(default_factory=Envelope)
+    """An attachment and a signature have that of their message."""
+    digest: str = ""
+    """Of the words of a message, a quote or a signature. A faithful copy has the same."""
 
 
 def is_within(part: str, outer: str) -> bool:

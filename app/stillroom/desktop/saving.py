@@ -17,7 +17,7 @@ def export_file(
     backend: Backend,
     title: str,
     formats: Mapping[str, str],
-    write: Callable[..., None],
+    write: Callable[..., object],
     *,
     with_appendix: bool = False,
 ) -> None:

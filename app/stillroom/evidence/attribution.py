@@ -15,6 +15,7 @@ from stillroom.core.citation import Passage
 from stillroom.core.sentences import sentence_spans
 from stillroom.evidence.checking.facts import is_negated
 from stillroom.evidence.excerpts import Sentence
+from stillroom.evidence.mail.sentences import follows_in_its_thread
 from stillroom.knowledge.terms import stems
 
 MIN_NEW_WORDS_FOUND = 0.5
@@ -120,6 +121,9 @@ def _support(claim: _Content, asked: _Content, evidence: dict[Sentence, _Content
         missing -= _content(best.passage.with_labels).words
         figures -= evidence[best].figures | _content(f"{best.passage.document} {best.passage.heading}").figures
     found = frozenset[str]().union(*(_content(sentence.passage.with_labels).words for sentence in chosen))
+    # A reply seldom says again what it is about.
+    answered = (each for each in evidence if any(follows_in_its_thread(own.passage, each.passage) for own in chosen))
+    found = found.union(*(evidence[each].words for each in answered))
     borne_out = _share(new, found) >= MIN_NEW_WORDS_FOUND and _share(claim.words, found) >= MIN_WORDS_FOUND
     return chosen if borne_out and not figures and claim.names & new <= found else []
 

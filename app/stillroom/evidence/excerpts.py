@@ -4,10 +4,13 @@ import itertools
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from datetime import datetime
 
 from stillroom.core.citation import Passage
+from stillroom.core.mail import bare_subject, moment_of, names_in
 from stillroom.core.sentences import sentence_spans
 from stillroom.core.structure import RowInText
+from stillroom.core.text import shorten
 from stillroom.encoders.base import Embedder
 from stillroom.knowledge.terms import keyword_scores, stems
 
@@ -139,22 +142,32 @@ def within(ranked: Sequence[Sentence], characters: int) -> list[Sentence]:
 
 
 def as_excerpts(shown: Sequence[Sentence]) -> str:
-    """Document by document, the strongest passages first, and their sentences in reading order."""
+    """Document by document, the strongest first or messages by their time, and their sentences in reading order."""
     documents: dict[str, list[str]] = {}
-    for chunk in dict.fromkeys(sentence.chunk for sentence in shown):
+    for chunk in dict.fromkeys(sentence.chunk for sentence in sorted(shown, key=_when_sent)):
         sentences = sorted((each for each in shown if each.chunk == chunk), key=lambda sentence: sentence.start)
         passage, body = sentences[0].passage, sentences[0].text
         for before, sentence in itertools.pairwise(sentences):
             body += ("\n" if "\n" in passage.text[before.end : sentence.start] else " ") + sentence.text
         heading = passage.heading[-_LONGEST_HEADING:]
-        is_repeated = body.startswith(passage.nearest_heading)
+        is_repeated = passage.role or body.startswith(passage.nearest_heading)
         documents.setdefault(label_of(passage), []).append(body if is_repeated else f"{heading}:\n{body}")
     return "\n\n".join(f"{label}\n" + "\n\n".join(blocks) for label, blocks in documents.items())
 
 
 def label_of(passage: Passage) -> str:
     """What stands above a document's excerpts in a prompt."""
-    return f"From {', '.join(filter(None, (passage.document, passage.member)))}:"
+    if passage.role and passage.envelope:
+        sender, to = (
+            shorten(names_in(each), _LONGEST_HEADING) for each in (passage.envelope.sender, passage.envelope.to)
+        )
+        facts = (sender and f"from {sender}", to and f"to {to}", passage.part_date and f"on {passage.part_date}")
+        return f"Email {' '.join(filter(None, facts))}, “{bare_subject(passage.subject)}”:"
+    return f"From {', '.join(filter(None, (passage.cited_as or passage.document, passage.member)))}:"
+
+
+def _when_sent(sentence: Sentence) -> datetime:
+    return moment_of(envelope.sent if (envelope := sentence.passage.envelope) else "")
 
 
 def context_of(sentence: Sentence, *, with_neighbours: bool) -> list[Sentence]:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from stillroom.core.citation import Citation, CitedText, Mark, Passage, Verdict, clause_in_words
+from stillroom.core.mail import MailRole, names_in
 from stillroom.core.text import as_markdown, one_line
 from stillroom.evidence.attribution import Attribution, statement, statement_spans, strip_markers
 from stillroom.evidence.checking.claims import Check, Judge
@@ -63,9 +64,15 @@ class Writer:
             if before:
                 gap = each.place - before.place - len(before.text)
                 words += "\n>\n> " if each.row else " … " if gap > _LONGEST_SPACE else " "
-            words, before = words + as_markdown(one_line(each.text)), each
+            said = each.text.removeprefix("> ") if each.passage.role is MailRole.QUOTE else each.text
+            words, before = words + as_markdown(one_line(said)), each
         clause = clause_in_words(citations[0].clause)
-        lead = f"**{as_markdown(clause[0].upper() + clause[1:])}:** " if clause else ""
+        passage = citations[0].passage
+        if passage.role and passage.envelope:
+            clause, lead = "", ", ".join(filter(None, (names_in(passage.envelope.sender), passage.part_date)))
+        else:
+            lead = clause[:1].upper() + clause[1:]
+        lead = f"**{as_markdown(lead)}:** " if lead else ""
         self.write("\n\n" if self._text else "")
         words = re.sub(rf"^{re.escape(citations[0].clause)}\\?\.? ", "", words) if clause else words
         self.write(f"> {lead}{words}{self.markers(citations)}")
@@ -103,7 +110,9 @@ class Writer:
         markdown, attribution, position = strip_markers(markdown).strip(), Attribution(question, shown), 0
         read = [sentence.passage for sentence in shown]
         passages = [*{each.identity: each for each in (*read, *(also_found if read else ()))}.values(), *facts]
+        of_papers = len({each.cited_as for each in read} - {""}) > 1
         headings = {each for passage in passages for each in passage.headings}
+        replaced: list[Citation] = []
         for start, end in statement_spans(markdown, headings):
             claim = statement(markdown[start:end])
             if is_letter and not (claim.rstrip('”")').endswith((".", "。")) or any(map(str.isdigit, claim))):
@@ -114,12 +123,25 @@ class Writer:
                 claim, named = attribution.without_source(claim, passages)
                 asked = question if answers and not position else ""
                 check = judge.check(claim, _likeliest(f"{asked} {claim}", named), asked)
+                replaced += [check.replaces] if check.replaces and asked else []
                 if citations and check.verdict is Verdict.EVIDENCE_FOUND:
                     check = Check(Verdict.EVIDENCE_FOUND, further=check.further)
             self.write(markdown[position:start])
-            self.write_claim(markdown[start:end], citations, check)
+            sentence = markdown[start:end]
+            self.write_claim(_with_authors(sentence, citations) if of_papers else sentence, citations, check)
             position = end
         self.write(markdown[position:])
+        for each in replaced:
+            self.write("\n\nThat replaces:")
+            self.write_quote([Sentence(each.passage, *span) for span in each.spans])
+
+
+def _with_authors(sentence: str, citations: Sequence[Citation]) -> str:
+    """One that does not name the papers that it rests on gets them in brackets."""
+    records = dict.fromkeys(each.passage.record for each in citations)
+    unnamed = [each for each in records if each and each.authors and each.families[0] not in sentence]
+    body, names = sentence.rstrip(".。| "), "; ".join(each.cited_as[:-1].replace(" (", ", ") for each in unnamed)
+    return f"{body} ({as_markdown(names)}){sentence[len(body) :]}" if names else sentence
 
 
 def _likeliest(claim: str, passages: Sequence[Passage]) -> list[Passage]:

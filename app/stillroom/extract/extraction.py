@@ -8,6 +8,8 @@ from dataclasses import dataclass, field
 from datetime import date
 
 from stillroom.core.amounts import Mark
+from stillroom.core.bib_record import BibRecord
+from stillroom.core.mail import Envelope, MailRole
 from stillroom.core.structure import PART_SEPARATOR, Box, Definition, Member, Section
 from stillroom.core.text import one_line, printable, shorten
 from stillroom.extract.block import Block, Kind, Place
@@ -16,6 +18,7 @@ from stillroom.extract.job import Job
 from stillroom.extract.limits import MAX_CHARACTERS
 from stillroom.extract.outline.definitions import find_definitions
 from stillroom.extract.outline.outlining import LONGEST_HEADING, with_outline
+from stillroom.extract.repeats import Repeats
 from stillroom.extract.tables.as_text import as_line
 from stillroom.extract.tables.building import BuiltTable, build_tables, link_continuations
 from stillroom.extract.tables.cells import tidied
@@ -34,6 +37,11 @@ class About:
     author: str | None = None
     date: str | None = None
     pages: int | None = None
+    record: BibRecord | None = None
+    role: MailRole = MailRole.NONE
+    envelope: Envelope | None = None
+    digest: str = ""
+    """These three are as in a `Member`."""
 
 
 @dataclass
@@ -47,9 +55,10 @@ class Extraction:
     """How many members deep the reader is."""
     length: int = 0
     """Of the text so far."""
+    repeats: Repeats = field(default_factory=Repeats)
 
     sections: list[Section] = field(default_factory=list)
-    """These four are filled by `finish`."""
+    """These four are filled by `finish`. The document itself is its first member, if it has others or is a message."""
     definitions: list[Definition] = field(default_factory=list)
     tables: list[BuiltTable] = field(default_factory=list)
     members: list[Member] = field(default_factory=list)
@@ -133,6 +142,13 @@ class Extraction:
         if self.length > MAX_CHARACTERS:
             raise TooLarge(f"It holds more than {MAX_CHARACTERS:,} characters, the limit for one document.")
 
+    def take_back(self, kept: int) -> list[Block]:
+        """All blocks but so many of the first, for a reader that is to arrange them anew."""
+        taken = self.blocks[kept:]
+        del self.blocks[kept:]
+        self.length -= sum(len(block.text) + len(block.gap) for block in taken)
+        return taken
+
     def finish(self) -> Reading:
         """Infer the structure that the format did not give, and tell each block its place and its headings."""
         outer = {part: within for part, (within, _) in self._parts.items()}
@@ -141,7 +157,22 @@ class Extraction:
         self.definitions = find_definitions(self.blocks)
         link_continuations(self.blocks)
         self.tables = yield from build_tables(self.blocks, self._marks)
-        dates = {"": self.about.date}
-        for part, (within, about) in self._parts.items():
-            dates[part] = about.date or dates[within]
-            self.members.append(Member(part, about.kind, about.title, about.author, dates[part]))
+        self.members = self._members() if self._parts or self.about.role else []
+
+    def _members(self) -> list[Member]:
+        spans: dict[str, list[int]] = {}
+        for block in self.blocks:
+            part: str | None = block.part
+            while part is not None:
+                spans.setdefault(part, [block.start, 0])[1] = block.end
+                part = self._parts[part][0] if part else None
+        members: dict[str, Member] = {}
+        for part, (within, about) in {"": ("", self.about), **self._parts}.items():
+            outer = members.get(within) if about.role is not MailRole.QUOTE else None
+            day = about.date or (outer.date if outer else None)
+            envelope = about.envelope or (outer.envelope if outer else Envelope())
+            start, end = spans.get(part, (0, 0))
+            members[part] = Member(
+                part, about.kind, about.title, about.author, day, start, end, about.role, envelope, about.digest
+            )
+        return list(members.values())

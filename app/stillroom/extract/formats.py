@@ -37,6 +37,7 @@ FORMATS = (
     MSG := _format("MSG", "containers.outlook:read", "msg", binary=True),
     EML := _format("EML", "containers.mail:read", "eml mht mhtml"),
     MBOX := _format("mbox", "containers.mail:read_mailbox", "mbox mbx"),
+    PST := _format("PST", "containers.pst:read", "pst ost", binary=True),
     WINMAIL := _format("Winmail", "containers.winmail:read", "tnef", binary=True),
     CALENDAR := _format("Calendar", "text.calendar:read", "ics"),
     HTML := _format("HTML", "text.html:read", "html htm xhtml"),
@@ -52,10 +53,12 @@ FORMATS = (
     TEXT := _format("Text", "text.plain:read", "txt text"),
 )
 SHEETS = (CSV, TSV, XLSX, XLS, ODS)
+MAILBOXES = (MBOX.name, PST.name)
 SEALED = _format("Office", "office.sealed:read", "", binary=True)
 """A DOCX, PPTX or XLSX with a password, which does not show which of them it is."""
 
 UNSUPPORTED = "It is not a kind of file that Stillroom reads."
+CONVERT_PST = "To read all of it, convert it to mbox files with libpst's readpst, and add those."
 
 
 def format_named(name: str) -> Format | None:

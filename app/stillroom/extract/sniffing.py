@@ -51,6 +51,8 @@ def guess(name: str, head: bytes) -> Format | None:
         return formats.RTF
     if head.startswith(_WINMAIL):
         return formats.WINMAIL
+    if head.startswith(b"!BDN") and head[8:10] in (b"SM", b"SO"):
+        return formats.PST
     if _IMAGE.match(head):
         return formats.IMAGE
     if head.startswith((_ZIP, _COMPOUND)):

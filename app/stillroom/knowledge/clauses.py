@@ -3,11 +3,13 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from stillroom.core.papers import ABSTRACT, AFTER_THE_ABSTRACT
 from stillroom.core.structure import Definition, Section, Span
 from stillroom.knowledge.references import references_in
 
 _LONGEST_LEAD_IN = 500
 _OPENING_WITHIN, _OPENING_CHARACTERS = 2000, 600
+_ABSTRACT_WITHIN, _LONGEST_ABSTRACT = 6000, 2500
 _MOST_REFERENCES = 4
 
 
@@ -59,6 +61,14 @@ class Clauses:
         text = self.text_between(start, start + _OPENING_CHARACTERS)
         end = text.find("\n", first - start) if first > top else -1
         return ClauseSpans((start, start + (end if end > 0 else len(text))))
+
+    def abstract(self) -> ClauseSpans:
+        text = self.text_between(0, _ABSTRACT_WITHIN + _LONGEST_ABSTRACT)
+        if not (title := ABSTRACT.search(text, 0, _ABSTRACT_WITHIN)):
+            return ClauseSpans(None)
+        start, after = title.end(), AFTER_THE_ABSTRACT.search(text, title.end() + 100)
+        ends = (each.start for each in self.sections if each.start > start + 100)
+        return ClauseSpans((start, min(start + _LONGEST_ABSTRACT, after.start() if after else len(text), *ends)))
 
     def _lead_in(self, parent: Section) -> Span:
         items = (each.start for each in self.sections if parent.start < each.start < parent.end)

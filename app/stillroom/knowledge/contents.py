@@ -6,6 +6,7 @@ from functools import partial
 
 from stillroom.core.citation import Citation, Passage
 from stillroom.core.errors import Away, NotFound
+from stillroom.core.mail import MailRole
 from stillroom.core.principal import Principal
 from stillroom.core.structure import Member, Section, Span, TableCell, TableOutline
 from stillroom.core.text import shorten
@@ -83,11 +84,20 @@ class Contents:
         return store.structure.rows_as_stored(document.id, table.number)
 
     def members(self, principal: Principal, source: str, ids: Sequence[str]) -> dict[str, list[Member]]:
-        """Of those of a source's documents that have any."""
+        """Of those of a source's documents that have any, without quotes and signatures."""
         store = self._sources.store_of(found := self._sources.find(principal, source))
         own = [id for id, source_id in store.sources_of(ids).items() if source_id == found.id]
-        listed = store.structure.members(own)
-        return {id: [each.member for each in members if each.member.part] for id, members in listed.items()}
+        listed: dict[str, list[Member]] = {}
+        for id, member in store.structure.members_as(own, (MailRole.NONE, MailRole.MESSAGE)):
+            if member.part:
+                listed.setdefault(id, []).append(member)
+        return listed
+
+    def folded(self, principal: Principal, reference: str) -> list[Span]:
+        """The quotes and the signatures in its messages."""
+        store, document = self._documents.open(principal, reference)
+        found = store.structure.members_as([document.id], (MailRole.QUOTE, MailRole.SIGNATURE))
+        return [(member.start, member.end) for _, member in found]
 
     def hurry(self, principal: Principal, sources_by_document: Mapping[str, str]) -> None:
         """A question is about these documents. If they are yet to be embedded or read closely, that comes next."""

@@ -7,6 +7,7 @@ from enum import StrEnum
 from typing import Self
 
 from stillroom.access.rules import Level
+from stillroom.core.bib_record import BibRecord
 from stillroom.core.errors import InvalidInput
 from stillroom.core.principal import Principal
 from stillroom.encoders.profile import EmbedderChoice
@@ -128,6 +129,23 @@ class Document:
     reader: int = READER
     due_for_reread: bool = False
     """It can be searched, and is yet to be read closely: for its structure, its tables' layout or its pictures."""
+    record: BibRecord | None = None
+    is_corrected: bool = False
+    """A person has given its record, so no reader overwrites that."""
+
+    @property
+    def shown_date(self) -> str:
+        """Of a paper, only the year is sure."""
+        return str(self.record.year or "") if self.record and self.record.authors else self.date or ""
+
+    @property
+    def cited_as(self) -> str:
+        return self.record.cited_as if self.record else ""
+
+    @property
+    def full_title(self) -> str:
+        """A paper's comes after its authors and year."""
+        return ": ".join(filter(None, (self.cited_as, self.title)))
 
     @property
     def settled(self) -> bool:

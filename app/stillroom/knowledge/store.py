@@ -10,6 +10,7 @@ from dataclasses import astuple
 from typing import Any
 
 from stillroom.access.rules import Level
+from stillroom.core.bib_record import BibRecord, record_from
 from stillroom.core.text import fold
 from stillroom.encoders.profile import EmbedderChoice
 from stillroom.extract.job import PageKey
@@ -28,7 +29,8 @@ _ALL = 1 << 62
 PART_BYTES = 1 << 20
 _COLUMNS = (
     "status, id, source_id, name, path, sha256, size, added, replaces, error, warning, pages, chunks,"
-    " kind, title, author, date, locked, rebuild, reader, reread IS NOT NULL AND status != 'failed'"
+    " kind, title, author, date, locked, rebuild, reader, reread IS NOT NULL AND status != 'failed',"
+    " record, is_corrected"
 )
 
 
@@ -197,7 +199,19 @@ class Store(ABC):
                 *(id, source_id, name, fold(name), path, sha256, len(data), time.time(), replaces, Status.QUEUED, kind),
             )
             self.database.run_many("INSERT INTO originals (document_id, part, data) VALUES (?, ?, ?)", parts)
+            if replaces and (earlier := self.document(replaces)) and earlier.is_corrected and earlier.record:
+                self._save_record(id, earlier.record, earlier.date)
         return id
+
+    @abstractmethod
+    def correct(self, document: Document, record: BibRecord) -> None:
+        """Within the caller's transaction. A question can then name the document by that record."""
+
+    def _save_record(self, id: str, record: BibRecord, day: str | None) -> None:
+        self.database.run(
+            "UPDATE documents SET record = ?, is_corrected = ?, title = ?, author = ?, date = ? WHERE id = ?",
+            *(record.as_json(), True, record.title or None, record.names or None, record.day_within(day) or day, id),
+        )
 
     def password(self, id: str) -> str | None:
         password: str | None = self.database.value("SELECT password FROM documents WHERE id = ?", id)
@@ -244,7 +258,16 @@ class Store(ABC):
     def _select(self, condition: str, *values: Any) -> list[Document]:
         rows = self.database.run(f"SELECT {_COLUMNS} FROM documents WHERE {condition}", *values)
         fields: list[Any] = [
-            (Status(status), *rest, bool(locked), bool(rebuild), reader, bool(reread))
-            for status, *rest, locked, rebuild, reader, reread in rows
+            (
+                Status(status),
+                *rest,
+                bool(locked),
+                bool(rebuild),
+                reader,
+                bool(reread),
+                record_from(record),
+                bool(corrected),
+            )
+            for status, *rest, locked, rebuild, reader, reread, record, corrected in rows
         ]
         return [Document(*each) for each in fields]

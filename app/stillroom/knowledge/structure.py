@@ -3,10 +3,11 @@
 import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import astuple, dataclass, fields
+from dataclasses import dataclass, fields
 from enum import StrEnum
 from typing import Any
 
+from stillroom.core.mail import Envelope, MailRole
 from stillroom.core.structure import Definition, Holds, Member, Section, TableColumn, TableOutline, TableRows, Total
 from stillroom.core.text import fold
 from stillroom.storage.sql import Sql
@@ -14,6 +15,7 @@ from stillroom.storage.sql import Sql
 _ENTRIES_IN_A_RECORD = 500
 _OPENING_CHARACTERS = 30
 _ALL = (1 << 31) - 1
+MEMBER_COLUMNS = "part, kind, title, author, date, start, stop, role, digest, sender, recipients, copied, sent, ids"
 
 
 class Part(StrEnum):
@@ -72,6 +74,18 @@ def rows_from(data: str) -> TableRows:
     return TableRows(first, starts, texts, values, units, pages, boxes, list(map(tuple, spans)))
 
 
+def member_from(row: Sequence[Any]) -> Member:
+    """Of the `MEMBER_COLUMNS`."""
+    part, kind, title, author, day, start, end, role, digest, *envelope = row
+    return Member(part, kind, title, author, day, start, end, MailRole(role), Envelope(*envelope), digest)
+
+
+def _as_row(member: Member) -> tuple[object, ...]:
+    envelope, place = member.envelope, (member.start, member.end)
+    facts = member.part, member.kind, member.title, member.author, member.date, *place, str(member.role), member.digest
+    return *facts, envelope.sender, envelope.to, envelope.cc, envelope.sent, envelope.ids
+
+
 def opening_of(data: str) -> tuple[int, int]:
     """The place of a run's first row in its table, and in the text, without decoding the rest."""
     row, start = re.findall(r"\d+", data[:_OPENING_CHARACTERS])[:2]
@@ -110,12 +124,19 @@ class Structure:
 
     def members(self, ids: Sequence[str]) -> dict[str, list[StoredMember]]:
         """Of those documents that have any. Such a document's own text is its member without a name."""
-        sql = "SELECT document_id, chunks, part, kind, title, author, date FROM members"
+        sql = f"SELECT document_id, chunks, {MEMBER_COLUMNS} FROM members"
         found: dict[str, list[StoredMember]] = {}
         where = f"document_id {self._database.in_list} AND NOT staged ORDER BY document_id, number"
         for id, chunks, *facts in self._database.run(f"{sql} WHERE {where}", list(ids)):
-            found.setdefault(id, []).append(StoredMember(Member(*facts), json.loads(chunks)))
+            found.setdefault(id, []).append(StoredMember(member_from(facts), json.loads(chunks)))
         return found
+
+    def members_as(self, ids: Sequence[str], roles: Sequence[MailRole]) -> list[tuple[str, Member]]:
+        """Those in these roles, each with the id of its document, in order."""
+        among = self._database.in_list
+        where = f"document_id {among} AND role {among} AND NOT staged ORDER BY document_id, number"
+        sql = f"SELECT document_id, {MEMBER_COLUMNS} FROM members WHERE {where}"
+        return [(row[0], member_from(row[1:])) for row in self._database.run(sql, list(ids), list(map(str, roles)))]
 
     def records(self, id: str) -> list[Record]:
         """For another store to take over."""
@@ -129,10 +150,10 @@ class Structure:
             [(id, staged, str(each.kind), each.number, each.start, each.stop, each.data) for each in records],
         )
         self._database.run_many(
-            "INSERT INTO members (document_id, staged, number, chunks, folded_part, part, kind, title, author, date)"
-            " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            f"INSERT INTO members (document_id, staged, number, chunks, folded_part, {MEMBER_COLUMNS})"
+            f" VALUES (?, ?, ?, ?, ?, ?{', ?' * MEMBER_COLUMNS.count(',')})",
             [
-                (id, staged, number, json.dumps(each.chunks), fold(each.member.part), *astuple(each.member))
+                (id, staged, number, json.dumps(each.chunks), fold(each.member.part), *_as_row(each.member))
                 for number, each in enumerate(members)
             ],
         )

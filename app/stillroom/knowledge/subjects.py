@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from stillroom.core.principal import Principal
 from stillroom.core.structure import PART_SEPARATOR, Member
-from stillroom.extract.formats import MBOX, ZIP
+from stillroom.extract.formats import MAILBOXES, ZIP
 from stillroom.knowledge.contents import Contents
 from stillroom.knowledge.records import Document
 
-_COLLECTIONS = (MBOX.name, ZIP.name)
+_COLLECTIONS = (*MAILBOXES, ZIP.name)
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,7 +24,7 @@ class Subject:
     @property
     def envelope(self) -> str:
         """A message's subject, sender and date, which stay the same while its mailbox changes. Empty for a file."""
-        if (member := self.member) is None or self.document.kind != MBOX.name:
+        if (member := self.member) is None or self.document.kind not in MAILBOXES:
             return ""
         return ", ".join(filter(None, (member.title, member.author, member.date)))
 

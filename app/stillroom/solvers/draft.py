@@ -2,6 +2,7 @@
 
 from stillroom.solvers.findings import Finding, Form
 from stillroom.solvers.means import Kind, Means
+from stillroom.solvers.papers import literature
 from stillroom.solvers.question import Question
 from stillroom.solvers.reading import read_for
 from stillroom.solvers.sections import whole_sections
@@ -9,6 +10,8 @@ from stillroom.solvers.steps import Steps
 
 
 def solve(question: Question, means: Means) -> Steps[Finding]:
+    if of_papers := (yield from literature(question, means)):
+        return of_papers
     return whole_sections((yield from read_for(question, means)), means, Form.DRAFT)
 
 

@@ -10,7 +10,7 @@ from stillroom.evidence.figures.ranking import names_any_of, shares_of
 from stillroom.solvers import quote
 from stillroom.solvers.candidates import Candidates, candidates_for, sentences_with_figures
 from stillroom.solvers.doubts import with_doubts
-from stillroom.solvers.findings import Calculated, Finding
+from stillroom.solvers.findings import Calculated, Finding, Form
 from stillroom.solvers.formula import formula_for
 from stillroom.solvers.means import Kind, Means
 from stillroom.solvers.question import Question
@@ -121,6 +121,7 @@ FIGURE = Kind(
     },
     look_up,
     is_a_lookup=True,
+    of_mail=Form.SENTENCE,
 )
 CALCULATION = Kind(
     {

@@ -5,7 +5,7 @@ from enum import StrEnum
 from typing import Protocol
 
 from stillroom.core.calculation import Calculation
-from stillroom.core.citation import CitedText, Mark, Verdict
+from stillroom.core.citation import CitedText, Mark, Passage, Verdict
 from stillroom.core.naming import DocumentName
 from stillroom.core.table import Table
 from stillroom.core.text import as_markdown, counted
@@ -23,10 +23,12 @@ class Form(StrEnum):
     USUAL = ""
     """As the agent likes it."""
     SENTENCE = "in one short sentence"
+    OUTCOME = "in one short sentence. Where a later email changes an earlier one, go by the later"
     VERDICT = "with Yes or No, and then in one sentence with any condition or exception"
     EACH_PART = "briefly, with a sentence for each part"
     FULL = "with all that was asked for and nothing else. Only if that is several points, give each once in a list"
     DRAFT = "by writing the text that is asked for, and nothing else"
+    LITERATURE = "with the paragraph itself. Give each paper above a sentence that begins with its authors and year"
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,8 @@ class Excerpts:
     """An answer that has only words of the question is none."""
     is_a_chain: bool = False
     """They go on in documents that the question's own documents name."""
+    thread: tuple[Passage, ...] = ()
+    """The messages in which the answer must be the last word."""
 
 
 class Worded(Protocol):

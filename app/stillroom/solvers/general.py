@@ -1,6 +1,6 @@
 """Any other question: the best sentences, and the model's own words. The other kinds are short cuts to this."""
 
-from stillroom.solvers.findings import Excerpts, Finding
+from stillroom.solvers.findings import Excerpts, Finding, Form
 from stillroom.solvers.means import Kind, Means
 from stillroom.solvers.question import Question
 from stillroom.solvers.quote import first_reading
@@ -26,4 +26,5 @@ KIND = Kind(
         "Keep a note that the gate code has changed": "saving",
     },
     solve,
+    of_mail=Form.SENTENCE,
 )

@@ -65,9 +65,10 @@ class Library:
         self._part = part
         self._member = {"part": part} if part else {}
 
-    def search(self, query: str) -> Steps[ToolResult]:
-        """In all that the chat may use, by the user's settings."""
-        return _succeeded((yield from call_in_view(self._toolbox, self._caller, SEARCH, {"query": query})))
+    def search(self, query: str, count: int = 0) -> Steps[ToolResult]:
+        """In all that the chat may use, by the user's settings, or for so many passages."""
+        arguments: dict[str, Any] = {"query": query, **({"topK": count} if count else {})}
+        return _succeeded((yield from call_in_view(self._toolbox, self._caller, SEARCH, arguments)))
 
     def search_document(self, document: DocumentName, query: str, count: int) -> Steps[Searched]:
         arguments = {"documentId": document.id, "query": query, "topK": count} | self._member
@@ -107,6 +108,10 @@ class Library:
     def opening(self, document_id: str) -> list[Sentence]:
         """The paragraph in which a document says what it is, between whom, and of when."""
         return [each for clause in self._clauses(document_id, {"opening": True}) for each in clause.sentences]
+
+    def abstract(self, document_id: str) -> Clause:
+        """Without sentences, unless it is a paper that has one."""
+        return self._clauses(document_id, {"abstract": True})[0]
 
     def page(self, page: OpenPage) -> list[Sentence]:
         wanted = {"page": page.page, "part": page.part} if page.page else {"near": page.start}

@@ -9,7 +9,7 @@ from stillroom.encoders.base import Embedder
 from stillroom.evidence.checking.weighing import Reader
 from stillroom.evidence.excerpts import Sentence
 from stillroom.llm.model import ChatModel, Loaded, Message
-from stillroom.solvers.findings import Finding
+from stillroom.solvers.findings import Finding, Form
 from stillroom.solvers.library import Library
 from stillroom.solvers.question import Question
 from stillroom.solvers.steps import Steps
@@ -87,3 +87,5 @@ class Kind:
     is_possible: Callable[[Question], bool] = lambda question: True
     is_a_lookup: bool = False
     """It asks for a single fact, so a request of this kind seldom wants a tool."""
+    of_mail: Form | None = None
+    """What the model is to write, if messages are to answer a request of this kind."""

@@ -76,4 +76,5 @@ KIND = Kind(
     },
     solve,
     is_a_lookup=True,
+    of_mail=Form.SENTENCE,
 )

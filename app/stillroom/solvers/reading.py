@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from stillroom.core.citation import Passage
 from stillroom.core.naming import DocumentName
+from stillroom.core.papers import reports_on_others
 from stillroom.evidence.excerpts import Sentence, context_of, rank_sentences, within
 from stillroom.solvers.findings import Missing
 from stillroom.solvers.library import Clause, Searched
@@ -33,7 +34,7 @@ class Reading:
     searched: tuple[Searched, ...] = ()
     """The documents that the question is about."""
     named: tuple[Clause, ...] = ()
-    """The clauses that it names by their number."""
+    """The clauses that it names by their number, or the abstract of a paper that it asks about as a whole."""
     is_a_chain: bool = False
     """It goes on in documents that those name, so the answer may stand in no one sentence."""
 
@@ -79,6 +80,7 @@ def read_for(question: Question, means: SearchMeans) -> Steps[Reading]:
     clauses = means.library.clauses_around(best[:_CLAUSES_LOOKED_UP])
     likeliest = [each.id for each in apart] or [each.passage.document_id for each in best[:1] if each.passage.source_id]
     named = tuple(each for id in likeliest for each in means.library.clauses_named_in(question.typed, id))
+    named = named or tuple(filter(None, (_abstract(each, means) for each in own)))
     asked_for = [each for clause in named for each in clause.sentences]
     in_context = with_context(best, clauses, with_neighbours=len(groups) == 1)
     least = TUNING.several_tokens if len(groups) > 1 else TUNING.clause_tokens if own else _by_sureness(rest)
@@ -112,7 +114,16 @@ def _search(document: DocumentName, topic: str, means: SearchMeans) -> Steps[Sea
 
 
 def _best_in(searched: Searched, question: Question, means: SearchMeans) -> list[Sentence]:
-    return _ranked([searched.topic, *question.wordings[1:]], searched.passages, means)
+    """What a paper reports of other work comes last."""
+    ranked = _ranked([searched.topic, *question.wordings[1:]], searched.passages, means)
+    return sorted(ranked, key=lambda each: bool(each.passage.record) and not each.row and reports_on_others(each.text))
+
+
+def _abstract(best: Sequence[Sentence], means: SearchMeans) -> Clause | None:
+    if not (best and best[0].passage.record) or max(each.similarity for each in best) >= TUNING.whole_paper_similarity:
+        return None
+    abstract = means.library.abstract(best[0].passage.document_id)
+    return abstract if abstract.sentences else None
 
 
 def _ranked(

@@ -54,4 +54,5 @@ KIND = Kind(
         "Which risks does the report name?": "list",
     },
     solve,
+    of_mail=Form.FULL,
 )

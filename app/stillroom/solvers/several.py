@@ -49,4 +49,5 @@ def _parts(question: Question, means: Means) -> list[str]:
 KIND = Kind(
     {"What is the fee, and when is it due?": "two answers", "How do the two studies differ in method?": "comparison"},
     solve,
+    of_mail=Form.EACH_PART,
 )

@@ -19,6 +19,10 @@ class Tuning:
     section_tokens: int = 900
     """The least for a list, an explanation or a draft."""
     page_tokens: int = 1200
+    thread_tokens: int = 260
+    """The least for the words of messages. Their labels take about as many again."""
+    whole_paper_similarity: float = 0.4
+    """If no sentence of a paper is so near to a question, that is about the whole of it. By `mail_and_papers`."""
     tokens_of_a_second: float = 100
     """A model that reads so many tokens a second gets those amounts, and a faster one as much more as it is faster."""
     further: int = 3

@@ -238,4 +238,5 @@ KIND = Kind(
     },
     solve,
     is_a_lookup=True,
+    of_mail=Form.VERDICT,
 )

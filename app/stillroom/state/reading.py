@@ -25,6 +25,7 @@ class Opened:
     shapes: Sequence[float] = ()
     """Of each page that can be drawn, its height in its width."""
     sheets: Sequence[SheetRows] = ()
+    folded: Sequence[Span] = ()
 
     def ranges_of(self, passage: Passage, spans: Sequence[Span]) -> list[Span]:
         """Where these ranges of a passage stand in the text. Without any, all of the passage is meant."""
@@ -58,7 +59,7 @@ def open_document(workspace: Workspace, user: Principal, document: Document) -> 
     shapes = workspace.pages.shapes(user, document) if document.kind in (PDF.name, IMAGE.name) else []
     is_a_sheet = document.kind in {each.name for each in SHEETS}
     sheets = [SheetRows(each, contents.rows_as_stored(*given, each)) for each in tables] if is_a_sheet else []
-    return Opened(document, text, contents.outline(*given), tables, shapes, sheets)
+    return Opened(document, text, contents.outline(*given), tables, shapes, sheets, contents.folded(*given))
 
 
 @dataclass(frozen=True)

@@ -14,8 +14,16 @@ _INDENT = 22
 
 
 class TextParts:
-    def __init__(self, text: str, sections: Sequence[Section] = (), tables: Sequence[TableOutline] = ()) -> None:
+    def __init__(
+        self,
+        text: str,
+        sections: Sequence[Section] = (),
+        tables: Sequence[TableOutline] = (),
+        folded: Sequence[Span] = (),
+    ) -> None:
+        """Of each range that is `folded`, only the first line shows, as a link that has the range's start."""
         self.text = text
+        self._folds, self._unfolded = folded, set[int]()
         self._sections, self._tables = sections, tables
         self._edges = [0]
         while (end := self._edges[-1] + _PART) < len(text):
@@ -31,9 +39,19 @@ class TextParts:
     def part_at(self, place: int) -> int:
         return max(1, min(len(self), bisect.bisect(self._edges, place)))
 
+    def toggle(self, start: int) -> None:
+        self._unfolded ^= {start}
+
+    def unfold_at(self, place: int) -> bool:
+        """Return whether that place was hidden."""
+        if is_hidden := self._is_hidden(place):
+            self._unfolded.update(fold[0] for fold in [self._fold_at(place)] if fold)
+        return is_hidden
+
     def as_html(self, first: int, last: int) -> tuple[str, list[Span]]:
         """With the range of the text that each of its paragraphs and cells shows, in order. None of those is empty."""
         lines = [each.span() for each in _LINE.finditer(self.text, self._edges[first - 1], self._edges[last])]
+        lines = [each for each in lines if not self._is_hidden(each[0])]
         pieces, shown = list[str](), list[Span]()
         for table, run in itertools.groupby(lines, lambda line: self._table_at(line[0])):
             if table is None:
@@ -49,7 +67,17 @@ class TextParts:
         at = bisect.bisect(self._tables, place, key=lambda each: each.start) - 1
         return self._tables[at] if at >= 0 and place < self._tables[at].end else None
 
+    def _fold_at(self, place: int) -> Span | None:
+        at = bisect.bisect(self._folds, place, key=lambda each: each[0]) - 1
+        return self._folds[at] if at >= 0 and place < self._folds[at][1] else None
+
+    def _is_hidden(self, place: int) -> bool:
+        return bool((fold := self._fold_at(place)) and fold[0] < place and fold[0] not in self._unfolded)
+
     def _paragraph(self, line: Span) -> str:
+        if fold := self._fold_at(line[0]):
+            words = self._words(line) if fold[0] < line[0] else f'<a href="#{fold[0]}">{self._words(line)}</a>'
+            return f'<p style="margin-left: {_INDENT * (1 + (fold[0] < line[0]))}px">{words}</p>'
         at = bisect.bisect(self._sections, line[0], key=lambda each: each.start) - 1
         section = self._sections[at] if at >= 0 and self._sections[at].start == line[0] else None
         if section and (section.is_heading or not section.number):

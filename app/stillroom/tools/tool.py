@@ -83,6 +83,8 @@ class Caller:
     """The ids of those that the user has chosen to ask about. If there are any, no search looks beyond them."""
     last_answer: CitedText = field(default_factory=CitedText)
     """The chat's. A text that a model copies from it keeps its references."""
+    asked_before: str = ""
+    """The user's own question of the turn before."""
     in_view: tuple[str, ...] = ()
     """The ids of the document that is open, and of those that the last answer was about."""
 
@@ -156,6 +158,8 @@ class Tool:
     origin: Origin = Origin.BUILT_IN
     is_extra: bool = False
     """If so, a model with many tools is told of it only when it suits the request."""
+    takes_a_topic: bool = False
+    """It works on whatever the documents say, so that a request's being about them does not speak against it."""
     lacks: Callable[[Principal], str] = lambda principal: ""
     """What the user has yet to set up for it, as a sentence."""
     takes_exact_text: bool = False

@@ -44,6 +44,9 @@ ALTER TABLE documents ADD reread REAL;                        -- Null unless tha
 UPDATE documents SET reread = 0 WHERE status IN ('embedding', 'ready');
 CREATE INDEX documents_to_reread ON documents (reread) WHERE reread IS NOT NULL;
 
+ALTER TABLE documents ADD record TEXT;  -- JSON: see core.bib_record.
+ALTER TABLE documents ADD is_corrected INTEGER NOT NULL DEFAULT 0;  -- A person has given its title, author and record.
+
 -- JSON: its clauses and its table's rows, as in knowledge.index.index. Null for a chunk of format 1.
 ALTER TABLE chunks ADD structure TEXT;
 
@@ -70,8 +73,19 @@ CREATE TABLE members (
     title TEXT,
     author TEXT,
     date TEXT,
+    start INTEGER NOT NULL,
+    stop INTEGER NOT NULL,
+    role TEXT NOT NULL,         -- This and the next six: see core.mail. They are empty outside of mail.
+    digest TEXT NOT NULL,
+    sender TEXT NOT NULL,
+    recipients TEXT NOT NULL,
+    copied TEXT NOT NULL,
+    sent TEXT NOT NULL,
+    ids TEXT NOT NULL,
     chunks TEXT NOT NULL        -- JSON: see knowledge.structure.StoredMember.
 ) STRICT;
+CREATE INDEX members_by_digest ON members (digest) WHERE digest != '' AND chunks != '[]';
+CREATE INDEX members_that_repeat ON members (document_id) WHERE role IN ('quote', 'signature') AND chunks != '[]';
 CREATE INDEX members_by_part ON members (document_id, part);
 
 -- Where the layout model has found tables. It sees no page twice.

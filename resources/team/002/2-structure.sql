@@ -5,6 +5,9 @@ ALTER TABLE documents ADD reread double precision CHECK (reread BETWEEN 0 AND 3e
 UPDATE documents SET reread = 0 WHERE status = 'ready';
 CREATE INDEX documents_to_reread ON documents (reread) WHERE reread IS NOT NULL;
 
+ALTER TABLE documents ADD record text;
+ALTER TABLE documents ADD is_corrected boolean NOT NULL DEFAULT false;
+
 ALTER TABLE chunks ADD structure text;
 
 CREATE TABLE structure (
@@ -28,9 +31,20 @@ CREATE TABLE members (
     title text,
     author text,
     date text COLLATE "C" CHECK (date ~ '^[0-9]{4}-[0-9]{2}-[0-9]{2}$'),
+    start integer NOT NULL,
+    stop integer NOT NULL,
+    role text NOT NULL CHECK (role IN ('', 'message', 'quote', 'signature')),
+    digest text NOT NULL,
+    sender text NOT NULL,
+    recipients text NOT NULL,
+    copied text NOT NULL,
+    sent text NOT NULL CHECK (sent = '' OR sent ~ '^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9:.+-]+$'),
+    ids text NOT NULL,
     chunks text NOT NULL CHECK (chunks ~ '^\[(\[[0-9]{1,7}, [0-9]{1,7}\](, (?=\[))?)*\]$'),
     PRIMARY KEY (document_id, part)
 );
+CREATE INDEX members_by_digest ON members (digest) WHERE digest != '' AND chunks != '[]';
+CREATE INDEX members_that_repeat ON members (document_id) WHERE role IN ('quote', 'signature') AND chunks != '[]';
 
 CREATE TABLE regions (
     document_id text NOT NULL REFERENCES documents ON DELETE CASCADE,
@@ -56,7 +70,7 @@ BEGIN
     FOREACH privilege IN ARRAY ARRAY[
         'SELECT, INSERT, DELETE ON structure, members',
         'SELECT, INSERT ON regions',
-        'UPDATE (reader, reread) ON documents'
+        'UPDATE (reader, reread, record, is_corrected) ON documents'
     ] LOOP
         EXECUTE format('GRANT %s TO %I', privilege, members);
     END LOOP;

@@ -116,7 +116,8 @@ class Planner:
         for example, score in alike.items():
             scores |= {name: max(score, scores[name]) for name in example.tools if name in scores}
         usual = next((score for example, score in alike.items() if listed >= set(example.tools)), 0.0)
-        return most_suitable(others, scores, max(covered, usual) - _HANDICAP)
+        rivals = {tool.name: (usual if tool.takes_a_topic else max(covered, usual)) - _HANDICAP for tool in others}
+        return most_suitable(others, scores, rivals)
 
 
 def _looks_plain(nearest: dict[Example, float], answering: Set[str]) -> bool:

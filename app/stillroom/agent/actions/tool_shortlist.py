@@ -44,10 +44,11 @@ def suitability(request: str, tools: Sequence[Tool], likeness: Likeness, stop: t
     return {tool.name: float(score) for tool, score in zip(tools, scores, strict=True)}
 
 
-def most_suitable(tools: Sequence[Tool], scores: Mapping[str, float], rival: float) -> list[Tool]:
-    """Each costs time to read, so it has to suit the request about as well as its `rival` does."""
+def most_suitable(tools: Sequence[Tool], scores: Mapping[str, float], rivals: Mapping[str, float]) -> list[Tool]:
+    """Each costs time to read, so it has to suit the request about as well as its rival does."""
     best = sorted(tools, key=lambda tool: scores[tool.name], reverse=True)[:_RELEVANT]
-    return [tool for tool in best if scores[tool.name] >= max(_LEAST_SCORE, rival, scores[best[0].name] - 0.15)]
+    least = max(_LEAST_SCORE, scores[best[0].name] - 0.15) if best else 0
+    return [tool for tool in best if scores[tool.name] >= max(least, rivals[tool.name])]
 
 
 def as_menu(tools: Sequence[Tool]) -> str:

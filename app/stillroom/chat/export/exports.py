@@ -8,10 +8,11 @@ from stillroom.chat.export.answers import memo_of
 from stillroom.core.errors import InvalidInput, NotFound
 from stillroom.core.principal import Principal
 from stillroom.core.text import shorten
+from stillroom.knowledge.bibliography.formats import as_bibtex
 from stillroom.storage.files import exporting
 
-FORMATS = {".docx": "Word", ".pdf": "PDF", ".md": "Markdown", ".csv": "CSV", ".xlsx": "Excel"}
-OF_A_PART = (".csv", ".xlsx")
+FORMATS = {".docx": "Word", ".pdf": "PDF", ".md": "Markdown", ".csv": "CSV", ".xlsx": "Excel", ".bib": "BibTeX"}
+OF_A_PART = (".csv", ".xlsx", ".bib")
 
 
 class ChatExports:
@@ -29,7 +30,7 @@ class ChatExports:
         replace: bool = False,
         appendix: bool = True,
     ) -> None:
-        """The name's ending says the format. CSV is of the last table, and Excel of the last calculation.
+        """The name's ending says the format. CSV has the last table, Excel the last calculation, BibTeX the papers.
 
         The others are a memo, whose `appendix` has the model, the tool calls and the files' hashes.
         """
@@ -41,6 +42,11 @@ class ChatExports:
             if not (tables := [each.answer.table for each in turns if each.answer.table]):
                 raise NotFound("There is no table in that to export.")
             data = tables[-1].as_csv()
+        elif suffix == ".bib":
+            cited = {citation.passage.record for each in turns for citation in each.answer.citations}
+            if not (records := sorted(filter(None, cited), key=lambda each: each.in_full)):
+                raise NotFound("That cites no paper.")
+            data = as_bibtex(records).encode()
         elif suffix == ".xlsx":
             from stillroom.chat.export.workbook import as_xlsx
 

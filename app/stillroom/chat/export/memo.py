@@ -51,6 +51,9 @@ class Memo:
             heading = [f"## {as_markdown(part.heading)}"] if part.heading not in ("", self.title) else []
             text = _MARKER.sub(number, _inert(re.sub("[\ue002\ue003]", "", part.markdown)))
             blocks += [*heading, text, *(f"*{as_markdown(each)}*" for each in part.remarks)]
+        records = {each.passage.record for part in self.parts for each in part.citations if each.passage.cited_as}
+        if entries := sorted(each.in_full for each in records if each):
+            blocks += ["## Bibliography", *map(as_markdown, entries)]
         return "\n\n".join(filter(None, blocks)), list(notes)
 
     def as_markdown(self) -> str:

@@ -102,7 +102,7 @@ class CitationPane(QWidget):
         clause = clause_in_words(Citation(0, passage, tuple(spans)).clause) if spans else ""
         facts = (passage.member, passage.page and f"Page {passage.page_name}", clause, passage.source, passage.url)
         self.references.show_for(passage, spans, was_followed=was_followed)
-        self.document.setText(passage.document)
+        self.document.setText(", ".join(filter(None, (passage.cited_as, passage.document))))
         show_text(self.place, "  ·  ".join(fact for fact in facts if fact))
         show_text(self.heading, " › ".join(passage.headings))
         self._reader().open(passage, spans)

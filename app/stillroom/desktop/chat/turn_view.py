@@ -229,6 +229,8 @@ class TurnView(QWidget):
             )
         if answer.calculation:
             extras.append(button("Export to Excel…", lambda: self.export_wanted.emit(".xlsx"), icon_name="calculator"))
+        if len({each.passage.cited_as for each in answer.citations} - {""}) > 1:
+            extras.append(button("Export as BibTeX…", lambda: self.export_wanted.emit(".bib"), icon_name="download"))
         return extras
 
     def _question_row(self) -> QWidget:

@@ -10,6 +10,7 @@ from stillroom.core.structure import Section
 from stillroom.core.text import counted
 from stillroom.desktop.backend import Backend
 from stillroom.desktop.controls import button, column, frame, icon_button, label, row, show_text, styled
+from stillroom.desktop.library.details import Details, export_references
 from stillroom.desktop.library.originals import open_original, save_original
 from stillroom.desktop.library.status import status_text
 from stillroom.desktop.library.tagging import Tagging
@@ -32,8 +33,8 @@ class DocumentPane(QWidget):
         self._unlock = frame(row(self.password, button("Unlock", self._retry_documents, "primary"), None))
         self.preview, self.text = TextView("How it is indexed"), TextView("Extracted text")
         self.outline = TextView("Outline")
-        self.tabs = styled(QTabWidget(), "compact")
-        for view in (self.text, self.outline, self.preview):
+        self.tabs, self.details = styled(QTabWidget(), "compact"), Details(backend)
+        for view in (self.text, self.outline, self.preview, self.details):
             self.tabs.addTab(view, view.accessibleName())
         self.tabs.currentChanged.connect(self._load)
         self._retry = button("Retry", self._retry_documents, icon_name="refresh-cw")
@@ -51,7 +52,11 @@ class DocumentPane(QWidget):
         ask.setAccessibleName("Ask about the selection")
         review = button("Review", self._review, icon_name="table")
         review.setAccessibleName("Review the selection")
-        actions = row(self._for_one[0], ask, review, self._compare, None, *self._for_one[1:], self.changes, gap=4)
+        self._cite = icon_button(
+            "graduation-cap", "Export references", lambda: export_references(backend, self._chosen, self)
+        )
+        others = self._cite, *self._for_one[1:], self.changes
+        actions = row(self._for_one[0], ask, review, self._compare, None, *others, gap=4)
         layout = column(self._name, self._facts, self._problem, self._unlock, actions, self.tagging, self.tabs, gap=4)
         layout.setContentsMargins(0, GAP, 0, 0)
         layout.setStretchFactor(self.tabs, 1)
@@ -86,12 +91,16 @@ class DocumentPane(QWidget):
         self._retry.setVisible(any(document.error or document.warning for document in chosen))
         for each in self._for_one:
             each.setVisible(bool(only))
+        self._cite.setVisible(any(document.record for document in chosen))
         self._compare.setVisible(len(chosen) <= 2)
         self.tabs.setVisible(bool(only and only.chunks))
         self._load()
 
     def _load(self) -> None:
         if len(chosen := self._chosen) != 1 or not chosen[0].chunks:
+            return
+        if self.tabs.currentWidget() is self.details:
+            self.details.show_document(chosen[0])
             return
         documents, user, id = self._backend.workspace.documents, self._backend.user, chosen[0].id
         view = next(each for each in (self.preview, self.text, self.outline) if each is self.tabs.currentWidget())
@@ -115,7 +124,7 @@ class DocumentPane(QWidget):
 
 
 def _facts(document: Document) -> str:
-    about = (document.title, document.author, document.date, document.pages and counted(document.pages, "page"))
+    about = (document.title, document.author, document.shown_date, document.pages and counted(document.pages, "page"))
     return "\n".join(filter(None, ("  ·  ".join(fact for fact in (document.kind, *about) if fact), document.path)))
 
 

@@ -12,7 +12,7 @@ class DocumentTable(Table):
         columns = (
             Column("Name", lambda document: document.name, icon=status_icon),
             Column("Title", _title_or_status),
-            Column("Date", lambda document: (document.date or "")[:10], 96),
+            Column("Date", lambda document: document.shown_date, 96),
             Column("Tags", lambda document: ", ".join(self.tags.get(document.id, ())), 110),
             Column("Pages", lambda document: f"{document.pages:,}" if document.pages else "", 60),
         )
@@ -24,7 +24,7 @@ class DocumentTable(Table):
 def _title_or_status(document: Document) -> str:
     """A status is told only while there is something to tell."""
     is_plain = document.status is Status.READY and not (document.warning or document.rebuilding)
-    return document.title or "" if is_plain else status_text(document)
+    return document.full_title if is_plain else status_text(document)
 
 
 def _details(document: Document) -> str:

@@ -10,6 +10,7 @@ from stillroom.core.principal import Principal
 from stillroom.core.text import counted
 from stillroom.desktop.backend import Backend
 from stillroom.desktop.controls import column, icon_button, label, row, show_text
+from stillroom.desktop.library.details import import_references
 from stillroom.desktop.library.embedder import EmbedderLine
 from stillroom.desktop.library.originals import export_originals
 from stillroom.desktop.library.publishing import offer_to_publish
@@ -48,6 +49,7 @@ class SourceHeader(QWidget):
             "share": icon_button("users", "Share", share),
             "publish": icon_button("cloud-upload", "Publish to the team", self._publish),
             "export": icon_button("download", "Export the original files", self._export),
+            "references": icon_button("graduation-cap", "Import references", self._import_references),
             "edit": icon_button("settings", "Source settings", edit),
             "rebuild": icon_button("refresh-cw", "Rebuild index", self._rebuild),
             "delete": icon_button("trash-2", "Delete source", self._delete),
@@ -78,6 +80,10 @@ class SourceHeader(QWidget):
         if shown := self._shown:
             export_originals(self._backend, shown.source, self)
 
+    def _import_references(self) -> None:
+        if shown := self._shown:
+            import_references(self._backend, shown.source.id, self)
+
     def _rebuild(self) -> None:
         backend = self._backend
         if shown := self._shown:
@@ -95,7 +101,13 @@ def _may(overview: Overview) -> dict[str, bool]:
     source, manages = overview.source, overview.source.level is Level.MANAGE
     changes = {"edit": manages, "rebuild": source.level.allows(Level.WRITE), "delete": overview.may_delete}
     giving = manages and not source.personal
-    return {"share": giving, "publish": giving and overview.may_publish, "export": True, **changes}
+    return {
+        "share": giving,
+        "publish": giving and overview.may_publish,
+        "export": True,
+        "references": changes["rebuild"],
+        **changes,
+    }
 
 
 def _summary(overview: Overview, viewer: Principal) -> str:

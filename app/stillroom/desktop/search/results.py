@@ -45,7 +45,7 @@ class ResultList(QListWidget):
             )
         for group in (each for each in results.overview.groups if each.hits) if results else ():
             count = f'<span class="remark">{counted(group.count, "passage")}</span>'
-            name = group.document.name
+            name = ", ".join(filter(None, (group.hits[0].citation.passage.cited_as, group.document.name)))
             self._add(group.document.id, name, f"<b>{html.escape(shorten(name, 56))}</b> &nbsp;{count}", 1)
             for hit in group.hits:
                 self._add(hit.citation, hit.snippet, _as_html(hit), 3)
@@ -59,7 +59,7 @@ class ResultList(QListWidget):
 
 def _as_html(hit: Hit) -> str:
     cited = hit.citation
-    place = cited.place.removeprefix(cited.passage.document).lstrip(", ") or cited.passage.nearest_heading
+    place = cited.place.partition(cited.passage.document)[2].lstrip(", ") or cited.passage.nearest_heading
     words = marked_up(hit.snippet, [(*span, "support") for span in hit.matches])
     lead = f'<span class="remark">{html.escape(shorten(place, 70))}</span> &nbsp;' if place else ""
     return f'<div style="margin-left: 12px">{lead}{words}</div>'

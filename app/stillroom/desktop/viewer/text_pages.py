@@ -29,8 +29,9 @@ class TextPages(SafeBrowser):
         self._is_jumping = False
         self._settled = QTimer(self, singleShot=True, interval=50)
         self.setTextInteractionFlags(
-            Qt.TextInteractionFlag.TextSelectableByMouse | Qt.TextInteractionFlag.TextSelectableByKeyboard
+            Qt.TextInteractionFlag.TextBrowserInteraction | Qt.TextInteractionFlag.TextSelectableByKeyboard
         )
+        self.anchorClicked.connect(lambda link: self._toggle(int(link.fragment())))
         self._settled.timeout.connect(self._follow_the_scroll)
         self.verticalScrollBar().valueChanged.connect(lambda: None if self._is_jumping else self._settled.start())
         self.selectionChanged.connect(self.selected)
@@ -54,6 +55,7 @@ class TextPages(SafeBrowser):
         """`kind` is a colour of the theme's. Any but the user's own marks are scrolled to."""
         self._tinted[kind] = ranges
         if ranges and kind != "marked":
+            self._built = range(0) if self.parts.unfold_at(ranges[0][0]) else self._built
             self.go_to(ranges[0][0], above=self.viewport().height() // 4)
         self._tint()
 
@@ -85,6 +87,11 @@ class TextPages(SafeBrowser):
         if event.type() == QEvent.Type.StyleChange and self.parts.text:
             place, self._built = self.place, range(0)
             self.go_to(place)
+
+    def _toggle(self, fold: int) -> None:
+        above, self._built = self.cursorRect(self._cursor((fold, fold))).top(), range(0)
+        self.parts.toggle(fold)
+        self.go_to(fold, above)
 
     def _follow_the_scroll(self) -> None:
         if QApplication.mouseButtons():  # Other parts would move the handle or the selection under the pointer.

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
 
@@ -14,11 +15,13 @@ from stillroom.core.structure import PageBox, Section, Span
 from stillroom.desktop.backend import Backend
 from stillroom.desktop.controls import column, label, shortcut, show_text
 from stillroom.desktop.viewer.guide import Guide
+from stillroom.desktop.viewer.message_list import MessageList
 from stillroom.desktop.viewer.page_view import PageView
 from stillroom.desktop.viewer.selection_bar import Selected, SelectionBar
 from stillroom.desktop.viewer.sheet_view import SheetView
 from stillroom.desktop.viewer.text_pages import TextPages
 from stillroom.desktop.viewer.tools import ZOOM, ReaderTools
+from stillroom.knowledge.mail import Message
 from stillroom.knowledge.pages import Standing
 from stillroom.notes.records import Note, NoteKind
 from stillroom.solvers.question import OpenPage
@@ -49,8 +52,12 @@ class Viewer(QWidget):
         self.tools, self.guide, self._bar = ReaderTools(), Guide(), SelectionBar(backend)
         self.number, self.finding = self.tools.number, self.tools.finding
         self._views, self._remark, split = QStackedWidget(), label(role="error"), QSplitter(handleWidth=1)
-        for part in (self.guide, self._views):
-            split.addWidget(part)
+        self.messages, stacked = MessageList(backend), QSplitter(Qt.Orientation.Vertical, handleWidth=1)
+        for splitter, parts in ((stacked, (self.messages, self._views)), (split, (self.guide, stacked))):
+            for part in parts:
+                splitter.addWidget(part)
+        stacked.setSizes([2 * _GUIDE_WIDTH, 3 * _GUIDE_WIDTH])
+        self._is_wide = is_wide
         split.setStretchFactor(1, 1)
         split.setSizes([_GUIDE_WIDTH, 3 * _GUIDE_WIDTH])
         self.setLayout(layout := column(self.tools, self._remark, split, self._bar))
@@ -128,6 +135,7 @@ class Viewer(QWidget):
         )
         tools.finding.returnPressed.connect(self._find)
         self.guide.section_chosen.connect(self._go_to_section)
+        self.messages.chosen.connect(self._go_to_message)
         self.guide.note_chosen.connect(self._go_to_note)
         backend.notes_changed.connect(self._load_notes)
         for changed in (backend.library_changed, backend.privacy_changed, backend.team_changed):
@@ -154,6 +162,7 @@ class Viewer(QWidget):
         self.sheet.open(None)
         self.text.open(TextParts(text))
         self.text.show_ranges("highlight", spans)
+        self.messages.open(None)
         self.guide.show_sections(())
         self.guide.show_notes(())
         self.tools.hide()
@@ -170,6 +179,9 @@ class Viewer(QWidget):
         self.sheet.open(opened)
         self.text.open(TextParts(""))
         self._switch_to(self.pages if opened.shapes else self.sheet if opened.sheets else self.text)
+        if self._is_wide:
+            self.messages.open(opened.document)
+            self.guide.setVisible(self.messages.isHidden())
         self.guide.show_sections(opened.sections)
         self._load_notes()
 
@@ -177,7 +189,7 @@ class Viewer(QWidget):
         self.view.unselect()
         self._views.setCurrentWidget(view)
         if view is self.text and (opened := self.opened) and self.text.parts.text is not opened.text:
-            self.text.open(TextParts(opened.text, opened.sections, opened.tables))
+            self.text.open(TextParts(opened.text, opened.sections, opened.tables, opened.folded))
             self._load_notes()
         self._show_place()
 
@@ -219,6 +231,16 @@ class Viewer(QWidget):
             cite = partial(self._backend.workspace.selections.in_text, self._backend.user, opened.document.id)
             self._leave()
             self._load(partial(cite, section.start, end), lambda cited: self._go_to(cited.passage, cited.spans))
+
+    def _go_to_message(self, message: Message) -> None:
+        def show(opened: Opened) -> None:
+            self._show(opened)
+            self.text.go_to(message.member.start)
+
+        if self.opened and self.opened.document.id == message.document.id:
+            show(self.opened)
+        else:
+            self._load(partial(open_document, self._backend.workspace, self._backend.user, message.document), show)
 
     def _go_to_note(self, note: Note) -> None:
         name = self.opened.document.name if self.opened else ""

@@ -11,6 +11,7 @@ from stillroom.evidence.checking.premises import Premise, in_context, joined, si
 from stillroom.evidence.checking.references import bare_claim, opens_with_a_verdict
 from stillroom.evidence.checking.weighing import Finding, Reader, weigh
 from stillroom.evidence.excerpts import Sentence, rank_sentences
+from stillroom.evidence.mail.sentences import follows_in_its_thread, time_of
 from stillroom.knowledge.language import is_much_not_english
 from stillroom.knowledge.terms import stems
 
@@ -20,6 +21,7 @@ _SURE, _ANSWERS, _REPLACES = 0.9, 0.25, 0.8
 _FRAGMENT_WORDS = 3
 _BESIDE_THE_POINT = "The document says this, but it does not seem to answer the question as it was put."
 _ONLY_AN_ECHO = "It only repeats the words of the question."
+_BY_ITS_THREAD = "A reply has this figure, but only the thread says what it is of. Read the two together."
 _IS_A_CHANGE = "Something has been changed."
 
 
@@ -35,6 +37,8 @@ class Check:
     """Why no model has read it, if none has."""
     further: tuple[Citation, ...] = ()
     """What is needed besides `deciding` to bear it out."""
+    replaces: Citation | None = None
+    """What said otherwise, before `deciding` changed it."""
 
     @property
     def grounds(self) -> list[Citation]:
@@ -102,6 +106,8 @@ class Judge:
         if supporting:
             return self._against(claim, supporting, doubts, reader)
         first = next(iter(doubts or findings))
+        if later := _overtaking(claim, first, ranked):
+            return Check(Verdict.UNCERTAIN, later.cited(), reason=_BY_ITS_THREAD)
         return Check(first.verdict, first.premise.cited(), reason=first.reason)
 
     def _against(
@@ -110,13 +116,22 @@ class Judge:
         """What one sentence bears out, another may replace or dispute."""
         best, agreeing = supporting[0].premise, {each.premise.passage.document_id for each in supporting}
         without_figures = [word for word in stems([claim])[0] if word.isalpha()]
+        replaces = None
         for doubt in (each for each in doubts if each.premise.deciding not in best.sentences):
             other = doubt.premise
+            if follows_in_its_thread(best.passage, other.passage):
+                continue
+            if follows_in_its_thread(other.passage, best.passage) and doubt.is_exact:
+                if any(follows_in_its_thread(each.premise.passage, other.passage) for each in supporting):
+                    continue
+                reason = f"A later message, {other.passage.member}, says otherwise. {doubt.reason}"
+                return Check(Verdict.UNCERTAIN, best.cited(), other.cited(2), reason)
             is_elsewhere = other.passage.document_id not in agreeing
             is_new, is_replaced = self._are_changes([best, other], reader)
             if is_replaced and not is_new and (is_elsewhere or other.deciding.place > best.deciding.place):
                 return Check(Verdict.CONTRADICTED, other.cited(), reason=f"That has been replaced. {doubt.reason}")
             if is_new and not is_replaced:
+                replaces = replaces or (other.cited() if doubt.is_exact else None)
                 continue
             is_of_the_same = best.words.intersection(without_figures) <= other.words
             if is_elsewhere or (doubt.is_exact and is_of_the_same and not other.deciding.row):
@@ -125,7 +140,7 @@ class Judge:
                 return Check(Verdict.UNCERTAIN, best.cited(), other.cited(2), reason)
             if supporting[0].strength < _SURE:
                 return Check(Verdict.UNCERTAIN, best.cited(), reason="The evidence is mixed.")
-        return Check(Verdict.EVIDENCE_FOUND, best.cited(), further=best.further())
+        return Check(Verdict.EVIDENCE_FOUND, best.cited(), further=best.further(), replaces=replaces)
 
     def _are_changes(self, premises: Sequence[Premise], reader: Reader | None) -> list[bool]:
         """Whether each says of itself that it changes what held before, as an amendment does."""
@@ -138,6 +153,14 @@ class Judge:
 def offers_a_choice(question: str) -> bool:
     """The answer to "A or B?" is among the question's own words."""
     return " or " in question
+
+
+def _overtaking(claim: str, doubt: Finding, ranked: Sequence[Sentence]) -> Premise | None:
+    """The last message that has the claim's own figures, if it follows the one that has another in their place."""
+    figures = [each for each in facts_of(claim) if each.kind in (Kind.AMOUNT, Kind.DATE)]
+    later = (Premise((each,), each) for each in ranked if follows_in_its_thread(each.passage, doubt.premise.passage))
+    having = (each for each in later if figures and all(map(each.source_of, figures)))
+    return max(having, key=lambda each: time_of(each.passage), default=None)
 
 
 def _with(verdict: Verdict, findings: Sequence[Finding]) -> list[Finding]:

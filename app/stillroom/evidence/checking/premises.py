@@ -10,6 +10,7 @@ from decimal import Decimal
 from pathlib import PurePath
 
 from stillroom.core.citation import Citation, Passage
+from stillroom.core.mail import bare_subject, names_in
 from stillroom.evidence.checking.facts import Fact, Kind, facts_of
 from stillroom.evidence.checking.sums import is_rounded_from
 from stillroom.evidence.excerpts import Sentence
@@ -166,8 +167,12 @@ def _name(passage: Passage) -> str:
 
 def _labels(passage: Passage) -> str:
     """What a reader would see above it. It often says whose figures these are, or of which year."""
+    if passage.role and passage.envelope:
+        sender, to = map(names_in, (passage.envelope.sender, passage.envelope.to))
+        facts = (f"{sender or 'Somebody'} wrote", to and f"to {to}", passage.part_date and f"on {passage.part_date}")
+        return " ".join(filter(None, (*facts, passage.subject and f"about {bare_subject(passage.subject)}")))
     labels = ", ".join(filter(None, (_name(passage), *passage.headings)))[-_LABEL_CHARACTERS:]
-    return ", ".join(filter(None, (labels, passage.part_author, passage.part_date)))
+    return ", ".join(filter(None, (labels, passage.cited_as, passage.part_author, passage.part_date)))
 
 
 def _in_words(sentence: Sentence) -> str:

@@ -6,22 +6,20 @@ import email.policy
 import email.utils
 import mimetypes
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import suppress
 from email.message import EmailMessage
 from functools import partial
 from typing import Any
 
+from stillroom.core.mail import HEADER_NAMES
+from stillroom.extract.containers.message import LOGO_BYTES, add_envelope, message_body
 from stillroom.extract.encoding import decode
 from stillroom.extract.extraction import Extraction, Reading
-from stillroom.extract.formats import EML
 from stillroom.extract.reading import extract_member, member, require_shallow
 from stillroom.extract.sniffing import MESSAGE_START
 from stillroom.extract.text.html import read_markup
 from stillroom.extract.text.plain import add_paragraphs
-
-LOGO_BYTES = 15_000
-"""A smaller picture that is set in the body is decoration."""
 
 _QUOTED_FROM = re.compile(rb"^>(>*From )", re.MULTILINE)
 _PGP_MESSAGE = re.compile(
@@ -46,40 +44,41 @@ def read_mailbox(data: bytes, extraction: Extraction) -> Reading:
         yield
 
 
-def add_envelope(subject: str, fields: Mapping[str, str], when: object, extraction: Extraction) -> None:
-    extraction.about.kind = extraction.about.kind or EML.name
-    extraction.describe(subject, fields["From"], when)
-    extraction.heading(subject, -1)
-    extraction.paragraph("\n".join(f"{name}: {value}" for name, value in fields.items() if value))
-
-
 def _parse(data: bytes) -> EmailMessage:
     return email.parser.BytesParser(EmailMessage, policy=email.policy.default).parsebytes(data)
 
 
 def _read_message(message: EmailMessage, extraction: Extraction) -> Reading:
-    fields = {name: _header(message, name) for name in ("From", "To", "Cc", "Bcc", "Date")}
+    fields = {name: _header(message, name) for name in HEADER_NAMES}
     when = None
     with suppress(ValueError):
         when = email.utils.parsedate_to_datetime(fields["Date"])
-    add_envelope(_header(message, "Subject"), fields, when, extraction)
-    attachments = []
+    ids = " ".join(_header(message, name) for name in ("Message-ID", "In-Reply-To", "References"))
+    add_envelope(_header(message, "Subject"), fields, when, ids, extraction)
     if _is_encrypted(message):
         extraction.warn(_ENCRYPTED)
         return
-    for part in _leaves(message):
-        if part.get_content_type() not in ("text/plain", "text/html") or part.get_filename():
-            attachments.append(part)
-        elif part.get_content_subtype() == "html":
-            read_markup(decode(_content(part), part.get_content_charset()), extraction, quote_sign="> ")
-        else:
-            text, encrypted = _PGP_MESSAGE.subn("", decode(_content(part), part.get_content_charset()))
-            add_paragraphs(text, extraction)
-            if encrypted:
-                extraction.warn(_ENCRYPTED)
+    attachments = []
+    with message_body(extraction):
+        for part in _leaves(message):
+            if part.get_content_type() not in ("text/plain", "text/html") or part.get_filename():
+                attachments.append(part)
+            else:
+                _read_text(part, extraction)
     extraction.job.count_members(len(attachments))
     for part in attachments:
         yield from _read_attachment(part, extraction)
+
+
+def _read_text(part: Any, extraction: Extraction) -> None:
+    text = decode(_content(part), part.get_content_charset())
+    if part.get_content_subtype() == "html":
+        read_markup(text, extraction, quote_sign="> ")
+        return
+    text, encrypted = _PGP_MESSAGE.subn("", text)
+    add_paragraphs(text, extraction)
+    if encrypted:
+        extraction.warn(_ENCRYPTED)
 
 
 def _read_attachment(part: Any, extraction: Extraction) -> Reading:

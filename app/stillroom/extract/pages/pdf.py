@@ -7,12 +7,16 @@ from functools import partial
 
 import pymupdf
 
+from stillroom.core.bib_record import BibRecord
+from stillroom.core.papers import REFERENCES
 from stillroom.core.structure import Box
+from stillroom.extract.block import Kind
 from stillroom.extract.errors import NeedsPassword, Unreadable
 from stillroom.extract.extraction import Extraction, Reading
 from stillroom.extract.job import Job
 from stillroom.extract.limits import MAX_PAGES
 from stillroom.extract.lines import Line
+from stillroom.extract.pages.front_page import record_on
 from stillroom.extract.pages.garbled import is_garbled
 from stillroom.extract.pages.layout import Layout, PageContent
 from stillroom.extract.pages.layout_model import regions_on
@@ -40,7 +44,7 @@ def read(data: bytes, extraction: Extraction) -> Reading:
         extraction.describe(about.get("title"), about.get("author"), when)
         extraction.about.pages = document.page_count
         layout, scanner, damaged = Layout(extraction), Scanner(extraction), []
-        labelled = bool(document.get_page_labels())
+        labelled, first, record = bool(document.get_page_labels()), len(extraction.blocks), None
         for number in range(1, document.page_count + 1):
             try:
                 page = document[number - 1]
@@ -49,9 +53,12 @@ def read(data: bytes, extraction: Extraction) -> Reading:
             except (RuntimeError, pymupdf.mupdf.FzErrorBase):
                 damaged.append(number)
             else:
+                record = record_on(content.directions) if number == 1 else record
                 layout.add(content)
             yield
         layout.finish()
+        if record:
+            _take_for_a_paper(record, first, extraction)
         scanner.own_up()
         if document.xref_get_key(document.pdf_catalog(), "NeedsRendering")[1] == "true":
             extraction.warn(
@@ -64,6 +71,14 @@ def read(data: bytes, extraction: Extraction) -> Reading:
         for index in range(document.embfile_count()):
             extraction.job.expand(max(0, (attached := document.embfile_info(index))["size"]))
             yield from extract_member(attached["filename"], partial(document.embfile_get, index), extraction)
+
+
+def _take_for_a_paper(record: BibRecord, first_block: int, extraction: Extraction) -> None:
+    extraction.describe(record.title, record.names)
+    extraction.about.record, extraction.about.date = record, record.day_within(extraction.about.date)
+    for block in extraction.blocks[first_block:]:
+        if block.kind is Kind.PARAGRAPH and REFERENCES.fullmatch(block.text):  # Its type may be that of the text.
+            block.kind = Kind.HEADING
 
 
 def recognise_page(data: bytes, number: int, extraction: Extraction) -> None:

@@ -11,6 +11,7 @@ from stillroom.extract.errors import Unreadable
 from stillroom.extract.extraction import Extraction
 from stillroom.extract.limits import MAX_DEPTH
 from stillroom.extract.numerals import numeral
+from stillroom.extract.tables.as_text import as_line
 from stillroom.extract.tables.cells import in_columns, placed
 from stillroom.extract.tables.headers import is_amount
 
@@ -74,7 +75,10 @@ class _Page:
             return
         if tag in _BLOCKS:
             self.end_paragraph()
-        if tag in _HEADINGS:
+        if (sign := self._quote_sign * self._quotes) and (tag == "pre" or (tag == "table" and _holds_data(element))):
+            lines = element.text_content().split("\n") if tag == "pre" else map(as_line, _rows(element, depth))
+            self._extraction.paragraph("\n".join(sign + line for line in lines))
+        elif tag in _HEADINGS and not sign:
             self._extraction.heading(_text_inside(element, depth), int(tag[1]))
         elif tag == "pre":
             for line_break in element.iter("br"):

@@ -5,7 +5,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from stillroom.core.bib_record import record_from
 from stillroom.core.citation import Passage
+from stillroom.core.mail import Envelope, MailRole
 from stillroom.core.naming import DocumentName
 from stillroom.core.structure import RowInText
 from stillroom.knowledge.index.parts import Labels, Vectors, Words
@@ -124,6 +126,12 @@ class Index:
         first = max((id for id, begins in rows if begins <= start), default=0)
         return list(self.passages(id for id, _ in rows if id >= first).values())
 
+    def opening_of(self, document_id: str, part: str) -> Passage | None:
+        """The first passage of a member."""
+        sql = "SELECT chunks FROM members WHERE document_id = ? AND part = ? AND NOT staged"
+        runs, published = json.loads(self._database.value(sql, document_id, part) or "[]"), self.published(document_id)
+        return next(iter(self.passages([published.chunk_ids[runs[0][0]]]).values())) if runs and published else None
+
     def start_of(self, document_id: str, part: str) -> int:
         """Where a member begins in its document's text."""
         sql = "SELECT min(start) FROM chunks WHERE document_id = ? AND searchable AND part = ?"
@@ -137,17 +145,18 @@ class Index:
         """In the order of their ids, and as yet without a score."""
         rows = self._database.run(
             "SELECT chunks.id, structure, member.author, member.date, lead, chunks.part, page_label, sha256,"
-            " documents.date,"
-            " chunks.document_id, documents.name, sources.id, sources.name, page, heading, text, start"
-            " FROM chunks CROSS JOIN documents CROSS JOIN sources LEFT JOIN members AS member ON chunks.part != ''"
+            " documents.date, record, member.role, member.title, sender, recipients, copied, sent,"
+            " chunks.document_id, documents.name, sources.id, sources.name, page, heading, text, chunks.start"
+            " FROM chunks CROSS JOIN documents CROSS JOIN sources LEFT JOIN members AS member"
+            " ON (chunks.part != '' OR member.role != '')"
             " AND member.document_id = chunks.document_id AND member.part = chunks.part AND NOT staged"
             " WHERE documents.id = chunks.document_id AND sources.id = documents.source_id"
             f" AND chunks.id {self._database.in_list} ORDER BY chunks.id",
             list(chunk_ids),
         )
         found = {}
-        for id, structure, author, day, lead, part, label, sha256, dated, *rest in rows:
-            document_id, document, source_id, source, page, heading, text, at = rest
+        for id, structure, author, day, lead, part, label, sha256, dated, record, role, title, *rest in rows:
+            sender, to, cc, sent, document_id, document, source_id, source, page, heading, text, at = rest
             clauses, table = json.loads(structure or "[[], []]")
             found[id] = Passage(
                 *(document_id, document, source_id, source, page, heading, text, at),
@@ -160,6 +169,10 @@ class Index:
                 part_author=author,
                 part_date=day,
                 document_date=dated,
+                role=MailRole(role or ""),
+                envelope=Envelope(sender, to, cc, sent) if role or sender else None,
+                subject=(title or "") if role else "",
+                record=None if part else record_from(record),
                 clauses=tuple(map(tuple, clauses)),
                 rows=tuple(RowInText(start, tuple(lengths), tuple(map(tuple, over))) for start, lengths, over in table),
             )

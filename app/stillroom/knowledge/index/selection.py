@@ -2,19 +2,25 @@
 
 import bisect
 import functools
+import itertools
 import json
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from stillroom.core.days import midnight
+from stillroom.core.mail import Envelope
 from stillroom.core.structure import PART_SEPARATOR
 from stillroom.core.text import fold, printable
 from stillroom.knowledge.filters import Filters
 from stillroom.storage.sql import Sql
 
 _REMEMBERED = 4
+_FACTS = (
+    ", coalesce(members.author, documents.author, ''), coalesce(members.date, documents.date),"
+    " members.title, sender, recipients, copied"
+)
 
 
 @dataclass(frozen=True)
@@ -104,6 +110,9 @@ class Selections(ABC):
                 spaces.setdefault(space, set()).add(source)
             if chunks is not None:
                 parts.setdefault(id, []).extend(range(first + start, first + end) for start, end in json.loads(chunks))
+        for id, repeated in self._repeated(scope).items() if not (filters.name or filters.part) else ():
+            if id in documents:
+                parts[id] = _without(parts.get(id, [documents[id]]), repeated)
         parts = {id: spans for id, spans in parts.items() if sum(map(len, spans)) < len(documents[id])}
         store_size = self._database.value("SELECT sum(chunk_count) FROM published") or 0
         return Selection(documents, spaces, source_ids, filters == Filters(), int(store_size), parts)
@@ -111,17 +120,36 @@ class Selections(ABC):
     def _matching(self, scope: list[tuple[str, object]], filters: Filters) -> list[Any]:
         """A row for each document, or if it has members and they are filtered, for each of those."""
         conditions = list(self._conditions(filters))
-        chunks = "members.chunks" if conditions or filters.author else "NULL"
+        is_read = bool(filters.author or filters.is_of_mail or filters.season)
+        chunks = "members.chunks" if conditions or is_read else "NULL"
         members = "LEFT JOIN members ON members.document_id = documents.id AND NOT staged" if chunks != "NULL" else ""
-        author = "coalesce(members.author, documents.author, '')" if filters.author else "''"
         conditions = [*scope, *conditions]
         rows = self._database.run(
-            f"SELECT published.id, first_chunk, chunk_count, space_id, documents.source_id, {chunks}, {author}"
-            f" FROM documents JOIN published ON published.document_id = documents.id {members}"
-            f" WHERE {' AND '.join(str(each[0]) for each in conditions)}",
+            f"SELECT published.id, first_chunk, chunk_count, space_id, documents.source_id, {chunks}"
+            f"{_FACTS if is_read else ''} FROM documents JOIN published ON published.document_id = documents.id"
+            f" {members} WHERE {' AND '.join(str(each[0]) for each in conditions)}",
             *(value for each in conditions for value in each[1:]),
         )
-        return [row[:-1] for row in rows if fold(filters.author) in fold(row[-1])]
+        return [row[:6] for row in rows if _fits(filters, *row[6:])] if is_read else rows
+
+    def _repeated(self, scope: list[tuple[str, object]]) -> dict[int, list[range]]:
+        """For each document, the chunks of its quotes and signatures whose original or first copy is in another."""
+        in_scope, values = " AND ".join(sql for sql, _ in scope), [value for _, value in scope]
+        joined = (
+            "JOIN documents ON documents.id = {0}.document_id JOIN published ON published.document_id = documents.id"
+        )
+        rows = self._database.run(
+            f"SELECT published.id, first_chunk, own.chunks FROM members AS own {joined.format('own')}"
+            f" WHERE own.role IN ('quote', 'signature') AND own.chunks != '[]' AND NOT own.staged AND {in_scope}"
+            f" AND EXISTS (SELECT 1 FROM members AS other {joined.format('other')} WHERE other.digest = own.digest"
+            f" AND other.digest != '' AND other.chunks != '[]' AND NOT other.staged AND {in_scope}"
+            " AND (other.role = 'message' OR other.document_id < own.document_id))",
+            *(values * 2),
+        )
+        found: dict[int, list[range]] = {}
+        for id, first, chunks in rows:
+            found.setdefault(id, []).extend(range(first + start, first + end) for start, end in json.loads(chunks))
+        return found
 
     def _conditions(self, filters: Filters) -> Iterator[tuple[object, ...]]:
         """Each as SQL, and its values. The columns of `members` are null for a document that has none."""
@@ -134,8 +162,23 @@ class Selections(ABC):
         if part := filters.part:
             within = part + PART_SEPARATOR
             yield f"(members.part = ? OR substr(members.part, 1, {len(within)}) = ?)", part, within
+        if filters.is_of_mail:
+            yield ("(members.role != '' OR members.sender != '')",)
         own_day = "coalesce(members.date, documents.date)"
         if day := filters.since:
             yield f"coalesce({own_day} >= ?, added >= ?)", day.isoformat(), midnight(day)
         if day := filters.until:
             yield f"coalesce({own_day} <= ?, added < ?)", day.isoformat(), midnight(day, days_later=1)
+
+
+def _fits(filters: Filters, author: str, day: str | None, subject: str | None, *people: str) -> bool:
+    """By the `_FACTS`, which SQL cannot compare alike in both stores."""
+    is_by_author = not filters.author or fold(filters.author) in fold(author)
+    is_in_season = not filters.season or filters.admits_day(day)
+    return is_by_author and is_in_season and filters.admits_mail(Envelope(*people), subject or "")
+
+
+def _without(spans: Sequence[range], left_out: Sequence[range]) -> list[range]:
+    gone = {id for span in left_out for id in span}
+    runs = (list(run) for span in spans for is_gone, run in itertools.groupby(span, gone.__contains__) if not is_gone)
+    return [range(run[0], run[-1] + 1) for run in runs]

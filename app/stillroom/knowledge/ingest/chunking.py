@@ -65,7 +65,10 @@ def embedding_text(heading: str, text: str) -> str:
 
 
 class Chunker:
-    """Leads aside, every word lands in exactly one chunk. None spans two pages, or if structural, two sections."""
+    """Every word lands in exactly one chunk, but for leads, and for quotes and signatures that are only repeated.
+
+    No chunk spans two pages, or if structural, two sections.
+    """
 
     def __init__(self, count_tokens: Callable[[str], int], max_tokens: int, chunking: Chunking) -> None:
         self._count = functools.lru_cache(20_000)(count_tokens)
@@ -75,8 +78,10 @@ class Chunker:
 
     def chunks(self, extraction: Extraction) -> Iterator[Chunk | None]:
         """Of a finished extraction. None is only a sign of life."""
-        text = extraction.text
+        text, repeated = extraction.text, extraction.repeats.parts()
         for section in _sections(extraction.blocks, at_headings=not self._fixed):
+            if section[0].part in repeated:
+                continue
             headings = {HEADING_SEPARATOR.join(block.headings) for block in section}
             budget = self._max_tokens - max(self._count(embedding_text(heading, "")) for heading in headings)
             table = next((_Table(block) for block in section if block.kind is Kind.TABLE), None)

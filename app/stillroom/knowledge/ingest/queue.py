@@ -137,10 +137,14 @@ class Queue(ABC):
     def _save_facts(self, id: str, extracted: Extracted) -> None:
         about = extracted.about
         self._database.run(
-            "UPDATE documents SET kind = ?, title = ?, author = ?, date = ?, pages = ?, warning = ?, locked = ?,"
+            "UPDATE documents SET kind = ?, pages = ?, warning = ?, locked = ?,"
             " password = CASE WHEN ? THEN password END, reread = ? WHERE id = ?",
-            *(about.kind, about.title, about.author, about.date, about.pages, extracted.warning),
+            *(about.kind, about.pages, extracted.warning),
             *(extracted.locked, extracted.used_password, _AFTER_A_FIRST_READING if extracted.has_put_off else None, id),
+        )
+        self._database.run(
+            "UPDATE documents SET title = ?, author = ?, date = ?, record = ? WHERE id = ? AND NOT is_corrected",
+            *(about.title, about.author, about.date, about.record.as_json() if about.record else None, id),
         )
 
     def _note_reader(self, id: str, reader: int = READER) -> None:

@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from stillroom.core.structure import Member
 from stillroom.extract.errors import NoText
 from stillroom.extract.extraction import About, Extraction
 from stillroom.extract.job import Job, PageKey
@@ -112,6 +111,4 @@ def _members(extraction: Extraction, parts: list[str]) -> list[StoredMember]:
     at = 0
     for part, alike in itertools.groupby(parts):
         runs.setdefault(part, []).append((at, at := at + len(list(alike))))
-    about = extraction.about
-    own = [Member("", about.kind, about.title, about.author, about.date)] if extraction.members else []
-    return [StoredMember(member, runs.get(member.part, [])) for member in (*own, *extraction.members)]
+    return [StoredMember(member, runs.get(member.part, [])) for member in extraction.members]

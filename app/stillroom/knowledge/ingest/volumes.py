@@ -24,7 +24,8 @@ def volumes_of(path: Path) -> Iterator[bytes]:
             size, data = path.stat().st_size, file.read(HEAD_BYTES)
             is_mailbox = size > VOLUME_BYTES and guess(path.name, data) is formats.MBOX
             if size > (limit := MAX_MAILBOX_BYTES if is_mailbox else MAX_FILE_BYTES):
-                raise InvalidInput(f"It is {size_in_words(size)}, and the limit is {size_in_words(limit)}.")
+                advice = f" {formats.CONVERT_PST}" if guess(path.name, data) is formats.PST else ""
+                raise InvalidInput(f"It is {size_in_words(size)}, and the limit is {size_in_words(limit)}.{advice}")
             if not is_mailbox:
                 yield data + file.read()
                 return
@@ -50,6 +51,12 @@ def volume_name(name: str, number: int) -> str:
 
 def volume_origin(origin: str, number: int) -> str:
     return f"{origin}#{number}"
+
+
+def mailbox_origin(origin: str) -> str:
+    """That of the first volume."""
+    before, _, number = origin.rpartition("#")
+    return before if before and number.isdecimal() else origin
 
 
 def further_volumes(store: Store, source: Source, origin: str) -> dict[int, list[Document]]:

@@ -4,6 +4,7 @@ import threading
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
 
+from stillroom.core.bib_record import BibRecord
 from stillroom.core.principal import Principal
 from stillroom.core.text import fold
 from stillroom.encoders.profile import EmbedderChoice
@@ -56,6 +57,10 @@ class LocalStore(Store):
         require_room(self.database.path.parent, 2 * len(data))  # It is written to the log, and then to the file.
         self.database.run("DELETE FROM declined WHERE source_id = ? AND sha256 = ?", source_id, sha256)
         return super().insert_document(source_id, name, path, data, sha256, replaces, id=id)
+
+    def correct(self, document: Document, record: BibRecord) -> None:
+        with self.index.renaming(document.id):
+            self._save_record(document.id, record, document.date)
 
     def move_document(self, id: str, name: str, path: str) -> None:
         with self.database.transaction(), self.index.renaming(id):

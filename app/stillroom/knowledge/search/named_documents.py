@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import PurePath
 
 from stillroom.core.naming import DocumentName, Mention
+from stillroom.core.papers import AUTHOR_AND_YEAR
 from stillroom.core.structure import Span
 from stillroom.knowledge.index.labels import label_words
 from stillroom.knowledge.index.parts import Column
@@ -52,8 +53,29 @@ class _Word:
 
 def mentions_in(text: str, scope: Mapping[Store, Selection]) -> list[Mention]:
     """The clearest first. Parties count only if no document is named outright, since many documents share them."""
-    said, text_stems = _weighed_words(text, scope), stems([text])[0]
+    cited = list(itertools.islice(AUTHOR_AND_YEAR.finditer(text), _MOST_MENTIONS))
+    papers = [mention for each in cited if (mention := _paper_cited(each, scope))]
+    # A paper that is not there must not be taken for one that has an author of that name.
+    spans = [*(each.span() for each in cited if " et al" in each[0]), *(each.spans[0] for each in papers)]
+    said = [word for word in _weighed_words(text, scope) if not any(a < word.end and word.start < b for a, b in spans)]
+    if papers:
+        return papers
+    text_stems = stems([text])[0]
     return _mentions(said, text_stems, by_name=True) or _mentions(said, text_stems, by_name=False)
+
+
+def _paper_cited(citing: re.Match[str], scope: Mapping[Store, Selection]) -> Mention | None:
+    """By its first author. Its year may be one off, as a preprint's often is, if no other fits."""
+    family, year = words(citing["name"]), int(citing["year"] or citing["year_alone"] or 0)
+    off_by = {}
+    for store, id in weights_in_labels(family[-1:], "about", scope)[family[-1]] if family else ():
+        name = store.index.name_of(id)
+        record = document.record if (document := store.document(name.id)) else None
+        if record and record.authors and words(record.families[0])[-len(family) :] == family:
+            off_by[name] = abs(record.year - year) if year and record.year else bool(year)
+    nearest = min([*off_by.values(), 1])
+    names = tuple(name for name, years in off_by.items() if years == nearest)
+    return Mention(names, (citing.span(),), True, True, True, False) if names else None
 
 
 def _mentions(said: Sequence[_Word], text_stems: Sequence[str], *, by_name: bool) -> list[Mention]:

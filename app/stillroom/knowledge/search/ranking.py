@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from stillroom.core.citation import Passage
+from stillroom.core.papers import lists_references
 from stillroom.knowledge.search.options import Fusion, SearchOptions
 
 RRF_K = 60
@@ -14,6 +15,8 @@ _ITEMS = 0.4
 """A table with all the rows that a query needs gains this share of what it lacks to a full score."""
 _SAME_PAGE, _NEAR_COPY = 0.87, 0.45
 """What is left of a passage's score after a better one from its page, or after one that says nearly the same."""
+_OF_REFERENCES = 0.5
+"""The same for a paper's list of references, which has every word of its field and says nothing."""
 _SHARED_PAIRS = 0.7
 _COMPARED_WITH = 20
 
@@ -40,6 +43,8 @@ def rank(candidates: list[Candidate], sureness: float, options: SearchOptions, m
             fused = share * min(max(each.by_meaning, 0), 1) + (1 - share) * each.by_words
             fused += (1 - fused) * _ITEMS * each.by_items
             each.score = (fused + bonus * each.document_fit) / (1 + bonus)
+    for each in (each for each in candidates if each.passage.record):
+        each.score *= _OF_REFERENCES if lists_references(each.passage.headings, each.passage.text) else 1
     _spread(sorted(candidates, key=_merit, reverse=True), most)
     _lift_exact(candidates)
     best = sorted(candidates, key=_merit, reverse=True)[:most]

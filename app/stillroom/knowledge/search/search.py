@@ -18,6 +18,7 @@ from stillroom.knowledge.index.expression import Expression, Phrase
 from stillroom.knowledge.records import Source
 from stillroom.knowledge.search.aim import Aim, take_aim
 from stillroom.knowledge.search.candidates import Key, Scope, gather, without_copies
+from stillroom.knowledge.search.conditions import OF_TIME, split_conditions, with_conditions
 from stillroom.knowledge.search.meaning import Meaning
 from stillroom.knowledge.search.named_documents import mentions_in
 from stillroom.knowledge.search.operators import with_operators
@@ -61,7 +62,8 @@ class Search:
         most: int | None = None,
     ) -> Found:
         """The best passages first. Any text is a valid query. `most` asks for more than the options do."""
-        query, options, stop = printable(query).strip(), options or SearchOptions(), stop or threading.Event()
+        options, stop = options or SearchOptions(), stop or threading.Event()
+        query, filters = _narrowed(query, filters)
         stores, away = self.sources.by_store(principal, sources), self.sources.left_out(principal, sources)
         with self._foreground.hold():
             try:
@@ -83,8 +85,8 @@ class Search:
         """All that a full-text search matches, or what `overview` counts, the best first. Consume it on one thread."""
         if away := self.sources.left_out(principal, sources):
             raise Away(f"Not every match can be listed without the team's sources. {away}")
+        query, filters = _narrowed(query, filters)
         with self._viewing(self.sources.by_store(principal, sources), filters, threading.Event()) as scope:
-            query = printable(query)
             if expression := all_words(query) if with_all_words else with_operators(query) or any_word(query):
                 yield from _matches(scope, expression, None)
 
@@ -98,7 +100,8 @@ class Search:
         stop: threading.Event,
     ) -> Overview:
         """Of the passages that have all of the words. If there are none, of those that come nearest in meaning."""
-        if (expression := all_words(query := printable(query))) is None:
+        query, filters = _narrowed(query, filters)
+        if (expression := all_words(query)) is None:
             return Overview()
         with self._viewing(self.sources.by_store(principal, sources), filters, stop) as scope:
             found = grouped(scope, expression, with_hits)
@@ -171,6 +174,13 @@ class Search:
                 views.enter_context(store.viewing(stop))
                 scope[store] = store.index.selections.get(ids, filters or Filters())
             yield {store: selection for store, selection in scope.items() if selection.size}
+
+
+def _narrowed(query: str, filters: Filters | None) -> tuple[str, Filters]:
+    """A query that has only conditions finds the passages with their names: the heads of those messages."""
+    rest, conditions = split_conditions(printable(query))
+    names = [value for key, value in conditions if key not in OF_TIME]
+    return rest or " ".join(names[:1]), with_conditions(filters or Filters(), conditions)
 
 
 def _matches(scope: Scope, expression: Expression, most: int | None) -> Iterator[Passage]:

@@ -1,5 +1,7 @@
 """Bring the team's copies of a source's documents into line with that source."""
 
+from dataclasses import replace
+
 from stillroom.extract.extraction import About
 from stillroom.knowledge.ingest.reader_process import Extracted, Pieces
 from stillroom.knowledge.ingest.versions import versions_from
@@ -40,6 +42,8 @@ class Copies:
                 team.set_origin(copy.id, self._source.id, id)
                 for other in (each for each in copies if each.id not in (copy.id, copy.replaces)):
                     team.trash.put(other, copy)
+                if document.is_corrected and document.record and not copy.is_corrected:
+                    team.correct(copy, document.record)
                 return "unchanged"
             return self._copy(document, copies)
 
@@ -81,12 +85,14 @@ class Copies:
         team.set_password(copy_id, password := here.password(id))
         team.save_scans(copy_id, here.scans(id))
         team.save_regions(copy_id, here.regions(id))
+        if document.is_corrected and document.record:
+            team.correct(replace(document, id=copy_id), document.record)
         for other in (each for each in earlier if each is not serving):
             team.trash.put(other, team.document(copy_id))
         published = here.index.published(id)
         if document.status is not Status.READY or published is None or published.space_id not in self._spaces:
             return "queued"
-        about = About(document.kind, document.title, document.author, document.date, document.pages)
+        about = About(document.kind, document.title, document.author, document.date, document.pages, document.record)
         is_due = document.due_for_reread or document.rebuilding
         extracted = Extracted(here.text(id) or "", about, document.warning, document.locked, bool(password), is_due)
         pieces = Pieces(here.index.rows(id), here.structure.records(id), here.structure.members([id]).get(id, []))

@@ -7,6 +7,7 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 
 from stillroom.access.rules import Level
+from stillroom.core.bib_record import BibRecord
 from stillroom.core.errors import Away, StillroomError
 from stillroom.core.principal import Principal
 from stillroom.knowledge.records import TEAM_MARK, Chunking, Document, Method, Source, new_id
@@ -89,6 +90,12 @@ class TeamStore(Store):
         return self._select(
             "source_id = ? AND path = ? AND (adder = session_user OR path ~ '^https{0,1}://')", source_id, path
         )
+
+    def correct(self, document: Document, record: BibRecord) -> None:
+        """Its labels are written only together with its chunks."""
+        self._save_record(document.id, record, document.date)
+        if self.index.published(document.id):
+            self.queue.redo(document.id)
 
     def remove_document(self, id: str) -> None:
         self.database.run("DELETE FROM documents WHERE id = ?", id)

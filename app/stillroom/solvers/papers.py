@@ -1,0 +1,70 @@
+"""What is particular to papers: one that is named and is not there, and a paragraph on several."""
+
+from dataclasses import dataclass
+
+from stillroom.core.citation import CitedText
+from stillroom.core.papers import AUTHOR_AND_YEAR, lists_references, speaks_of_its_authors
+from stillroom.core.text import as_markdown
+from stillroom.evidence.excerpts import Sentence, sentences_of, within
+from stillroom.evidence.writer import Writer
+from stillroom.solvers.findings import Excerpts, Form
+from stillroom.solvers.means import Means
+from stillroom.solvers.question import Question
+from stillroom.solvers.steps import Steps
+from stillroom.solvers.tuning import TUNING
+
+_PASSAGES_SEARCHED, _MOST_PAPERS, _MOST_QUOTED = 50, 6, 2
+_AS_RELEVANT = 0.6
+"""A paper is left out if its best passage has less than this share of the best one's relevance."""
+
+
+@dataclass(frozen=True)
+class Absent:
+    named: str
+    shown: tuple[Sentence, ...]
+    """What other papers say of it."""
+
+    def in_words(self) -> CitedText:
+        writer = Writer()
+        writer.write(f"{as_markdown(self.named)} is not among your documents.")
+        for sentence in self.shown:
+            writer.write(f"\n\n{as_markdown(sentence.passage.cited_as)} says of it:")
+            writer.write_quote([sentence])
+        return writer.finish()
+
+
+def absent_paper(question: Question) -> Absent | None:
+    """The question names a paper by its authors, none fits, and only other papers bear on it."""
+    citing = next((each for each in AUTHOR_AND_YEAR.finditer(question.typed) if " et al" in each[0]), None)
+    if not citing or question.is_confined or question.topic != question.typed:
+        return None
+    if not all(each.cited_as and citing["name"] not in each.cited_as for each in question.found):
+        return None
+    in_text = (each for each in question.found if not lists_references(each.headings, each.text))
+    naming = (each for passage in in_text for each in sentences_of(passage) if f"{citing['name']} et al" in each.text)
+    return Absent(citing[0], tuple(each for each in naming if not each.row)[:_MOST_QUOTED])
+
+
+def literature(question: Question, means: Means) -> Steps[Excerpts | None]:
+    """Each paper that bears on the topic, by the sentences of its abstract. None unless there are several."""
+    if len(question.documents) == 1 or not any(each.cited_as for each in question.found[:1]):
+        return None
+    found = [
+        each
+        for each in (yield from means.library.search(question.topic, _PASSAGES_SEARCHED)).citations
+        if each.cited_as
+    ]
+    least = _AS_RELEVANT * max((each.relevance for each in found), default=0)
+    ids = [each.id for each in question.documents] or [each.document_id for each in found if each.relevance >= least]
+    abstracts = [means.library.abstract(id).sentences for id in list(dict.fromkeys(ids))[:_MOST_PAPERS]]
+    if len(abstracts := list(filter(None, abstracts))) < 2:
+        return None
+    room = means.budget.characters(TUNING.section_tokens) // len(abstracts)
+    return Excerpts(
+        tuple(each for abstract in abstracts for each in within(_own_first(abstract), room)), Form.LITERATURE
+    )
+
+
+def _own_first(abstract: tuple[Sentence, ...]) -> list[Sentence]:
+    """An abstract begins with what was known before."""
+    return sorted(abstract, key=lambda each: not speaks_of_its_authors(each.text))
