@@ -4,7 +4,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from environment import ROOT
+from steps import ROOT
 
 _FILES = ROOT / "packaging" / "app"
 _OFTEN_MISSING = ("cursor.so.0", "icccm.so.4", "image.so.0", "keysyms.so.1", "render-util.so.0", "util.so.1")

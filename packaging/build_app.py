@@ -13,7 +13,8 @@ import tomllib
 from pathlib import Path
 
 import app_wrappers
-from environment import CONSTRAINTS, ROOT, set_compiler_flags
+from llama import set_compiler_flags
+from steps import CONSTRAINTS, ROOT
 
 DIST = ROOT / "dist"
 _ANY_PROCESSOR = "-DGGML_NATIVE=OFF -DGGML_OPENMP=OFF"
@@ -54,7 +55,7 @@ def _install(python: Path) -> None:
         "--constraint",
         CONSTRAINTS,
     )
-    _run(python, "-I", "-m", "pip", "install", *options, "--no-binary", "llama-cpp-python", f"{ROOT}[postgres]")
+    _run(python, "-I", "-m", "pip", "install", *options, "--no-binary", "llama-cpp-python", f"{ROOT}[postgres,outlook]")
 
 
 def _keep_licences(home: Path) -> None:

@@ -1,23 +1,24 @@
-"""Set up `.venv` for a checkout. It needs only the standard library, and says what it does on standard error."""
+"""Set up `.venv` for a checkout. It needs only the standard library."""
 
-import hashlib
 import os
 import platform
 import re
-import shlex
-import shutil
 import subprocess
 import sys
-from pathlib import Path
 from typing import NoReturn
 
+import llama
 import system_packages
+from steps import CONSTRAINTS, FAILED, PYTHON, ROOT, VENV, digest, pip, processor, step, succeeds, try_pip
 
-ROOT = Path(__file__).resolve().parents[1]
-VENV = ROOT / ".venv"
-PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
-CONSTRAINTS = ROOT / "packaging" / "constraints.txt"
-_KEEP_STORES = "-fno-dse"
+_ONLY_AS_SOURCE = "quotequail"
+"""These are plain Python, and have no wheel anywhere."""
+_HAVE_WHEELS = (
+    "Stillroom's packages are built for Python 3.11 to 3.14, on Windows for x86-64, on macOS 14 or later for Apple"
+    " silicon, and on Linux with glibc 2.34 or later (2.39 on ARM).\n"
+    "Install such a Python, delete .venv, and start again with that Python. On Windows for ARM, take the one for"
+    " x86-64. On a Mac with Apple silicon, take the one for arm64. An older Mac or Linux needs a newer system."
+)
 
 
 def prepare(*, tests: bool = False) -> None:
@@ -26,16 +27,32 @@ def prepare(*, tests: bool = False) -> None:
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit(f"Stillroom needs Python 3.11 or later, and this is {platform.python_version()}.")
     stamp = VENV / ("set-up-for-tests" if tests else "set-up")
-    wanted = _digest(ROOT / "pyproject.toml", CONSTRAINTS, extra=f"{ROOT} {_processor()} {_KEEP_STORES}")
+    wanted = digest(ROOT / "pyproject.toml", CONSTRAINTS, extra=f"{ROOT} {processor()} {llama.KEEP_STORES}")
     if PYTHON.exists() and stamp.exists() and stamp.read_text() == wanted:
         return
-    system_packages.ensure(build=not _succeeds("-c", "import llama_cpp"))
-    if not _succeeds("-m", "pip", "--version"):
-        _step("Creating .venv", sys.executable, "-m", "venv", "--clear", VENV)
-    _build_llama()
-    _pip("Installing the packages", "--editable", f"{ROOT}[dev]" if tests else ROOT)
+    system_packages.ensure_libraries()
+    if not succeeds("-m", "pip", "--version"):
+        system_packages.ensure_venv()
+        step("Creating .venv", sys.executable, "-m", "venv", "--clear", VENV)
+    install_wheels()
+    llama.install()
+    pip("Installing Stillroom", "--editable", f"{ROOT}[dev]" if tests else ROOT)
     for done in {stamp, VENV / "set-up"}:
         done.write_text(wanted)
+
+
+def install_wheels() -> None:
+    """All but llama.cpp. They come first, so that nobody waits for a build only to learn that another is missing."""
+    import tomllib
+
+    needed = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]["dependencies"]
+    others = [each for each in needed if not each.startswith("llama")]
+    if said := try_pip("Installing the packages", "--only-binary", ":all:", "--no-binary", _ONLY_AS_SOURCE, *others):
+        lacking = re.search(r"(?:No matching distribution found for|Cannot install) ([\w.-]+)", said)
+        if not lacking or re.search("Retrying|Could not fetch|HTTP error", said):
+            sys.exit(f"{said}\n{FAILED}")
+        here = f"Python {platform.python_version()} on {platform.platform()}"
+        sys.exit(f"{said}\n\n{lacking[1]}, or a package that it needs, has no wheel for {here}.\n{_HAVE_WHEELS}")
 
 
 def hand_over(*arguments: str) -> NoReturn:
@@ -44,55 +61,3 @@ def hand_over(*arguments: str) -> NoReturn:
     if os.name == "nt":
         sys.exit(subprocess.call(command))
     os.execv(PYTHON, command)
-
-
-def set_compiler_flags() -> None:
-    """Before version 14, GCC may drop the stores that set up AMX (its bug 114098), and a model crashes on a Xeon."""
-    compiler = shlex.split(os.environ.get("CXX") or "c++")
-    if sys.platform != "linux" or not shutil.which(compiler[0]):
-        return
-    macros = subprocess.run([*compiler, "-dM", "-E", "-x", "c++", os.devnull], capture_output=True, text=True).stdout
-    if re.search(r"__GNUC__ 1[1-3]\b", macros) and _KEEP_STORES not in (flags := os.environ.get("CXXFLAGS", "")):
-        os.environ["CXXFLAGS"] = f"{flags} {_KEEP_STORES}".strip()
-
-
-def _build_llama() -> None:
-    set_compiler_flags()
-    # The build is for this processor alone, so neither it nor pip's cached copy may be used on another.
-    machine = _digest(extra=_processor() + os.environ.get("CMAKE_ARGS", "") + os.environ.get("CXXFLAGS", ""))[:16]
-    stamp = VENV / "llama-built-for"
-    pinned = next(line for line in CONSTRAINTS.read_text().split() if line.lower().startswith("llama"))
-    if stamp.exists() and stamp.read_text() == f"{pinned} {machine}":
-        return
-    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "stillroom" / f"build-{machine}"
-    os.environ.setdefault("CMAKE_BUILD_PARALLEL_LEVEL", str(os.cpu_count() or 2))
-    _pip(
-        "Building llama.cpp for this processor. This happens once, and takes about 9 minutes on 2 cores",
-        *("--no-deps", "--force-reinstall", "--cache-dir", cache, pinned),
-    )
-    stamp.write_text(f"{pinned} {machine}")
-
-
-def _pip(purpose: str, *arguments: str | Path) -> None:
-    options = ("--quiet", "--disable-pip-version-check", "--constraint", CONSTRAINTS)
-    _step(purpose, PYTHON, "-m", "pip", "install", *options, *arguments)
-
-
-def _step(purpose: str, *command: str | Path) -> None:
-    print(f"{purpose}...", file=sys.stderr, flush=True)
-    if subprocess.call(command, stdin=subprocess.DEVNULL, stdout=sys.stderr):
-        sys.exit("That step failed, for the reason above. Run the same command again to go on from it.")
-
-
-def _succeeds(*arguments: str) -> bool:
-    return PYTHON.exists() and not subprocess.run([PYTHON, *arguments], capture_output=True).returncode
-
-
-def _processor() -> str:
-    info = Path("/proc/cpuinfo")
-    lines = info.read_text().splitlines() if info.exists() else []
-    return next((line for line in lines if line.startswith(("flags", "Features"))), "") or platform.processor()
-
-
-def _digest(*files: Path, extra: str) -> str:
-    return hashlib.sha256(b"".join(file.read_bytes() for file in files) + os.fsencode(extra)).hexdigest()

@@ -3,6 +3,7 @@
 import ctypes
 import importlib.util
 import os
+import platform
 import shlex
 import shutil
 import subprocess
@@ -31,44 +32,41 @@ QT_LIBRARIES = {
 }
 
 
-def ensure(*, build: bool) -> None:
-    """Install what is missing when root, and otherwise name it. Only a missing build tool stops the set-up."""
-    if sys.platform == "linux":
-        _ensure_linux(build=build)
-    elif build:
-        tools = "`xcode-select --install`" if sys.platform == "darwin" else "Visual Studio's C++ Build Tools"
-        print(f"Building llama.cpp needs a C++ compiler. If the build fails, get one with {tools}.", file=sys.stderr)
+def ensure_libraries() -> None:
+    """The command line works without them."""
+    if platform.system() == "Linux" and (missing := [name for name in QT_LIBRARIES if not _loads(name)]):
+        _install("The window", [QT_LIBRARIES[name] for name in missing], [f"{name}()(64bit)" for name in missing])
 
 
-def _ensure_linux(*, build: bool) -> None:
-    apt = bool(shutil.which("apt-get"))
-    tools = []
-    if build and not (shutil.which("c++") or os.environ.get("CXX")):
-        tools.append("build-essential" if apt else "gcc-c++")
-    if build and importlib.util.find_spec("ensurepip") is None:
-        tools.append(f"python3.{sys.version_info.minor}-venv")
-    libraries = [name for name in QT_LIBRARIES if not _loads(name)]
-    if not (tools or libraries):
-        return
-    if apt:
-        commands = [
-            ["apt-get", "update"],
-            ["apt-get", "install", "-y", *tools, *map(QT_LIBRARIES.__getitem__, libraries)],
-        ]
-    elif shutil.which("dnf"):
-        commands = [["dnf", "install", "-y", *tools, *(f"{name}()(64bit)" for name in libraries)]]
-    else:
-        print(f"Install these with your package manager: {' '.join(tools + libraries)}", file=sys.stderr)
-        return
-    if os.geteuid() == 0 and all(map(_run, commands)):
-        return
-    line = " && ".join(f"sudo {shlex.join(command)}" for command in commands)
-    print(
-        f"{'The set-up' if tools else 'The window'} needs system packages. Install them with:\n  {line}",
-        file=sys.stderr,
-    )
-    if tools:
+def ensure_venv() -> None:
+    """Debian leaves it out of Python."""
+    is_missing = importlib.util.find_spec("ensurepip") is None
+    if is_missing and not _install("The set-up", [f"python3.{sys.version_info.minor}-venv"], ["python3-pip"]):
         sys.exit(1)
+
+
+def ensure_compiler() -> None:
+    if platform.system() != "Linux":
+        tools = "`xcode-select --install`" if platform.system() == "Darwin" else "Visual Studio's C++ Build Tools"
+        print(f"Building llama.cpp needs a C++ compiler. If the build fails, get one with {tools}.", file=sys.stderr)
+    elif not _install("Building llama.cpp", ["build-essential"], ["gcc-c++"]):
+        sys.exit(1)
+
+
+def _install(needing: str, for_apt: list[str], for_dnf: list[str]) -> bool:
+    """Install them when root, and otherwise name them."""
+    if shutil.which("apt-get"):
+        commands = [["apt-get", "update"], ["apt-get", "install", "-y", *for_apt]]
+    elif shutil.which("dnf"):
+        commands = [["dnf", "install", "-y", *for_dnf]]
+    else:
+        print(f"{needing} needs these, by their names in Debian: {' '.join(for_apt)}", file=sys.stderr)
+        return False
+    if os.geteuid() == 0 and all(map(_run, commands)):
+        return True
+    line = " && ".join(f"sudo {shlex.join(command)}" for command in commands)
+    print(f"{needing} needs system packages. Install them with:\n  {line}", file=sys.stderr)
+    return False
 
 
 def _run(command: list[str]) -> bool:
