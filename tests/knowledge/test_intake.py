@@ -2,12 +2,14 @@
 
 import os
 import sys
+from types import SimpleNamespace
 
 import pytest
 
 from stillroom.core.errors import Ambiguous, StillroomError
 from stillroom.knowledge.ingest import volumes
 from stillroom.knowledge.ingest.intake import Admission, OnClash
+from stillroom.knowledge.ingest.walk import why_no_document
 from stillroom.knowledge.records import Status
 from tests.support.library import wait_until
 
@@ -124,3 +126,23 @@ def test_a_deleted_document_leaves_nothing_in_any_table(library, workspace, owne
         assert database.value(f"SELECT count(*) FROM {table}") == 0
     with pytest.raises(StillroomError, match="no document"):
         workspace.documents.text(owner, "a.txt")
+
+
+def test_bins_snapshots_and_links_to_google_are_left_out(library):
+    for folder in ("#recycle", "#snapshot/daily", "@eaDir", "$RECYCLE.BIN", "$Recycle.Bin", "#1 clients"):
+        library.write(f"{folder}/fee.txt", f"The fee in {folder} is 100.")
+    library.write("Plan.gdoc", '{"doc_id": "1", "email": "ann@example.org"}')
+    receipts = library.add(library.folder)
+    assert library.texts("fee") == ["The fee in #1 clients is 100."]
+    assert len(library.documents()) == 1
+    assert "Google Drive" in next(each.error for each in receipts if each.name == "Plan.gdoc")
+
+
+@pytest.mark.parametrize("mark", [{"st_file_attributes": 0x400020}, {"st_flags": 0x40000000}])
+def test_a_file_that_is_online_only_is_not_fetched_just_to_be_looked_at(tmp_path, mark):
+    class OnlineOnly(type(tmp_path)):
+        def stat(self):
+            return SimpleNamespace(**mark)
+
+    assert "online only" in why_no_document(OnlineOnly(tmp_path, "film.mov"))
+    assert why_no_document(OnlineOnly(tmp_path, "lease.pdf")) is None

@@ -7,8 +7,24 @@ from pathlib import Path
 from stillroom.extract.formats import UNSUPPORTED, format_named
 from stillroom.extract.sniffing import HEAD_BYTES, guess
 
-_LITTER_STARTS = (".", "~$", "~WR", "$RECYCLE.BIN", "System Volume Information", "Thumbs.db", "desktop.ini")
+_LITTER_STARTS = (".", "~$", "~wr", "$recycle.bin", "system volume information", "thumbs.db", "desktop.ini")
+_OF_FILE_SERVERS = frozenset(
+    (
+        "#recycle",
+        "#snapshot",
+        "@eadir",
+        "@recycle",
+        "@recently-snapshot",
+        "~snapshot",
+        "recycler",
+        "network trash folder",
+    )
+)
+"""Their bins, old copies and thumbnails."""
 _LITTER_ENDS = ("~", ".tmp", ".part", ".crdownload", ".swp", ".lck")
+_LINKS_TO_GOOGLE = frozenset(".gdoc .gsheet .gslides .gdraw .gform .gmap .gsite .gtable .gjam .gscript .glink".split())
+_WINDOWS_ONLINE_ONLY, _MACOS_ONLINE_ONLY = 0x1000 | 0x40000 | 0x400000, 0x40000000
+"""The attributes OFFLINE, RECALL_ON_OPEN and RECALL_ON_DATA_ACCESS, and the flag SF_DATALESS."""
 
 
 @dataclass(frozen=True)
@@ -27,7 +43,7 @@ def walk(paths: Iterable[Path]) -> Iterator[Found]:
         path, named = pending.pop()
         try:
             if not named and is_litter(path.name):
-                yield Found(path, "It is hidden, or a lock file.", expected=True)
+                yield Found(path, "It is hidden, a lock file, or in a recycle bin or snapshot.", expected=True)
                 continue
             real = path.resolve(strict=True)
             # A link to a file goes by its own name, which is the one that the user knows.
@@ -39,10 +55,9 @@ def walk(paths: Iterable[Path]) -> Iterator[Found]:
                 pending += [(child, False) for child in sorted(path.iterdir(), reverse=True)]
             elif not path.is_file():
                 yield Found(path, "It is not a regular file.", expected=not named)
-            elif is_document(path):
-                yield Found(path)
             else:
-                yield Found(path, UNSUPPORTED, expected=not named)
+                problem = why_no_document(path)
+                yield Found(path, problem, expected=bool(problem) and not named)
         except OSError as error:
             yield Found(path, f"It cannot be opened: {error.strerror}.")
         except RuntimeError:
@@ -50,15 +65,23 @@ def walk(paths: Iterable[Path]) -> Iterator[Found]:
 
 
 def is_litter(name: str) -> bool:
-    """Hidden, a lock file, or a program's unfinished copy."""
-    return name.startswith(_LITTER_STARTS) or name.lower().endswith(_LITTER_ENDS)
+    """Hidden, a lock file, a program's unfinished copy, or a folder for what has been deleted."""
+    name = name.lower()
+    return name.startswith(_LITTER_STARTS) or name.endswith(_LITTER_ENDS) or name in _OF_FILE_SERVERS
 
 
-def is_document(path: Path) -> bool:
+def why_no_document(path: Path) -> str | None:
+    """Only a file whose name says nothing is opened, and not if that would download it."""
+    if path.suffix.lower() in _LINKS_TO_GOOGLE:
+        return "It is only a link to a file in Google Drive. Download that file, and add it."
     if format_named(path.name):
-        return True
+        return None
+    status = path.stat()
+    attributes, flags = getattr(status, "st_file_attributes", 0), getattr(status, "st_flags", 0)
+    if attributes & _WINDOWS_ONLINE_ONLY or flags & _MACOS_ONLINE_ONLY:
+        return "It is online only, and its name is not a document's. To have it tried, keep it on this computer."
     with path.open("rb") as file:
-        return guess(path.name, file.read(HEAD_BYTES)) is not None
+        return None if guess(path.name, file.read(HEAD_BYTES)) else UNSUPPORTED
 
 
 def path_text(path: Path | str) -> str:

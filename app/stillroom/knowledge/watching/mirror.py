@@ -9,10 +9,9 @@ from pathlib import Path
 from stillroom.core.errors import Cancelled, InvalidInput
 from stillroom.core.principal import Principal, Role
 from stillroom.core.text import one_line
-from stillroom.extract.formats import UNSUPPORTED
 from stillroom.knowledge.ingest.versions import supersede, versions_from
 from stillroom.knowledge.ingest.volumes import further_volumes, take_in_further, volume_name, volume_origin, volumes_of
-from stillroom.knowledge.ingest.walk import is_document
+from stillroom.knowledge.ingest.walk import why_no_document
 from stillroom.knowledge.journal import DELETED, Journal
 from stillroom.knowledge.local.store import LocalStore
 from stillroom.knowledge.records import Source
@@ -92,8 +91,8 @@ class Mirror:
         """Return the path that the file was moved from, if any."""
         store, source, name, earlier = self._store, self._source, one_line(file.name), ""
         try:
-            if not is_document(file):
-                self._table.remember(source.id, path, stamp, UNSUPPORTED)
+            if refusal := why_no_document(file):
+                self._table.remember(source.id, path, stamp, refusal)
                 return ""
             data = next(volumes := volumes_of(file))
         except (InvalidInput, OSError) as error:  # Perhaps only until another program lets go of it.
