@@ -1,5 +1,6 @@
 """Services for child processes that misbehave on request."""
 
+import ctypes
 import os
 import subprocess
 import sys
@@ -14,6 +15,11 @@ class Toy:
         if greeting == "refuse":
             raise InvalidInput("cannot start")
         self.greeting = greeting
+
+    def forget_the_parent(self):
+        """Take back what the child has asked of Linux."""
+        if sys.platform == "linux":
+            ctypes.CDLL(None).prctl(1, 0)
 
     def greet(self, name):
         print("noise on standard output")

@@ -107,3 +107,24 @@ Worker("toy", {TOY!r}).call("hang", hold=lambda: True)"""
         finally:
             parent.kill()
     wait_until(lambda: has_ended(child))
+
+
+def test_a_suspended_child_ends_with_its_parent_without_the_signal_that_only_linux_has(worker):
+    script = f"""
+from stillroom.workers.worker import Worker
+(toy := Worker("toy", {TOY!r})).call("forget_the_parent"); print(toy.pid, flush=True)
+toy.call("hang", hold=lambda: True)"""
+    with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE, start_new_session=True) as parent:
+        try:
+            child = psutil.Process(int(parent.stdout.readline()))
+            wait_until(lambda: child.status() == psutil.STATUS_STOPPED)
+        finally:
+            parent.kill()
+    wait_until(lambda: has_ended(child))
+
+
+@pytest.mark.skipif(sys.prefix == sys.base_prefix, reason="This is no virtual environment")
+def test_on_windows_the_child_is_the_interpreter_and_not_the_environments_launcher(worker, monkeypatch):
+    monkeypatch.setattr("platform.system", lambda: "Windows")
+    assert worker.call("greet", "you") == "hello you"  # So it has found the environment's packages.
+    assert psutil.Process(worker.pid).cmdline()[0] == sys._base_executable != sys.executable

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import platform
 import queue
 import re
 import signal
@@ -57,14 +58,7 @@ class ChildProcess:
     def _run(self, started: Future[subprocess.Popen[bytes]]) -> None:
         # Linux kills the child when the *thread* that spawned it ends, so this one, which outlives it, does that.
         try:
-            process = subprocess.Popen(
-                [sys.executable, "-P", "-m", "stillroom.workers.child"],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.DEVNULL,  # Parsers quote documents in their warnings.
-                env={name: value for name, value in os.environ.items() if not _SECRET.fullmatch(name)},
-                creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-            )
+            process = start_python("stillroom.workers.child")
         except OSError as error:
             started.set_exception(error)
             return
@@ -74,6 +68,29 @@ class ChildProcess:
             while (message := receive(process.stdout))[0] is not Kind.CLOSED:
                 self.replies.put(message)
         self.replies.put((Kind.CLOSED, _cause(process.wait())))
+
+
+def start_python(module: str) -> subprocess.Popen[bytes]:
+    """With pipes to it and from it. The process is the interpreter itself, and not a launcher of it."""
+    program = sys.executable
+    environment = {name: value for name, value in os.environ.items() if not _SECRET.fullmatch(name)}
+    if platform.system() == "Windows" and sys.prefix != sys.base_prefix:  # As multiprocessing does it.
+        program, environment["__PYVENV_LAUNCHER__"] = vars(sys)["_base_executable"], sys.executable
+    process = subprocess.Popen(
+        [program, "-P", "-m", module],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,  # Parsers quote documents in their warnings.
+        env=environment,
+        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+        # When we crash, its group is orphaned. The kernel then hangs up on it, if it is suspended.
+        process_group=0 if os.name == "posix" else None,
+    )
+    if sys.platform == "win32":
+        from stillroom.workers.windows_job import end_with_us
+
+        end_with_us(process.pid)
+    return process
 
 
 def kill_tree(process: subprocess.Popen[bytes]) -> None:
