@@ -186,6 +186,7 @@ def checking_library(full_library):
 def hub(monkeypatch, models_folder):
     with LoopbackHub() as server:
         monkeypatch.setenv("HF_ENDPOINT", server.url)
+        monkeypatch.setattr("stillroom.network.hub.RETRY_SECONDS", (0, 0))
         yield server
 
 

@@ -1,5 +1,7 @@
 """The search services, against imitations, and email, against a real server."""
 
+from importlib.metadata import version
+
 import pytest
 
 from stillroom.core.errors import InvalidInput
@@ -65,6 +67,16 @@ def test_wikipedia_is_asked_in_the_language_of_the_query(web, use):
     assert "too busy" in use("wikipedia", query="x", language="en").summary
 
 
+def test_wikipedia_is_told_who_asks_and_is_asked_less_often_without_a_contact(workspace, owner, web, use):
+    ended = [use("wikipedia", query="x", language="en") for _ in range(11)]
+    assert len(web.requests) == 10
+    assert "wikipedia-contact" in ended[-1].summary
+    workspace.credentials.set(owner, "wikipedia-contact", "me@example.org")
+    assert use("wikipedia", query="x", language="en").status == "ok"
+    named = [each.headers["User-Agent"] for each in web.requests[-2:]]
+    assert named == [f"Stillroom/{version('stillroom')}", f"Stillroom/{version('stillroom')} (me@example.org)"]
+
+
 def test_credentials_are_each_users_own_and_are_checked(workspace, owner, join):
     workspace.credentials.set(owner, "brave-key", f" {KEY}\n")
     ann = join("ann")
@@ -92,7 +104,9 @@ def test_the_whole_message_is_approved_every_time_and_then_sent(workspace, owner
     use("send_email", **LETTER | {"subject": "Hi\nBcc: b@example.org =?utf-8?q?=0ABcc:_c@example.org?="})
     assert (mail.messages[-1][0], mail.messages[-1][1]["Bcc"]) == (["kim@example.org"], None)
     workspace.credentials.set(owner, "smtp-password", "wrong")
-    assert "refused the user name or the password" in use("send_email", **LETTER).summary
+    assert (
+        "refused to sign you in (535 5.7.8 Authentication credentials invalid)" in use("send_email", **LETTER).summary
+    )
 
 
 def test_nothing_is_sent_without_tls_that_can_be_trusted(workspace, tls, use, monkeypatch):

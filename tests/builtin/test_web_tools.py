@@ -1,13 +1,16 @@
 """The web tools, against servers on loopback. No other address is ever contacted."""
 
+import contextlib
 import re
 import socket
 import threading
 
+import psutil
 import pytest
 
 from stillroom.core.errors import AccessDenied
 from stillroom.network import addresses, fetch, gate
+from stillroom.network.services import duckduckgo
 from stillroom.tools.approval import Decision
 from stillroom.tools.tool import Caller
 from tests.support.library import wait_until
@@ -41,10 +44,35 @@ def test_a_search_gives_eight_results(call, web):
     assert [b"q=deposit+law" in request.body for request in web.requests] == [True]
 
 
-def test_a_rate_limit_is_reported_as_one(call, web):
-    web.search_status = 202
+@pytest.mark.parametrize(("status", "cause"), [(202, "a robot's"), (429, "rate limit")])
+def test_a_search_that_is_turned_away_says_why(call, web, status, cause):
+    web.search_status = status
     result = call("web_search", query="x")
-    assert (result.status, "rate limit" in result.summary) == ("failed", True)
+    assert result.status == "failed"
+    assert cause in result.summary
+
+
+def test_a_search_is_sent_by_the_client_of_ddgs_and_vault_mode_ends_it(call, web, workspace, owner, monkeypatch):
+    def searching():
+        return [each for each in psutil.Process().children() if duckduckgo.__name__ in "".join(_command_of(each))]
+
+    def interrupt():
+        wait_until(lambda: web.requests and searching())
+        workspace.switches.set_vault_mode(owner, True)
+
+    monkeypatch.setattr(duckduckgo, "SEARCH_URL", f"{web.url}/slow")
+    (thread := threading.Thread(target=interrupt)).start()
+    assert call("web_search", query="x").status == "denied"
+    thread.join()
+    wait_until(lambda: not searching(), 5)
+    assert "Stillroom" not in web.requests[0].headers["User-Agent"]
+    assert [(each.host, each.purpose) for each in workspace.contacts.all(owner)] == [("127.0.0.1", "web_search")]
+
+
+def _command_of(process):
+    with contextlib.suppress(psutil.Error):
+        return process.cmdline()
+    return []
 
 
 def test_pages_pdfs_and_long_texts_are_read(call, web):

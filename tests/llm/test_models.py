@@ -76,8 +76,15 @@ def test_a_download_cut_in_half_is_not_offered_resumes_and_is_checked(workspace,
 
     hub.cut_at = None
     steps = pull()
-    assert hub.ranges == [None, f"bytes={len(WEIGHTS) // 2}-"]
+    assert hub.ranges == [None, *[f"bytes={len(WEIGHTS) // 2}-"] * 3]
     assert (steps[0].done, steps[-1].activity) == (len(WEIGHTS) // 2, "Checking Granite 4.1 3B")
+    assert workspace.models.current(owner).path.read_bytes() == WEIGHTS
+
+
+def test_a_download_goes_on_by_itself_as_long_as_each_try_gets_further(workspace, owner, hub, pull):
+    hub.most_at_once = len(WEIGHTS) // 6 + 1
+    assert any("Trying again" in step.activity for step in pull())
+    assert len(hub.ranges) == 6
     assert workspace.models.current(owner).path.read_bytes() == WEIGHTS
 
 

@@ -11,6 +11,7 @@ class LoopbackHub(LoopbackServer):
         self.files = {}
         self.hashes = {}
         self.cut_at = None
+        self.most_at_once = None
         self.honours_ranges = True
 
     def publish(self, name, data):
@@ -35,4 +36,4 @@ class LoopbackHub(LoopbackServer):
             return request.reply(302, headers=link)
         start = int(request.headers.get("Range", "bytes=0-")[6:-1]) if self.honours_ranges else 0
         headers = {"Content-Length": len(data) - start, "ETag": '"' + "0" * 64 + '"'}
-        return request.reply(206 if start else 200, data[start : self.cut_at], headers)
+        return request.reply(206 if start else 200, data[start : self.cut_at][: self.most_at_once], headers)

@@ -66,7 +66,8 @@ class LoopbackServices(LoopbackWeb):
         if (path, asked["model"], asked["tools"]) != ("openai/v1/responses", "model", [{"type": "web_search"}]):
             return 404, {"error": {"code": "DeploymentNotFound", "message": "The deployment does not exist."}}
         note = {"type": "url_citation", "start_index": 0, "end_index": len(FACT), "url": PAGE, "title": "Deposits"}
-        part = {"type": "output_text", "text": FACT, "annotations": [note] * (asked["input"] != "nothing")}
+        has_searched = asked.get("tool_choice") == "required" and asked["input"] != "nothing"
+        part = {"type": "output_text", "text": FACT, "annotations": [note] * has_searched}
         return 200, {
             "status": "completed",
             "output": [{"type": "web_search_call"}, {"type": "message", "content": [part]}],

@@ -29,7 +29,8 @@ def service_tools(network: Network, switches: Switches, credentials: ServiceCred
     def search_wikipedia(caller: Caller, arguments: dict[str, Any]) -> Step:
         query, asker = arguments["query"], Asker(network, "wikipedia", caller.stop)
         language = arguments.get("language") or language_of(query) or "en"
-        search = partial(wikipedia.search, asker, language, query, _ARTICLES)
+        contact = credentials.get(caller.principal, "wikipedia-contact")
+        search = partial(wikipedia.search, asker, language, query, _ARTICLES, contact)
         return searching("Wikipedia", wikipedia.URL.format(language=language), query, search)
 
     def tavily_search(caller: Caller, arguments: dict[str, Any]) -> Step:

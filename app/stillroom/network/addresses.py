@@ -2,14 +2,18 @@
 
 import ipaddress
 import socket
-from contextlib import suppress
 from urllib.parse import urlsplit
 
 from stillroom.core.errors import AccessDenied, InvalidInput, StillroomError
 from stillroom.core.text import shorten
 
 MAX_URL = 4000
+_PRIVATE_ENDINGS = frozenset("arpa corp home internal intranet lan local localdomain localhost private".split())
 _NAT64 = ipaddress.ip_network("64:ff9b::/96")
+
+
+class UnknownHost(StillroomError):
+    """No name server of this computer knows it."""
 
 
 def host_of(url: str) -> str:
@@ -39,15 +43,6 @@ def is_loopback(host: str) -> bool:
     )
 
 
-def direct_routes(url: str) -> dict[str, None]:
-    """An HTTP client's `mounts`: what is meant for this computer never goes to a proxy, which would read it."""
-    hosts = {"localhost", "127.0.0.1", "::1"}
-    with suppress(ValueError):
-        hosts.update(filter(is_loopback, filter(None, [urlsplit(url).hostname])))
-    # A proxy variable's own route has a scheme and no host, and a route with a host goes before it.
-    return dict.fromkeys(f"all://[{host}]" if ":" in host else f"all://{host}" for host in hosts)
-
-
 def is_public(address: str) -> bool:
     ip = ipaddress.ip_address(address)
     if isinstance(ip, ipaddress.IPv6Address):
@@ -64,6 +59,21 @@ def require_public(host: str, addresses: list[str]) -> None:
         raise AccessDenied(f"{host} is a private address. To read it, allow that host in Settings.")
 
 
+def require_provable(url: str) -> None:
+    """For a name that only a proxy can look up. Its address stays unknown, so its certificate has to vouch for it.
+
+    Whoever points a name of their own at a private address gets no further than the handshake.
+    """
+    labels = (host := host_of(url)).rstrip(".").split(".")
+    if len(labels) < 2 or labels[-1] in _PRIVATE_ENDINGS or not labels[-1][:1].isalpha():
+        raise AccessDenied(f"{host} is a private name. To read it, allow that host in Settings.")
+    if urlsplit(url).scheme != "https":
+        raise AccessDenied(
+            f"Only the proxy can look up {host}, which could thus be a private address."
+            " Use https://, or allow that host in Settings."
+        )
+
+
 def literal_addresses(host: str) -> list[str]:
     """The host itself if it is an IP address. This asks no name server."""
     try:
@@ -76,5 +86,5 @@ def resolve(host: str) -> list[str]:
     try:
         found = socket.getaddrinfo(host, None, type=socket.SOCK_STREAM)
     except (OSError, UnicodeError) as error:
-        raise StillroomError(f"The host {host} cannot be found.") from error
+        raise UnknownHost(f"The host {host} cannot be found.") from error
     return list(dict.fromkeys(str(entry[4][0]) for entry in found))

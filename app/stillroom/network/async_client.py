@@ -6,8 +6,9 @@ import httpx2
 
 from stillroom.core.errors import AccessDenied
 from stillroom.network import fetch
-from stillroom.network.addresses import direct_routes, origin_of
+from stillroom.network.addresses import origin_of
 from stillroom.network.gate import MAX_REDIRECTS, TIMEOUT_SECONDS, Network, size_of
+from stillroom.network.proxies import proxy_for
 
 AsyncClient = httpx2.AsyncClient
 
@@ -20,17 +21,17 @@ class Clients:
         """The status of the latest reply that was an error, which an SDK may not pass on."""
         self._network = network
         self._origin = origin_of(url)
-        self._routes = direct_routes(url)
         self._purpose = purpose
         self._headers = {"User-Agent": "Stillroom", "Accept-Encoding": "identity", **headers}
 
     def new(self, headers: Mapping[str, str] | None = None, **_: object) -> httpx2.AsyncClient:
+        self._network.require_open()  # The system may look a name up in order to choose a proxy.
         return httpx2.AsyncClient(
             timeout=httpx2.Timeout(TIMEOUT_SECONDS, read=None),  # A stream of events may be silent for long.
             follow_redirects=True,
             max_redirects=MAX_REDIRECTS,
             headers={name.encode(): value.encode() for name, value in {**self._headers, **(headers or {})}.items()},
-            mounts=self._routes,
+            transport=httpx2.AsyncHTTPTransport(proxy=proxy_for(*self._origin[:2])),
             event_hooks={"request": [self._admit], "response": [self._bound]},
         )
 

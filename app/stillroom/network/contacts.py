@@ -34,6 +34,9 @@ class Contacts:
         self._library.run("INSERT INTO contacts VALUES (?, ?, ?, ?, ?, ?)", *values)
         self._changes.publish(Topic.CONTACTS)
 
+    def count_since(self, moment: float, purpose: str) -> int:
+        return int(self._library.value("SELECT count(*) FROM contacts WHERE time > ? AND purpose = ?", moment, purpose))
+
     def all(self, principal: Principal) -> list[Contact]:
         """The latest first. A member gets their own, and an admin the organisation's."""
         self._rules.require_active(principal)

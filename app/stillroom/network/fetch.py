@@ -85,9 +85,7 @@ def opened(
 
     host = addresses.host_of(url)
     network.require_open()  # Looking a name up is traffic too.
-    candidates = addresses.literal_addresses(host) or addresses.resolve(host)
-    if host != trusted and not network.may_be_private(host):
-        addresses.require_public(host, candidates)
+    candidates = _checked_addresses(url, may_be_private=host == trusted or network.may_be_private(host))
     named = httpx2.URL(url)
     # Connect to the address that was checked, since a second look-up could give another. Without compression, the
     # limit on size holds for memory too.
@@ -107,10 +105,28 @@ def opened(
                 ) as response:
                     yield response
                     return
-            except httpx2.ConnectError:
+            except (httpx2.ConnectError, httpx2.ProxyError):
                 if address == candidates[-1]:
                     raise
     raise NetworkError(f"The host {host} has no address.")
+
+
+def _checked_addresses(url: str, *, may_be_private: bool) -> list[str]:
+    """Or the name itself, in an office where only the proxy can look up what is outside."""
+    from stillroom.network.proxies import proxy_for
+
+    scheme, host, _ = addresses.origin_of(url)
+    try:
+        found = addresses.literal_addresses(host) or addresses.resolve(host)
+    except addresses.UnknownHost:
+        if not proxy_for(scheme, host):
+            raise
+        if not may_be_private:
+            addresses.require_provable(url)
+        return [host]
+    if not may_be_private:
+        addresses.require_public(host, found)
+    return found
 
 
 def _read(url: str, response: "httpx2.Response") -> Page:

@@ -12,7 +12,6 @@ from urllib.parse import urlsplit
 from stillroom.audit.log import AuditLog
 from stillroom.core.errors import Cancelled, StillroomError
 from stillroom.core.principal import Principal
-from stillroom.network.addresses import direct_routes
 from stillroom.network.contacts import Contacts
 from stillroom.network.switches import Switches
 from stillroom.network.tripwire import POLL_SECONDS, Tripwire
@@ -71,6 +70,10 @@ class Network:
         if keeper := self._keeper:
             keeper.contacts.record(keeper.principal, host, purpose, sent_bytes)
 
+    def requests_within(self, seconds: float, purpose: str) -> int:
+        """Of all users and processes of this library."""
+        return self._keeper.contacts.count_since(time.time() - seconds, purpose) if self._keeper else 0
+
     def tripwire(self, stop: threading.Event) -> Tripwire:
         """It cuts the connections that it watches at `stop` and at Vault Mode."""
 
@@ -125,11 +128,12 @@ class Network:
         """
         import httpx2
 
+        from stillroom.network.proxies import Routes, host_named_in
+
         def admit(request: httpx2.Request) -> None:
             tripwire.check()
             request.extensions["trace"] = tripwire.trace
-            host = str(request.extensions.get("sni_hostname") or request.url.raw_host.decode())
-            self.record(host, purpose, size_of(request))
+            self.record(host_named_in(request), purpose, size_of(request))
 
         with closing(self.tripwire(stop)) as tripwire:
             try:
@@ -138,7 +142,7 @@ class Network:
                     follow_redirects=True,
                     max_redirects=MAX_REDIRECTS,
                     headers={"User-Agent": "Stillroom"},
-                    mounts=direct_routes(url),
+                    transport=Routes(),
                     event_hooks={"request": [admit]},
                 ) as client:
                     yield client

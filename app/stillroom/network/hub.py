@@ -15,6 +15,7 @@ from stillroom.core.text import size_in_words
 from stillroom.network.gate import DOWNLOAD, Network, NetworkError
 from stillroom.network.saving import save_once
 
+RETRY_SECONDS = (1, 2, 5, 10, 20)
 _BLOCK = 1 << 20
 _REFUSED = {401, 403, 404, 410, 451}
 
@@ -52,7 +53,7 @@ class Hub:
         part = target.with_name(target.name + ".part")
         with self._network.downloading(_url(file)):
             size, digest = self._describe(file, stop)
-            yield from self._fetch(file, part, size, f"Downloading {label}", stop)
+            yield from self._fetch_patiently(file, part, size, f"Downloading {label}", stop)
         yield from _verify(part, size, digest, label, stop)
         part.replace(target)
 
@@ -69,8 +70,26 @@ class Hub:
             raise Unavailable(f"The hub gives no size and hash for {file.name}, so it could not be checked.")
         return int(size), digest
 
+    def _fetch_patiently(
+        self, file: HubFile, part: Path, size: int, activity: str, stop: threading.Event
+    ) -> Iterator[Progress]:
+        """It resumes by itself, and gives up only after several tries that get no further."""
+        furthest, pauses = 0, iter(RETRY_SECONDS)
+        while True:
+            try:
+                yield from self._fetch(file, part, size, activity, stop)
+                return
+            except NetworkError:
+                if (done := _size_of(part)) > furthest:
+                    furthest, pauses = done, iter(RETRY_SECONDS)
+                if (pause := next(pauses, None)) is None:
+                    raise
+            yield Progress(f"{activity}, which was cut off. Trying again", done, size)
+            if stop.wait(pause):
+                raise Cancelled
+
     def _fetch(self, file: HubFile, part: Path, size: int, activity: str, stop: threading.Event) -> Iterator[Progress]:
-        done = part.stat().st_size if part.exists() else 0
+        done = _size_of(part)
         yield Progress(activity, min(done, size), size)
         if done >= size:
             return
@@ -99,6 +118,10 @@ class Hub:
 def require_space(folder: Path, size: int) -> None:
     if (free := shutil.disk_usage(folder).free) < size:
         raise StillroomError(f"This needs {size_in_words(size)} in {folder}, and {size_in_words(free)} is free.")
+
+
+def _size_of(part: Path) -> int:
+    return part.stat().st_size if part.exists() else 0
 
 
 def _url(file: HubFile) -> str:

@@ -32,6 +32,7 @@ FIELDS = {
         Field("azure-endpoint", "Azure", "endpoint"),
         Field("azure-deployment", "Azure", "model deployment"),
         Field("azure-key", "Azure", "API key", is_secret=True),
+        Field("wikipedia-contact", "Wikipedia", "your email or web address, which it is sent", is_optional=True),
         Field("smtp-server", "Email", "server, such as smtp.example.org:587"),
         Field("smtp-from", "Email", "sender's address"),
         Field("smtp-user", "Email", "user name", is_optional=True),
@@ -72,7 +73,11 @@ class ServiceCredentials:
         if (field := FIELDS.get(name)) is None:
             raise NotFound(f"There is no credential “{shorten(name, 40)}”. They are: {', '.join(FIELDS)}.")
         own, value = self._preferences(principal), value if name == "smtp-password" else value.strip()
-        if len(value) > MAX_CHARACTERS or not value.isprintable() or (name.endswith("-key") and not value.isascii()):
+        if (
+            len(value) > MAX_CHARACTERS
+            or not value.isprintable()
+            or (name.endswith(("-key", "-contact")) and not value.isascii())
+        ):
             raise InvalidInput(f"That cannot be {name}: it is too long, or has a line break or a stray character.")
         if name == "azure-endpoint" and value:
             host_of(value)

@@ -12,6 +12,7 @@ _CAUSES = {400: "refused the request", 404: "knows no such endpoint or deploymen
 def search(asker: Asker, endpoint: str, deployment: str, key: str, query: str) -> tuple[str, list[Result]]:
     url = re.sub(r"(?<!/)(/openai(/.*)?|/)$", "", endpoint)  # The portal shows it in several forms.
     data = {"model": deployment, "input": query, "tools": [{"type": "web_search"}], "store": False}
+    data["tool_choice"] = "required"  # Or the model may answer from memory.
     reply = asker.ask("Azure", posting(f"{url}/openai/v1/responses", data, {"api-key": key}, key), _CAUSES)
     parts = [part for item in list_at(reply, "output") for part in list_at(item, "content")]
     parts = [part for part in parts if at(part, "type") == "output_text"]

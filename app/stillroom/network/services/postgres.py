@@ -10,6 +10,7 @@ from stillroom.core.errors import InvalidInput, StillroomError
 from stillroom.core.redaction import redacted
 from stillroom.core.text import shorten
 from stillroom.network.addresses import is_loopback
+from stillroom.network.authorities import with_authorities
 from stillroom.network.gate import Network, NetworkError
 
 PURPOSE = "query_postgres"
@@ -35,8 +36,8 @@ def settings_of(url: str, database: str = "") -> dict[str, Any]:
     settings = parsed(url, "postgres-url")
     usual: dict[str, Any] = {"connect_timeout": 10, "gssencmode": "disable"}
     if not (is_loopback(settings["host"]) or "sslmode" in settings):
-        usual |= {"sslmode": "verify-full", "sslrootcert": "system"}
-    return usual | settings | ({"dbname": database} if database else {})
+        usual |= {"sslmode": "verify-full"}
+    return with_authorities(usual | settings | ({"dbname": database} if database else {}))
 
 
 def select(

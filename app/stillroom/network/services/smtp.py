@@ -54,9 +54,11 @@ def send(network: Network, box: Mailbox, message: EmailMessage, stop: threading.
 
 class _Client(smtplib.SMTP):
     def __init__(self, box: Mailbox, tripwire: Tripwire) -> None:
+        import httpx2
+
         self._box = box
         self._tripwire = tripwire
-        self._tls = ssl.create_default_context()
+        self._tls = httpx2.create_ssl_context()  # Unlike that of ssl, it asks the Keychain.
         # Left to itself, it would look up this computer's name and tell the server.
         super().__init__(box.host, box.port, local_hostname="[127.0.0.1]", timeout=TIMEOUT_SECONDS)
 
@@ -83,15 +85,19 @@ class _Client(smtplib.SMTP):
 
 def _explained(box: Mailbox, error: Exception) -> str:
     match error:
-        case smtplib.SMTPAuthenticationError():
-            return f"{box.host} refused the user name or the password."
-        case smtplib.SMTPRecipientsRefused():
-            return f"{box.host} refused every recipient."
+        case smtplib.SMTPAuthenticationError(smtp_code=code, smtp_error=said):
+            return f"{box.host} refused to sign you in ({_reason(code, said)})."
+        case smtplib.SMTPRecipientsRefused(recipients=refused):
+            return f"{box.host} refused every recipient ({_reason(*next(iter(refused.values())))})."
         case smtplib.SMTPResponseException(smtp_code=code, smtp_error=said):
-            words = said.decode(errors="replace") if isinstance(said, bytes) else said
-            return f"{box.host} refused the message ({code} {shorten(words, 200)})."
+            return f"{box.host} refused the message ({_reason(code, said)})."
         case ssl.SSLCertVerificationError():
-            return f"The certificate of {box.host} cannot be trusted ({error.verify_message})."
+            return f"The certificate of {box.host} cannot be trusted ({getattr(error, 'verify_message', error)})."
         case UnicodeError():
             return "The mail server's name, the user name or the password has a character that cannot be sent."
     return f"The connection to {box.host} failed ({error})."
+
+
+def _reason(code: int, said: bytes | str) -> str:
+    """In the server's own words, which may say that it takes no passwords at all."""
+    return f"{code} {shorten(said.decode(errors='replace') if isinstance(said, bytes) else said, 300)}"

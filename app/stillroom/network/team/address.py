@@ -1,13 +1,12 @@
 """Where a team's server is, and how it is to be reached."""
 
-import os
-import ssl
 from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import quote
 
 from stillroom.core.errors import InvalidInput
 from stillroom.network.addresses import is_loopback
+from stillroom.network.authorities import with_authorities
 from stillroom.network.services.postgres import parsed
 
 MAX_CHARACTERS = 2000
@@ -46,8 +45,8 @@ class Address:
     def settings(self) -> dict[str, Any]:
         """For libpq."""
         usual = {"connect_timeout": CONNECT_SECONDS, "gssencmode": "disable", "application_name": "Stillroom"}
-        verified = {} if is_loopback(self.host) else {"sslmode": "verify-full", "sslrootcert": _authorities()}
-        return {**usual, **_NOTICING_DEATH, "client_encoding": "UTF8", **verified, **self.given}
+        verified = {} if is_loopback(self.host) else {"sslmode": "verify-full"}
+        return with_authorities({**usual, **_NOTICING_DEATH, "client_encoding": "UTF8", **verified, **self.given})
 
     def for_another(self, login: str, password: str, database: str) -> str:
         """Without the files, which are on this computer."""
@@ -60,8 +59,3 @@ class Address:
     def _place(self) -> str:
         host = f"[{self.host}]" if ":" in self.host else self.host
         return f"{host}:{port}" if (port := self.given.get("port")) else host
-
-
-def _authorities() -> str:
-    """The OpenSSL within psycopg's wheel looks for them where the machine that built it had them."""
-    return os.environ.get("PGSSLROOTCERT") or ssl.get_default_verify_paths().cafile or "system"
