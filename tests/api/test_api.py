@@ -47,6 +47,18 @@ def test_the_official_client_holds_a_streamed_chat(server, key, library, script,
     assert workspace.conversations.all(owner) == []
 
 
+def test_messages_in_a_row_are_one_turn_and_a_tools_result_is_part_of_a_reply(client, library, script):
+    library.put("lease.md", LEASE)
+    model = script(ScriptedModel("The rent is EUR 1,275."))
+    said = [("user", "Which flat?"), ("assistant", None), ("tool", "Flat 4"), ("assistant", "The fourth.")]
+    said += [("user", "How much is the rent?"), ("user", "In euros, please.")]
+    messages = [{"role": role, "content": text} for role, text in said]
+    assert client.post("/v1/chat/completions", json=QUESTION | {"messages": messages}).status_code == 200
+    _, asked, answered, question = (" ".join(each.content.split()) for each in model.prompts[0])
+    assert (asked, answered) == ("Which flat?", "The fourth. Flat 4")
+    assert question.endswith("How much is the rent? In euros, please.")
+
+
 def test_a_chat_is_confined_to_the_documents_that_it_names(client, library, script):
     library.put("lease.md", LEASE)
     library.put("garage.md", "The rent of the garage is EUR 90.")

@@ -9,9 +9,9 @@ from stillroom.tools.approval import Decision
 from stillroom.tools.tool import Caller
 
 
-def old_card(url):
+def old_card(url, version="0.3.0"):
     modes = {"defaultInputModes": ["text"], "defaultOutputModes": ["text"], "capabilities": {}, "skills": []}
-    return {"name": "Old", "description": "Is old", "version": "1", "protocolVersion": "0.3.0", "url": url, **modes}
+    return {"name": "Old", "description": "Is old", "version": "1", "protocolVersion": version, "url": url, **modes}
 
 
 @pytest.mark.parametrize(("binding", "version"), [("JSONRPC", "1.0"), ("JSONRPC", "0.3"), ("HTTP+JSON", "1.0")])
@@ -32,8 +32,15 @@ def test_messages_tasks_failures_and_questions(connect, use, workspace, owner, b
     assert use("clerk", message="say Anyone?").status == "failed"
 
 
-@pytest.mark.parametrize("path", ["/.well-known/agent.json", "/agent-card.json"])
-def test_an_older_agent_is_found_and_its_task_is_waited_for(connect, use, endpoint, path):
+@pytest.mark.parametrize(
+    ("path", "given", "version"),
+    [
+        ("/.well-known/agent.json", "", "0.2.6"),
+        ("/agent-card.json", "", "0.3.0"),
+        ("/.well-known/agent.json", "/rpc", "0.3"),
+    ],
+)
+def test_an_older_agent_is_found_and_its_task_is_waited_for(connect, use, endpoint, path, given, version):
     def rpc(request):
         asked = json.loads(request.body)
         done = asked["method"] == "tasks/get"
@@ -41,9 +48,15 @@ def test_an_older_agent_is_found_and_its_task_is_waited_for(connect, use, endpoi
         task["artifacts"] = [{"artifactId": "a", "parts": [{"kind": "data", "data": {"day": "Monday"}}]}] * done
         return 200, {"jsonrpc": "2.0", "id": asked["id"], "result": task}
 
-    endpoint.replies |= {path: (200, old_card("http://0.0.0.0:9/rpc")), "/rpc": rpc}
-    assert connect("old", "a2a", url=endpoint.url).style == "google"
+    endpoint.replies |= {path: (200, old_card("http://0.0.0.0:9/rpc", version)), "/rpc": rpc}
+    assert connect("old", "a2a", url=endpoint.url + given).style == "google"
     assert use("old", message="When?").result["text"] == '{"day": "Monday"}'
+
+
+def test_the_card_at_the_root_is_not_taken_for_another_agent_of_the_host(connect, endpoint):
+    endpoint.replies["/.well-known/agent-card.json"] = (200, old_card(f"{endpoint.url}/billing"))
+    with pytest.raises(StillroomError, match="no Agent Card"):
+        connect("old", "a2a", url=f"{endpoint.url}/archive")
 
 
 def test_a_card_cannot_send_messages_to_another_host(connect, endpoint):

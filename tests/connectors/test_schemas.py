@@ -79,3 +79,14 @@ def test_what_a_model_needs_is_kept():
         "properties": {"unit": unit | {"description": "Of length"}, "days": days},
         "required": ["unit"],
     }
+
+
+@pytest.mark.parametrize("top", [{}, {"type": "object"}])
+def test_properties_under_alternatives_become_parameters(top):
+    by_id = {"properties": {"by": {"const": "id"}, "id": {"type": "integer"}}, "required": ["by", "id"]}
+    by_name = {"properties": {"by": {"const": "name"}, "name": {"type": "string"}}, "required": ["by", "name"]}
+    schema = tamed(top | {"oneOf": [by_id, {"$ref": "#/$defs/name"}], "$defs": {"name": by_name}})
+    assert list(schema["properties"]) == ["by", "id", "name"]
+    assert schema["required"] == ["by"]
+    assert checked(schema, {"by": "name", "name": "Ann"}) == {"by": "name", "name": "Ann"}
+    assert tamed(top | {"allOf": [by_id, by_name]})["required"] == ["by", "id", "name"]

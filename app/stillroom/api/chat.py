@@ -21,6 +21,7 @@ from stillroom.evidence.attribution import strip_markers
 
 router = APIRouter(tags=["Chat"])
 _EXTRAS = ("citations", "checks", "coverage", "outcome", "notice", "tools", "table", "attachments", "documents")
+_INSTRUCTING = ("system", "developer")
 _one_turn = threading.Lock()
 """Turns side by side would only take the model from each other."""
 
@@ -31,7 +32,7 @@ class TextPart(BaseModel):
 
 
 class ChatMessage(BaseModel):
-    role: Literal["system", "developer", "user", "assistant"]
+    role: Literal["system", "developer", "user", "assistant", "tool", "function"]
     content: str | list[TextPart] | None = None
 
     @property
@@ -64,15 +65,9 @@ def list_models(visit: Visiting) -> dict[str, Any]:
     responses={200: {"content": {"text/event-stream": {}}}},
 )
 def complete(asked: ChatRequest, visit: Visiting) -> Response:
-    *earlier, last = asked.messages
-    if last.role != "user":
-        raise InvalidInput("The last message must be the user's.")
-    said = [each for each in earlier if each.role in ("user", "assistant")]
-    history = [
-        Exchange(a.text, b.text) for a, b in itertools.pairwise(said) if (a.role, b.role) == ("user", "assistant")
-    ]
-    instructions = "\n".join(each.text for each in earlier if each.role in ("system", "developer"))
-    given = (visit.caller(asked.sources), last.text, history, asked.model, instructions, asked.temperature)
+    question, history = _conversation(asked.messages)
+    instructions = "\n".join(each.text for each in asked.messages if each.role in _INSTRUCTING)
+    given = (visit.caller(asked.sources), question, history, asked.model, instructions, asked.temperature)
     events = _in_turn(visit.workspace.chat.reply(*given, documents=asked.documents or ()), visit.stop)
     head = {"id": f"chatcmpl-{secrets.token_hex(12)}", "created": int(time.time()), "model": asked.model}
     if asked.stream:
@@ -81,6 +76,21 @@ def complete(asked: ChatRequest, visit: Visiting) -> Response:
     assert isinstance(finished, Finished)
     message = {"message": {"role": "assistant", "content": finished.answer.text}}
     return Json(head | {"object": "chat.completion"} | _ending(finished.answer, message))
+
+
+def _conversation(messages: list[ChatMessage]) -> tuple[str, list[Exchange]]:
+    """The question, and what came before. Several messages of one side in a row are one turn.
+
+    What a client's own tools have returned counts as part of a reply, since the user's words can start an action.
+    """
+    said = [each for each in messages if each.role not in _INSTRUCTING]
+    turns = [list(turn) for _, turn in itertools.groupby(said, lambda each: each.role == "user")]
+    turns = turns if turns and turns[0][0].role == "user" else turns[1:]  # A greeting answers nothing.
+    if not turns or said[-1].role == "assistant":
+        raise InvalidInput("The last message must be the user's, or a tool's result.")
+    in_order = (sorted(turn, key=lambda each: each.role != "assistant") for turn in turns)
+    texts = ["\n\n".join(filter(None, (each.text for each in turn))) for turn in in_order]
+    return texts[::2][-1], list(map(Exchange, texts[::2], texts[1::2]))
 
 
 def _in_turn(events: Generator[AgentEvent, None, None], stop: threading.Event) -> Iterator[AgentEvent]:

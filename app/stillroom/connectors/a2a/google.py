@@ -1,4 +1,4 @@
-"""Talk to an agent in the standard format, versions 1.0 and 0.3, with the official SDK."""
+"""Talk to an agent in the standard format, versions 1.0, 0.3 and 0.2, with the official SDK."""
 
 import asyncio
 import copy
@@ -39,6 +39,8 @@ def card_of(connection: Connection) -> AgentCard:
         )
     for way, url in here:
         way.url = url._replace(scheme=given.scheme, netloc=given.netloc).geturl()
+        if way.protocol_version.startswith("0.2"):  # The SDK knows no such version, whose messages are those of 0.3.
+            way.protocol_version = "0.3"
     kept = [copy.deepcopy(way) for way, _ in here]
     del card.supported_interfaces[:]
     card.supported_interfaces.extend(kept)

@@ -1,7 +1,10 @@
 """Run an MCP server as a child process, and be able to end it and all that it has started at once."""
 
+import asyncio
 import os
 import secrets
+import shutil
+import subprocess
 import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
@@ -17,6 +20,7 @@ from stillroom.core.text import one_line, shorten
 
 _MARK = "STILLROOM_MCP_SESSION"
 """The SDK does not tell which process it has started, so this variable does."""
+_SHELL_SECONDS = 10
 _KEPT_BYTES, _TOLD_CHARACTERS = 8000, 400
 
 
@@ -34,6 +38,8 @@ class Program:
         """It inherits only a few harmless variables, such as PATH."""
         command, *arguments = self._connection.command
         environment = {**self._connection.secrets, _MARK: self._mark}
+        if os.name == "posix" and "PATH" not in environment and not shutil.which(command):
+            environment["PATH"] = await asyncio.to_thread(_path_of_a_terminal)
         given = StdioServerParameters(
             command=command, args=arguments, env=environment, cwd=self._connection.folder or None
         )
@@ -81,3 +87,15 @@ class Program:
         with os.fdopen(reading, "rb", buffering=0) as pipe:
             while part := pipe.read(_KEPT_BYTES):
                 self._said = (self._said + part)[-_KEPT_BYTES:]
+
+
+def _path_of_a_terminal() -> str:
+    """An app that is started from Finder or a menu lacks what the user's shell adds, such as the folder of npx."""
+    command = [os.environ.get("SHELL") or "/bin/sh", "-l", "-i", "-c", "/usr/bin/env"]
+    said = b""
+    with suppress(OSError, subprocess.TimeoutExpired):
+        said = subprocess.run(
+            command, stdin=subprocess.DEVNULL, capture_output=True, timeout=_SHELL_SECONDS, start_new_session=True
+        ).stdout
+    found = (line.removeprefix("PATH=") for line in os.fsdecode(said).splitlines() if line.startswith("PATH="))
+    return next(found, os.environ.get("PATH", os.defpath))

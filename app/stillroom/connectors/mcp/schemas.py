@@ -16,7 +16,7 @@ _MOST_BRANCHES = 8
 
 
 def tamed(schema: Any) -> dict[str, Any]:
-    top = _Tamer(schema).tame(schema, 0)
+    top = _Tamer(schema).tame(schema | {"type": "object"} if isinstance(schema, dict) else {}, 0)
     if not top.get("properties"):
         return {"type": "object", "properties": {}}
     return {name: top[name] for name in ("type", "properties", "required", "additionalProperties") if name in top}
@@ -48,7 +48,7 @@ class _Tamer:
             options = [self.tame(each, depth + 1) for each in branches]
             return {"anyOf": options} if len(options) > 1 else options[0]
         if kind == "object":
-            return self._object(schema, depth)
+            return self._object(self._with_its_branches(schema), depth)
         if kind == "array":
             return {"type": kind, "items": {} if "prefixItems" in schema else self.tame(schema.get("items"), depth + 1)}
         if kind in ("integer", "number"):
@@ -59,8 +59,7 @@ class _Tamer:
         return {"type": kind} if kind in _TYPES else {}
 
     def _object(self, schema: dict[str, Any], depth: int) -> dict[str, Any]:
-        given = found if isinstance(found := schema.get("properties"), dict) else {}
-        listed = found if isinstance(found := schema.get("required"), list) else []
+        given, listed = schema["properties"], schema["required"]
         required = list(dict.fromkeys(name for name in listed if isinstance(name, str) and _is_plain(name)))
         wanted = [*required, *(name for name in given if name not in required[:MAX_NODES] and _is_plain(name))]
         kept = dict.fromkeys(wanted[: max(0, self._left) // 2])
@@ -71,6 +70,21 @@ class _Tamer:
         return rules | (
             {"additionalProperties": False} if is_whole and schema.get("additionalProperties") is False else {}
         )
+
+    def _with_its_branches(self, schema: dict[str, Any]) -> dict[str, Any]:
+        """An object gets the properties of all its branches. Of alternatives, it requires what all of them require."""
+        properties, required = dict(_part(schema, "properties", dict)), list(_part(schema, "required", list))
+        for keyword in ("allOf", "oneOf", "anyOf"):
+            branches = [self._flattened(each) for each in _part(schema, keyword, list)[:_MOST_BRANCHES]]
+            forms: dict[str, list[Any]] = {}
+            for branch in branches:
+                for name, form in _part(branch, "properties", dict).items():
+                    forms[name] = known if form in (known := forms.get(name, [])) else [*known, form]
+            properties = {name: {"anyOf": each} for name, each in forms.items()} | properties
+            needs = [_part(each, "required", list) for each in branches]
+            is_needed = any if keyword == "allOf" else all
+            required += [name for own in needs for name in own if is_needed(name in each for each in needs)]
+        return schema | {"properties": properties, "required": required}
 
     def _flattened(self, schema: Any) -> dict[str, Any]:
         """With its references to the same schema followed."""
@@ -87,9 +101,14 @@ class _Tamer:
                         target.get(step.replace("~1", "/").replace("~0", "~")) if isinstance(target, dict) else None
                     )
             else:
-                return rest
+                return rest | {"allOf": parts}
             schema = (target if isinstance(target, dict) else {}) | rest
         return {}
+
+
+def _part(schema: dict[str, Any], name: str, kind: type) -> Any:
+    """An empty one, if it is of another kind."""
+    return found if isinstance(found := schema.get(name), kind) else kind()
 
 
 def _is_plain(value: Any) -> bool:
