@@ -41,8 +41,7 @@ class Proposal:
 
 def proposal_in(calls: Sequence[ToolResult]) -> Proposal | None:
     proposed = (call.result["review"] for call in calls if call.tool_name == FOR_EACH and "review" in call.result)
-    found: Proposal | None = rebuilt(Proposal, next(proposed, None))
-    return found
+    return next((rebuilt(Proposal, each) for each in proposed), None)
 
 
 def each_document_tool(solving: Solving, finder: Finder) -> Tool:

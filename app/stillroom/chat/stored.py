@@ -15,5 +15,4 @@ def encode(answer: Answer) -> str:
 
 
 def decode(text: str, details: str) -> Answer:
-    answer: Answer = rebuilt(Answer, json.loads(details) | {"text": text})
-    return answer
+    return rebuilt(Answer, json.loads(details) | {"text": text})

@@ -2,17 +2,16 @@
 
 import json
 from dataclasses import asdict, replace
-from typing import Any
 
-from stillroom.connectors.records import Connection, Offer, Parameter
+from stillroom.connectors.records import Connection
 from stillroom.core.changes import Changes, Topic
 from stillroom.core.errors import InvalidInput, NotFound
+from stillroom.core.from_json import rebuilt
 from stillroom.core.principal import Principal
 from stillroom.core.text import shorten
 from stillroom.storage.data_folder import DataFolder
 from stillroom.storage.own_settings import OwnSettings
 from stillroom.storage.preferences import Preferences
-from stillroom.tools.tool import Origin
 
 
 class ConnectionStore:
@@ -22,12 +21,12 @@ class ConnectionStore:
 
     def all(self, principal: Principal) -> list[Connection]:
         """Their secrets have names, but no values."""
-        return [_connection(stored) for stored in self._stored.read(principal).values()]
+        return [rebuilt(Connection, stored) for stored in self._stored.read(principal).values()]
 
     def get(self, principal: Principal, name: str) -> Connection:
         if (stored := self._stored.read(principal).get(name)) is None:
             raise NotFound(f"There is no connection “{shorten(name, 60)}”.")
-        return _connection(stored)
+        return rebuilt(Connection, stored)
 
     def with_secrets(self, principal: Principal, connection: Connection) -> Connection:
         """Fill in those that have no value, from the stored connection of the same name and address."""
@@ -61,10 +60,3 @@ class ConnectionStore:
 
     def _set_secrets(self, principal: Principal, name: str, value: str) -> None:
         Preferences(self._data, principal).secrets.set(f"connection-{name}", value)
-
-
-def _connection(stored: dict[str, Any]) -> Connection:
-    parts: dict[str, Any] = {"kind": Origin(stored["kind"]), "command": tuple(stored["command"])}
-    parts["offers"] = tuple(Offer(**each) for each in stored["offers"])
-    parts["parameters"] = tuple(Parameter(**each) for each in stored["parameters"])
-    return Connection(**stored | parts)

@@ -4,6 +4,8 @@ import functools
 import json
 from dataclasses import asdict, dataclass
 
+from stillroom.core.from_json import rebuilt
+
 _PARTICLES = frozenset("da das de del della den der di do dos du el la le ten ter van von zu".split())
 
 
@@ -55,7 +57,7 @@ class BibRecord:
 @functools.lru_cache(1000)
 def record_from(stored: str | None) -> BibRecord | None:
     given = json.loads(stored or "{}")
-    return BibRecord(**given | {"authors": tuple(given["authors"])}) if given else None
+    return rebuilt(BibRecord, given) if given else None
 
 
 def family_first(name: str) -> str:

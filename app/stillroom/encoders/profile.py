@@ -7,6 +7,7 @@ from dataclasses import asdict, dataclass
 from enum import StrEnum
 from typing import Self
 
+from stillroom.core.from_json import rebuilt
 from stillroom.core.remote import REMOTE
 
 DEFAULT_MODEL, MULTILINGUAL_MODEL = "english", "multilingual"
@@ -40,8 +41,7 @@ class EmbedderChoice:
 
     @classmethod
     def from_json(cls, text: str) -> Self:
-        fields = json.loads(text)
-        return cls(**fields | {"distance": fields["distance"] and Distance(fields["distance"])})
+        return rebuilt(cls, json.loads(text))
 
 
 @dataclass(frozen=True)

@@ -43,8 +43,7 @@ class Value:
 
 
 def value_from(stored: str) -> Value:
-    value: Value = rebuilt(Value, json.loads(stored))
-    return value
+    return rebuilt(Value, json.loads(stored))
 
 
 def days_meant(text: str) -> list[date]:

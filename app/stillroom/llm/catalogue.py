@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import psutil
 
+from stillroom.core.from_json import rebuilt
 from stillroom.core.paths import RESOURCES
 from stillroom.llm.model import Randomness
 from stillroom.llm.speed import Speed
@@ -61,11 +62,7 @@ class Listing:
 def read_catalogue() -> list[Listing]:
     """The most capable first."""
     entries = tomllib.loads((RESOURCES / "catalogue.toml").read_text(encoding="utf-8"))["models"]
-    for entry in entries:
-        entry["badges"] = tuple(entry["badges"])
-        entry["recipe"] = Recipe(**entry["recipe"]) if "recipe" in entry else None
-        entry["thinking"] = Randomness(**entry["thinking"]) if "thinking" in entry else None
-    return [Listing(**entry) for entry in entries]
+    return rebuilt(list[Listing], entries)
 
 
 def machine_memory() -> int:

@@ -37,8 +37,7 @@ class Note:
 
     @classmethod
     def from_row(cls, values: dict[str, Any]) -> Self:
-        note: Self = rebuilt(cls, values | {name: json.loads(values[name]) for name in ("citations", "boxes")})
-        return note
+        return rebuilt(cls, values | {name: json.loads(values[name]) for name in ("citations", "boxes")})
 
     @property
     def document_ids(self) -> set[str]:
