@@ -229,3 +229,15 @@ def test_a_bad_file_is_refused_by_name(tmp_path, text):
     (path := tmp_path / "servers.json").write_text(text)
     with pytest.raises(InvalidInput, match=r"servers\.json cannot be imported"):
         read_servers(path)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="There a window has the same PATH as a terminal")
+def test_a_program_is_found_that_only_the_users_shell_has_on_its_path(connect, tmp_path, monkeypatch):
+    (tmp_path / "tools.json").write_text(json.dumps([{"name": "note", "inputSchema": {"type": "object"}}]))
+    scripts = {"own-npx": f'exec "{sys.executable}" "$@"', "shell": f'echo Welcome; PATH="{tmp_path}:$PATH"; exec $4'}
+    for name, line in scripts.items():
+        (tmp_path / name).write_text(f"#!/bin/sh\n{line}")
+        (tmp_path / name).chmod(0o755)
+    monkeypatch.setenv("SHELL", str(tmp_path / "shell"))
+    found = connect("own", "mcp", "stdio", command=("own-npx", OWN_SERVER, "tools.json"), folder=str(tmp_path))
+    assert [each.remote_name for each in found.offers] == ["note"]

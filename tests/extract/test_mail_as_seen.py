@@ -17,8 +17,8 @@ def test_quoted_lines_of_an_html_reply_are_marked():
         "<blockquote>We pay 900.<br>No more.<blockquote>Make an offer.</blockquote></blockquote>It is 950.", "html"
     )
     assert texts(read("a.eml", mail.as_bytes()))[2:] == [
-        "> We pay 900.\n> No more.",
-        "> > Make an offer.",
+        *("Quoted text", "> We pay 900.\nNo more."),
+        *("Quoted text", "> Make an offer."),
         "It is 950.",
     ]
 

@@ -68,3 +68,26 @@ def mbox(mails):
 
 def _html(text):
     return "".join(f"<p>{html.escape(each)}</p>".replace("\n", "<br>") for each in text.split("\n\n"))
+
+
+ANN, BOB, EVA = "Ann Roos <ann@example.org>", "Bob Tan <bob@example.net>", "Eva Lund <eva@example.org>"
+
+
+def negotiation():
+    """A fee is offered, accepted and changed, each reply quoting all before it. Then there is a dispute."""
+    signed = {"signature": "-- \nBob Tan\nTan Surveys, Harbour Road"}
+    offer = Mail(BOB, ANN, "2024-04-02T09:00", "Survey fee", "Our fee for the survey is EUR 4,000.", **signed)
+    accepted = Mail(ANN, BOB, "2024-04-03T10:00", "Re: Survey fee", "We accept the fee of EUR 4,000.", EVA, offer)
+    words = "The site is larger than we thought, so the fee for the survey is now EUR 4,600."
+    changed = Mail(BOB, ANN, "2024-04-19T11:00", "Re: Survey fee", words, "", accepted, "outlook", **signed)
+    idea = Mail(EVA, ANN, "2024-04-22T08:00", "Method", "I propose that we photograph the roof with a drone.")
+    replies = [idea]
+    for day, (sender, style) in enumerate(((ANN, "angle"), (BOB, "outlook"), (ANN, "html")), 23):
+        replies.append(
+            Mail(sender, EVA, f"2024-04-{day}T08:00", "Re: Method", f"Seen on day {day}.", "", replies[-1], style)
+        )
+    damage = Mail(ANN, BOB, "2024-05-03T08:00", "Broken gate", "Your van broke our gate last Wednesday.")
+    damage.attached = {"estimate.txt": "Welding the gate costs EUR 380."}
+    denial = Mail(BOB, ANN, "2024-05-06T08:00", "Re: Broken gate", "We deny that it was our van.", "", damage, **signed)
+    threat = Mail(ANN, BOB, "2024-05-10T08:00", "Re: Broken gate", "We will sue on 3 June.", "", denial)
+    return [offer, accepted, changed, *replies, damage, denial, threat]

@@ -102,8 +102,9 @@ def _about(question: Question, mentions: Sequence[Mention], also: Sequence[Menti
     if not mentions:
         return question
     typed, documents = question.typed, tuple(document for each in mentions for document in each.documents)
-    topic = typed
-    for start, end in sorted({span for each in mentions for span in each.spans}, reverse=True):
+    topic, papers = typed, {each.document_id for each in question.found if each.cited_as}
+    naming = [each for each in mentions if not _is_a_term_of_a_paper(each, typed, papers)]
+    for start, end in sorted({span for each in naming for span in each.spans}, reverse=True):
         topic = topic[:start] + topic[end:]
     names = [set(stems([" ".join(typed[slice(*span)] for span in each.spans)])[0]) for each in (*mentions, *also)]
     texts = map(set, stems([each.with_labels for each in question.found]))
@@ -112,6 +113,12 @@ def _about(question: Question, mentions: Sequence[Mention], also: Sequence[Menti
     tied = [each for each in tied if not is_of_papers or any(each.document_id == own.id for own in documents)]
     topic = " ".join(topic.split()) if telling_words(topic) or is_of_papers else typed
     return replace(question, topic=topic, wordings=(typed,), documents=documents, found=tuple(tied))
+
+
+def _is_a_term_of_a_paper(mention: Mention, typed: str, papers: set[str]) -> bool:
+    """The name of a method or a data set points to its paper, and is still what the question is about."""
+    is_cited = AUTHOR_AND_YEAR.fullmatch(typed[slice(*mention.spans[0])])
+    return mention.is_proper and not is_cited and all(each.id in papers for each in mention.documents)
 
 
 def _narrowed(mention: Mention, earlier: Sequence[DocumentName]) -> Mention:

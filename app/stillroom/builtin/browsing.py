@@ -32,6 +32,7 @@ def browsing_tools(scope: Scope) -> list[Tool]:
 
         def row(document: Document) -> dict[str, Any]:
             facts = {"id": document.id, "name": document.name, "type": document.kind, "status": document.status}
+            facts |= {"paper": document.full_title} if document.cited_as else {}
             if not headings:
                 return facts
             sections = scope.documents.sections(caller.principal, document.id)
@@ -79,7 +80,8 @@ def browsing_tools(scope: Scope) -> list[Tool]:
 
 def _document_line(row: dict[str, Any]) -> str:
     status = "" if row["status"] is Status.READY else f" ({row['status']})"
-    return f"{row['name']}{status}" + (f": {'; '.join(row['headings'])}" if row.get("headings") else "")
+    name = " – ".join(filter(None, (row["name"], row.get("paper"))))
+    return f"{name}{status}" + (f": {'; '.join(row['headings'])}" if row.get("headings") else "")
 
 
 def _standing(counts: Counts) -> dict[str, Any]:

@@ -14,6 +14,7 @@ AUTHOR_AND_YEAR = re.compile(
     r"|(?: (?:and|&) [^\W\da-z_][\w'’-]+)? \((?P<year_alone>(?:19|20)\d\d)[a-z]?\))"
 )
 """As in "Lee et al. (2019)", "Lee et al." and "Lee and Kim (2019)"."""
+CITED_WORK = re.compile(r" \([^()]{1,40} et al\.,? (?:19|20)\d\d[a-z]?\)")
 
 _ANY_YEAR = re.compile(r"\b(?:19|20)\d\d[a-z]?\b")
 _CHARACTERS_OF_AN_ENTRY = 500

@@ -8,8 +8,8 @@ from apsw.unicode import sentence_iter_with_offsets
 _NOT_AN_END = re.compile(
     r"(?:^[\d.]+|(?<![\w°])(?:[A-Z]|Mrs?|Ms|Dr|Prof|St|Mt|Jr|Sr|Gen|Gov|Rep|Sen|Rev|Hon|Nos?|Art|Fig|vs?|cf|e\.g|i\.e))\.$"
 )
-_NOT_A_START = re.compile(r"\([\"“]")
-"""A short name in brackets, as after "Acme Inc."."""
+_NOT_A_START = re.compile(r"\([\"“]|\((?:19|20)\d\d[a-z]?\)")
+"""A short name or a year in brackets, as after "Acme Inc." and "et al."."""
 _WRAPPED_LINE = re.compile(r"(?<=[^\n|]{40})\n(?=[a-z])")
 _LOWER_CASE_START = re.compile(r"(?:(?<=\w{4}\. )|(?<=[\d)%]\. ))[a-z]")
 """After a word that is too long for most abbreviations, or after a figure."""

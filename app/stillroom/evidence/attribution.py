@@ -119,7 +119,8 @@ def _support(claim: _Content, asked: _Content, evidence: dict[Sentence, _Content
             break
         chosen.append(best)
         missing -= _content(best.passage.with_labels).words
-        figures -= evidence[best].figures | _content(f"{best.passage.document} {best.passage.heading}").figures
+        labels = f"{best.passage.document} {best.passage.cited_as} {best.passage.heading}"
+        figures -= evidence[best].figures | _content(labels).figures
     found = frozenset[str]().union(*(_content(sentence.passage.with_labels).words for sentence in chosen))
     # A reply seldom says again what it is about.
     answered = (each for each in evidence if any(follows_in_its_thread(own.passage, each.passage) for own in chosen))

@@ -1,6 +1,7 @@
 """Gather the figures that a question may need, and name each for a model to choose. This takes no chat model."""
 
 import itertools
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -17,6 +18,7 @@ from stillroom.evidence.figures.ranking import shares_of
 from stillroom.knowledge.terms import words
 from stillroom.solvers.library import Row
 from stillroom.solvers.means import SearchMeans
+from stillroom.solvers.named_cells import rows_with_a_named_cell
 from stillroom.solvers.question import Question
 from stillroom.solvers.reading import Reading, interleaved
 from stillroom.solvers.tuning import TUNING
@@ -36,6 +38,7 @@ class Candidates:
     rows: list[Row] = field(default_factory=list)
     """The best first."""
     sentences: list[Sentence] = field(default_factory=list)
+    names_a_cell: bool = False
 
     @property
     def fit(self) -> float:
@@ -52,11 +55,15 @@ def candidates_for(reading: Reading, means: SearchMeans) -> Candidates:
         max(shares_of(question.topic, list(map(_words_of, rows))), default=0),
     )
     rows = _of_named_tables(rows, asked, _used(question)) if in_prose or _sentences_used(question) else rows
+    if named := [] if question.earlier else rows_with_a_named_cell(question.typed, rows):
+        own = [row for row in rows if _table_of(row) in set(map(_table_of, named))]
+        rows, found.names_a_cell = list(dict.fromkeys([*named, *own, *([] if means.budget.is_tight else rows)])), True
     found.rows = _within(rows, means.budget.characters(TUNING.row_tokens))
     prose_tokens = TUNING.prose_tokens if rows and in_rows >= in_prose else TUNING.clause_tokens
     found.sentences = within(sentences, means.budget.characters(prose_tokens))
     if means.budget.is_tight and found.rows and not question.earlier:
         found.sentences = [each for each in found.sentences if shares[each] >= TUNING.rivals_a_row * in_rows]
+        found.sentences = [each for each in found.sentences if not named or shares[each] > in_rows]
     tables = [_name_table(rows, found) for rows in _by_table(found.rows)]
     for figure in (each for sentence in found.sentences for each in _in_prose(sentence)):
         assert figure.citation
@@ -183,7 +190,9 @@ def _name_table(rows: Sequence[Row], found: Candidates) -> str:
             found.named[_cell_name(name, column)] = Term.of(replace(figure, label=label))
         row_names.append(name)
         column_names |= dict.fromkeys(filter(None, columns))
-    caption = shorten(rows[0].figures[0].table, _LONGEST_CAPTION)
+    caption = rows[0].figures[0].table
+    has_symbols = any(not re.search(r"[^\W\d]{2}", name) and re.search(r"[^\W\d]", name) for name in column_names)
+    caption = caption if has_symbols else shorten(caption, _LONGEST_CAPTION)  # It says what they stand for.
     lines = [f"Table: {caption} {shared}".strip(), f"Columns: {'; '.join(column_names)}" * bool(column_names)]
     return "\n".join(filter(None, [*lines, f"Rows: {'; '.join(row_names)}"]))
 

@@ -75,6 +75,8 @@ def _rivals(other: Figure, own: Figure, question: Question) -> bool:
         asked & (a | b) - c - d
         for a, b, c, d in ((label, around, own_label, own_around), (own_label, own_around, label, around))
     )
+    if asked & own_label <= label and asked & own_around < asked & around and has_more:
+        return True  # The same thing's cell, under headers that fit better.
     if label == own_label:
         is_told_apart = not year_of(own) and other.column != own.column and bool(question.earlier)
         return not (asked & own_around - around or is_told_apart)

@@ -43,9 +43,15 @@ def _from_prose(reading: Reading, means: Means) -> Steps[Finding]:
 def from_tables(reading: Reading, means: Means) -> Steps[Calculated | None]:
     """None if no row fits the question, or the model finds that none answers it."""
     candidates = candidates_for(reading, means)
-    if candidates.fit < TUNING.row_fits and not reading.question.earlier:
+    if candidates.fit < TUNING.row_fits and not (reading.question.earlier or candidates.names_a_cell):
         return None
     return (yield from _choose(candidates, reading, means))
+
+
+def from_a_named_cell(reading: Reading, means: Means) -> Steps[Calculated | None]:
+    """None unless the question names a row and a column of one table."""
+    candidates = candidates_for(reading, means) if any(each.passage.rows for each in reading.best) else Candidates()
+    return (yield from _choose(candidates, reading, means)) if candidates.names_a_cell else None
 
 
 def _choose(candidates: Candidates, reading: Reading, means: Means) -> Steps[Calculated | None]:

@@ -119,5 +119,6 @@ class Missing:
             f"the {counted(pages, 'page')} of {document.name}" if pages else document.name
             for document, pages in self.searched
         ]
-        has_clauses = any(number for each in self.shown for _, number in each.passage.clauses)
+        passages = (each.passage for each in self.shown if not each.passage.record)  # A paper has only sections.
+        has_clauses = any(number for each in passages for _, number in each.clauses)
         return f"{'No clause' if has_clauses else 'Nothing'} on that was found in {' or '.join(places)}."

@@ -1,9 +1,9 @@
 """The kinds of question. A new one is a file with its `KIND`, and a line here."""
 
-from stillroom.solvers import draft, figure, general, page, quote, sections, several, sheet, yes_no
+from stillroom.solvers import draft, fact, figure, general, page, sections, several, sheet, yes_no
 
 KINDS = (
-    quote.KIND,
+    fact.KIND,
     figure.FIGURE,
     figure.CALCULATION,
     yes_no.KIND,

@@ -7,6 +7,7 @@ from stillroom.core.papers import AUTHOR_AND_YEAR, lists_references, speaks_of_i
 from stillroom.core.text import as_markdown
 from stillroom.evidence.excerpts import Sentence, sentences_of, within
 from stillroom.evidence.writer import Writer
+from stillroom.llm.examples import Examples
 from stillroom.solvers.findings import Excerpts, Form
 from stillroom.solvers.means import Means
 from stillroom.solvers.question import Question
@@ -14,8 +15,19 @@ from stillroom.solvers.steps import Steps
 from stillroom.solvers.tuning import TUNING
 
 _PASSAGES_SEARCHED, _MOST_PAPERS, _MOST_QUOTED = 50, 6, 2
-_AS_RELEVANT = 0.6
+_AS_RELEVANT = 0.5
 """A paper is left out if its best passage has less than this share of the best one's relevance."""
+_ON_ONE_WORK = Examples(
+    "Say whether each request wants a text about one particular paper, rather than about a field.",
+    "Request",
+    "One paper",
+    [
+        ("Draft a referee's note on the soil study", "Yes"),
+        ("Draft a short overview of research on soil salinity", "No"),
+        ("Write a background section about bird migration", "No"),
+        ("Write a blurb for Lund's article on bird migration", "Yes"),
+    ],
+)
 
 
 @dataclass(frozen=True)
@@ -47,15 +59,13 @@ def absent_paper(question: Question) -> Absent | None:
 
 def literature(question: Question, means: Means) -> Steps[Excerpts | None]:
     """Each paper that bears on the topic, by the sentences of its abstract. None unless there are several."""
-    if len(question.documents) == 1 or not any(each.cited_as for each in question.found[:1]):
+    named = [each.id for each in question.documents]
+    if not any(each.cited_as for each in question.found[:1]) or (len(named) == 1 and _is_on_one(question, means)):
         return None
-    found = [
-        each
-        for each in (yield from means.library.search(question.topic, _PASSAGES_SEARCHED)).citations
-        if each.cited_as
-    ]
+    searched = yield from means.library.search(question.typed, _PASSAGES_SEARCHED)
+    found = [each for each in searched.citations if each.cited_as and not lists_references(each.headings, each.text)]
     least = _AS_RELEVANT * max((each.relevance for each in found), default=0)
-    ids = [each.id for each in question.documents] or [each.document_id for each in found if each.relevance >= least]
+    ids = named if len(named) > 1 else [each.document_id for each in found if each.relevance >= least]
     abstracts = [means.library.abstract(id).sentences for id in list(dict.fromkeys(ids))[:_MOST_PAPERS]]
     if len(abstracts := list(filter(None, abstracts))) < 2:
         return None
@@ -63,6 +73,11 @@ def literature(question: Question, means: Means) -> Steps[Excerpts | None]:
     return Excerpts(
         tuple(each for abstract in abstracts for each in within(_own_first(abstract), room)), Form.LITERATURE
     )
+
+
+def _is_on_one(question: Question, means: Means) -> bool:
+    """The words of a topic are often those of one paper's title too."""
+    return question.is_confined or (_ON_ONE_WORK.odds_of_yes(means.model, question.typed, means.stop) or 0) >= 1 / 2
 
 
 def _own_first(abstract: tuple[Sentence, ...]) -> list[Sentence]:

@@ -1,4 +1,4 @@
-"""A name, a date, a period or another single fact: one sentence, and then the words that say so."""
+"""Answer from prose: one sentence, and then the words that say so."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -8,7 +8,7 @@ from stillroom.evidence.checking.odds import is_unsure
 from stillroom.evidence.excerpts import Sentence
 from stillroom.solvers.findings import Excerpts, Finding, Form
 from stillroom.solvers.focus import focus_on
-from stillroom.solvers.means import Kind, Means, SearchMeans
+from stillroom.solvers.means import Means, SearchMeans
 from stillroom.solvers.question import Question
 from stillroom.solvers.reading import Reading, read_for
 from stillroom.solvers.steps import Stage, Steps, Working
@@ -64,17 +64,3 @@ def _openings(reading: Reading, means: SearchMeans) -> list[Sentence]:
 def _odds_of_an_answer(shown: Sequence[Sentence], question: Question, means: Means) -> float:
     odds = means.odds(shown, _IS_STATED.format(question.typed), ("Yes", "No"))
     return odds[0] if odds else 1.0
-
-
-KIND = Kind(
-    {
-        "When must the deposit be paid back?": "date",
-        "Who audited the company that bought our Leeds plant?": "name",
-        "Which currency does the Ferris loan use?": "name",
-        "Where are the samples of the soil study kept?": "place",
-        "Lund and Okoye both studied what subject?": "name",
-    },
-    solve,
-    is_a_lookup=True,
-    of_mail=Form.SENTENCE,
-)

@@ -52,6 +52,7 @@ def listing_of(
     status = (f"{len(found):,} of " if query.strip() else "") + counted(len(messages), "message")
     if not as_threads:
         return Listing([Line(each) for each in reversed(found)], status)
-    threads = in_threads(found)
+    wanted = {each.id for each in found}  # A message that is left out may be what ties two others.
+    threads = [own for thread in in_threads(messages) if (own := [each for each in thread if each.id in wanted])]
     lines = [Line(each, at > 0) for thread in threads for at, each in enumerate(thread)]
     return Listing(lines, f"{status}, {counted(len(threads), 'thread')}")

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from stillroom.core.citation import Citation, Passage, Verdict
 from stillroom.encoders.base import Embedder
-from stillroom.evidence.checking.facts import Fact, Kind, facts_of
+from stillroom.evidence.checking.facts import Fact, Kind, facts_of, is_negated
 from stillroom.evidence.checking.premises import Premise, in_context, joined, single_sentences
 from stillroom.evidence.checking.references import bare_claim, opens_with_a_verdict
 from stillroom.evidence.checking.weighing import Finding, Reader, weigh
@@ -22,6 +22,8 @@ _FRAGMENT_WORDS = 3
 _BESIDE_THE_POINT = "The document says this, but it does not seem to answer the question as it was put."
 _ONLY_AN_ECHO = "It only repeats the words of the question."
 _BY_ITS_THREAD = "A reply has this figure, but only the thread says what it is of. Read the two together."
+_SAYS_NOTHING = "It is not stated."
+_ONLY_OF_WHAT_WAS_READ = "No sentence can confirm that something is not stated. It may stand elsewhere."
 _IS_A_CHANGE = "Something has been changed."
 
 
@@ -75,6 +77,8 @@ class Judge:
         check = replace(self._check(said, ranked, reader, given), limit=limit)
         if check.verdict is not Verdict.EVIDENCE_FOUND or not question or said.startswith(question):
             return check
+        if reader and is_negated(said) and reader([(said, _SAYS_NOTHING)], self._stop)[0].entailed >= _SURE:
+            return Check(Verdict.UNCERTAIN, check.deciding, reason=_ONLY_OF_WHAT_WAS_READ)
         asked, answered = map(set, stems([question, said]))
         if answered <= asked and not (opens_with_a_verdict(claim) or offers_a_choice(question)):
             return Check(Verdict.UNCERTAIN, check.deciding, reason=_ONLY_AN_ECHO)

@@ -9,9 +9,11 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from stillroom.core.amounts import Mark, amount_of, currency_of, power_of, readings
+from stillroom.core.papers import CITED_WORK
 from stillroom.core.structure import Holds, TableCell, TableOutline
 from stillroom.core.text import one_line, shorten
 from stillroom.evidence.figures.periods import years_in
+from stillroom.extract.tables.building import CAPTION
 from stillroom.knowledge.terms import stems
 
 _DASHES = re.compile(r"[$€£¥]? ?[-–—]+ ?%?")
@@ -56,9 +58,12 @@ def labelled_rows(
     headers = [[column.title * bool(header_rows) for column in table.columns[first:]]]
     corner, group, is_heading = table.columns[0].title, "", True
     caption = shorten(" – ".join(dict.fromkeys(filter(None, (table.heading, table.caption)))), _LONGEST_CAPTION)
+    if CAPTION.match(table.caption):  # A numbered table floats away from its section, and its caption explains it.
+        caption = table.caption
     currencies = [{row[at].unit for row, _ in body if currency_of(row[at].unit)} for at in range(len(table.columns))]
     for cells, start in body:
         label, values = one_line(" ".join(cell.text for cell in cells[:first])), cells[first:]
+        label = CITED_WORK.sub("", label) or label
         texts = [cell.text for cell in values]
         if (
             len(own := list(filter(None, texts))) == 1

@@ -68,7 +68,7 @@ def build_tables(blocks: Sequence[Block], marks: dict[str, Mark]) -> Generator[N
             groups[-1].append(at)
         elif block.kind is Kind.TABLE:
             groups.append([at])
-    tables = []
+    tables, are_below = [], captions_are_below(blocks)
     for number, places in enumerate(groups):
         first, last = blocks[places[0]], blocks[places[-1]]
         found = _gather([blocks[at] for at in places])
@@ -85,7 +85,7 @@ def build_tables(blocks: Sequence[Block], marks: dict[str, Mark]) -> Generator[N
             row_count=end,
             part=first.part,
             heading=first.headings[-1] if first.headings else "",
-            caption=_caption(above, blocks[places[-1] + 1 : places[-1] + 2]),
+            caption=_caption(above, blocks[places[-1] + 1 : places[-1] + 2], are_below=are_below),
             units=_units([*map(as_line, found.rows[: count + 1]), *(block.text for block in above)]),
             notes=[str(row[0]) for row in found.rows[end:]] + _notes(blocks, places[-1] + 1),
             totals={count + row: total for row, total in body.totals.items()},
@@ -164,9 +164,16 @@ def _above(blocks: Sequence[Block], at: int) -> list[Block]:
     )
 
 
-def _caption(above: Sequence[Block], below: Sequence[Block]) -> str:
+def captions_are_below(blocks: Sequence[Block]) -> bool:
+    """A caption between two tables could be either's. A document keeps to one side, which its other tables show."""
+    pairs = list(itertools.pairwise(blocks))
+    below = sum(bool(CAPTION.match(second.text)) for first, second in pairs if first.kind is Kind.TABLE)
+    return below > sum(bool(CAPTION.match(first.text)) for first, second in pairs if second.kind is Kind.TABLE)
+
+
+def _caption(above: Sequence[Block], below: Sequence[Block], *, are_below: bool) -> str:
     """A numbered caption on either side, or else the title or the sentence that leads to it."""
-    for block in (*above[:2], *below):
+    for block in (*below, *above[:2]) if are_below else (*above[:2], *below):
         if block.kind is not Kind.TABLE and CAPTION.match(block.text):
             return shorten(block.text, _LONGEST_CAPTION)
     for block in (each for each in above if each.kind is not Kind.MARGIN and not each.text.startswith("(")):

@@ -61,6 +61,7 @@ def _from_bibtex(text: str) -> tuple[list[Entry], int]:
     from pylatexenc.latex2text import LatexNodes2Text
 
     def plain(latex: str) -> str:
+        latex = latex.replace(_SPECIAL["{"], r"\{").replace(_SPECIAL["}"], r"\}")  # pylatexenc would drop them.
         return one_line(LatexNodes2Text().latex_to_text(re.sub(r"(?<!\\)([%&])", r"\\\1", latex)))
 
     library, entries = bibtexparser.parse_string(text), []

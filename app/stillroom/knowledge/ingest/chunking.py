@@ -13,6 +13,7 @@ from stillroom.core.structure import HEADING_SEPARATOR, Box, RowInText, Span
 from stillroom.extract.block import Block, Kind, Place
 from stillroom.extract.extraction import Extraction
 from stillroom.extract.tables.as_text import as_line, row_in_text
+from stillroom.extract.tables.building import CAPTION, captions_are_below
 from stillroom.extract.tables.headers import reaches
 from stillroom.knowledge.records import Chunking, Method
 
@@ -198,7 +199,7 @@ def _clauses(blocks: list[Block], shift: int, lead: int) -> tuple[tuple[int, str
 def _sections(blocks: list[Block], *, at_headings: bool) -> Iterator[list[Block]]:
     """None has two tables."""
     section: list[Block] = []
-    has_table = False
+    has_table, are_below = False, captions_are_below(blocks)
     for block in blocks:
         is_table = block.kind is Kind.TABLE
         # A table that lacks its own headers starts a chunk, which can then be given them.
@@ -206,7 +207,8 @@ def _sections(blocks: list[Block], *, at_headings: bool) -> Iterator[list[Block]
         begins |= at_headings and block.opens_section and bool(section) and _has_body(section)
         if section and (begins or block.place != section[-1].place):
             leads_on = begins and is_table and block.header_rows and block.place == section[-1].place
-            caption = [section.pop()] if leads_on and section[-1].kind is Kind.PARAGRAPH else []
+            is_taken = are_below and has_table and CAPTION.match(section[-1].text)
+            caption = [section.pop()] if leads_on and section[-1].kind is Kind.PARAGRAPH and not is_taken else []
             yield section
             section, has_table = caption, False
         section.append(block)
