@@ -3,6 +3,7 @@
 python -m tests.benchmarks.tables query [ROWS]    on stored cells, beside reading the file again for it
 python -m tests.benchmarks.tables sheet           a CSV of 850,000 rows, beside one of 85,000
 python -m tests.benchmarks.tables mailbox         a mailbox of 2 GB, beside one of 200 MB
+python -m tests.benchmarks.tables messages        the list of 100,000 messages, beside that of 10,000
 """
 
 import base64
@@ -16,6 +17,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from stillroom.core.paths import Folders
+from stillroom.state.mailbox import Mailbox, listing_of
 from stillroom.tools.tool import Caller
 from stillroom.workspace import Workspace
 from tests.benchmarks.memory import Peak
@@ -44,6 +46,17 @@ def write_mailbox(path, megabytes):
                 f"{'The order is ready, and can be collected at the yard. ' * 20}\n--b\n"
                 "Content-Type: application/octet-stream\nContent-Transfer-Encoding: base64\n\n"
                 f"{base64.encodebytes(chance.randbytes(73_000)).decode()}--b--\n\n"
+            )
+
+
+def write_threads(path, messages):
+    with path.open("w", encoding="ascii") as file:
+        for n in range(messages):
+            reply = f"In-Reply-To: <{n - 1}@example.org>\nSubject: Re:" if n % 4 else "Subject:"
+            file.write(
+                f"From x Mon Jan  1 10:00:00 2024\nFrom: p{n % 50}@example.org\nTo: p{n % 49}@example.org\n"
+                f"Date: {n % 28 + 1} May {2000 + n // 5000} 10:00 +0000\nMessage-ID: <{n}@example.org>\n"
+                f"{reply} Order {n // 4}\n\nCrate {n} can be collected at the yard.\n\n"
             )
 
 
@@ -89,6 +102,17 @@ def mailbox():
             pass
 
 
+def messages():
+    for count in (10_000, 100_000):
+        with searchable(write_threads, "inbox.mbox", count) as workspace:
+            user, started = workspace.user, time.monotonic()
+            found = Mailbox(workspace.mail.messages(user, workspace.mail.holders(user)))
+            for query in ("", "from:p7 date:2001", "4711"):
+                status = listing_of(workspace, user, found, query, as_threads=True).status
+                print(f"{query or 'opening'}: {status}, in {time.monotonic() - started:.2f} s")
+                started = time.monotonic()
+
+
 if __name__ == "__main__":
     os.environ["PYTHON_KEYRING_BACKEND"] = "keyring.backends.fail.Keyring"
-    {job.__name__: job for job in (query, sheet, mailbox)}[sys.argv[1]](*sys.argv[2:])
+    {job.__name__: job for job in (query, sheet, mailbox, messages)}[sys.argv[1]](*sys.argv[2:])

@@ -68,6 +68,12 @@ def test_a_reference_managers_entries_go_to_the_documents_that_they_fit(records,
         take_over("A shopping list")
 
 
+@pytest.mark.parametrize("text", [BIBTEX, RIS])
+@pytest.mark.parametrize(("clean", "pasted"), [(" ", "\N{NO-BREAK SPACE}"), ("  - ", " – "), ("\n", "\r\n")])
+def test_entries_that_were_pasted_from_a_page_are_read_alike(text, clean, pasted):
+    assert entries_in(text.replace(clean, pasted)) == entries_in(text)
+
+
 @given(st.text("aZé &%$#_{}\\,.@", min_size=1, max_size=12).map(lambda text: " ".join(f"A{text}z".split())))
 def test_any_title_comes_back_from_bibtex_as_it_went(title):
     (entry,), malformed = entries_in(as_bibtex([record := BibRecord(title, ("Lee, Ann",), 2019)]))

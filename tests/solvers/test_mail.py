@@ -44,13 +44,13 @@ def test_a_proposal_is_cited_from_its_authors_message(inbox):
 def test_lists_and_counts_are_made_by_code_and_keep_the_month(inbox):
     """Scenario 56. The model leaves the month out, and names one that was not asked for."""
     request = "List the mails from Ann in May 2024"
-    model = ScriptedModel("from: Ann | to: Zed", plans=[["list_messages"]], arguments=[{"query": request}])
+    model = ScriptedModel("Ann: sender | Zed: recipient", plans=[["list_messages"]], arguments=[{"query": request}])
     chat, answer = inbox.ask(request, model=model)
     assert answer.text.startswith("2 of 10 messages are from Ann, dated May 2024.")
     assert [row[0] for row in answer.table.rows] == ["2024-05-03", "2024-05-10"]
     assert len(answer.citations) == 2
 
-    model = ScriptedModel("from: Ann", plans=[["list_messages"]], arguments=[{"query": "How many did she send?"}])
+    model = ScriptedModel("Ann: sender", plans=[["list_messages"]], arguments=[{"query": "How many did she send?"}])
     assert inbox.ask("How many did she send?", chat=chat, model=model)[1].text.startswith("5 of 10 messages")
 
 

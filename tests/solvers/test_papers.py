@@ -61,6 +61,7 @@ def test_a_paragraph_cites_each_paper_by_author_and_year_and_code_makes_its_bibl
     model = ScriptedModel(f"{first} Graph networks locate the binding sites of a protein.", kinds=["draft"])
     chat, answer = shelf.ask("Write a related-work paragraph on networks for proteins", model=model)
     assert "salt" not in model.prompts[-1][-1].content
+    assert answer.coverage.searched == 2
     assert (
         answer.text
         == f"{first[:-1]} [1]. Graph networks locate the binding sites of a protein (Roos and Marsh, 2021) [2]."

@@ -72,7 +72,7 @@ def finish(request: Request, recorder: Recorder, facts: Facts, judge: Judge | No
         reasoning=recorder.reasoning,
         timing=recorder.timing(),
         marks=written.marks,
-        coverage=_coverage(recorder, facts),
+        coverage=_coverage(recorder, written.citations, facts),
         table=composition.table,
         of_draft=request.is_draft,
         attachments=composition.attachments,
@@ -145,11 +145,11 @@ def _documents(recorder: Recorder, citations: tuple[Citation, ...]) -> tuple[Doc
     return tuple(dict.fromkeys([*recorder.composition.documents, *cited]))
 
 
-def _coverage(recorder: Recorder, facts: Facts) -> Coverage | None:
+def _coverage(recorder: Recorder, citations: tuple[Citation, ...], facts: Facts) -> Coverage | None:
     if (counts := facts.counts) is None:
         return None
     read = len({id for call in recorder.calls for id in call.read_in_full})
-    searched = len(recorder.composition.documents) or counts.ready
+    searched = len(_documents(recorder, citations)) if recorder.composition.documents else counts.ready
     return Coverage(searched, read, counts.failed, counts.partly_read, counts.indexing, facts.team_left_out)
 
 

@@ -180,6 +180,7 @@ pre { white-space: pre-wrap; margin: 0; }
 pre, code { font-family: monospace; }
 table { border-collapse: collapse; margin-bottom: 8px; }
 th, td { border: 1px solid $line; padding: 5px 8px; }
+.unbroken { white-space: pre; }
 th, td.code { background: $panel; }
 .support { background: $highlight; }
 .found, .added { background: $tint; text-decoration: underline; }

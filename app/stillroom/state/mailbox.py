@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from stillroom.core.mail import names_in
 from stillroom.core.principal import Principal
@@ -44,15 +45,26 @@ class Listing:
     status: str
 
 
-def listing_of(
-    workspace: Workspace, user: Principal, messages: Sequence[Message], query: str, *, as_threads: bool
-) -> Listing:
+@dataclass(frozen=True)
+class Mailbox:
+    messages: Sequence[Message] = ()
+    """The oldest first."""
+
+    @cached_property
+    def threads(self) -> list[list[Message]]:
+        """Of all messages, since one that a filter leaves out may be what ties two others."""
+        return in_threads(self.messages)
+
+
+def listing_of(workspace: Workspace, user: Principal, mailbox: Mailbox, query: str, *, as_threads: bool) -> Listing:
     """The latest message first, or the thread that has it."""
-    found = workspace.mail.matching(user, messages, query) if query.strip() else messages
-    status = (f"{len(found):,} of " if query.strip() else "") + counted(len(messages), "message")
+    found, status = mailbox.messages, counted(len(mailbox.messages), "message")
+    threads = mailbox.threads if as_threads else []
+    if query.strip():
+        found = workspace.mail.matching(user, found, query)
+        wanted, status = set(map(id, found)), f"{len(found):,} of {status}"
+        threads = [own for thread in threads if (own := [each for each in thread if id(each) in wanted])]
     if not as_threads:
         return Listing([Line(each) for each in reversed(found)], status)
-    wanted = {each.id for each in found}  # A message that is left out may be what ties two others.
-    threads = [own for thread in in_threads(messages) if (own := [each for each in thread if each.id in wanted])]
     lines = [Line(each, at > 0) for thread in threads for at, each in enumerate(thread)]
     return Listing(lines, f"{status}, {counted(len(threads), 'thread')}")

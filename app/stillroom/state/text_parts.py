@@ -11,6 +11,7 @@ from stillroom.core.structure import CELL_SEPARATOR, Section, Span, TableOutline
 _PART = 12_000
 _LINE = re.compile(r"\S(?:[^\n\u2029]*\S)?")
 _INDENT = 22
+_LONGEST_FIGURE = 14
 
 
 class TextParts:
@@ -95,7 +96,12 @@ class TextParts:
     def _row(self, table: TableOutline, line: Span, cells: Sequence[Span]) -> str:
         is_near_the_top = table.header_rows and line[0] - table.start < _PART
         tag = "th" if is_near_the_top and self.text.count("\n", table.start, line[0]) < table.header_rows else "td"
-        return f"<tr>{''.join(f'<{tag}>{self._words(cell)}</{tag}>' for cell in cells)}</tr>"
+        return f"<tr>{''.join(self._cell(tag, cell) for cell in cells)}</tr>"
+
+    def _cell(self, tag: str, span: Span) -> str:
+        """A figure that is broken over two lines would be misread."""
+        is_short = span[1] - span[0] <= _LONGEST_FIGURE
+        return f"<{tag}{' class=unbroken' if is_short else ''}>{self._words(span)}</{tag}>"
 
     def _words(self, span: Span) -> str:
         return f'<span style="white-space: pre-wrap">{html.escape(self.text[slice(*span)])}</span>'

@@ -199,7 +199,7 @@ def _source_item(
     item.setCheckState(_state(ticked))
     item.setToolTip(tooltip(source.description or source.name))
     for document in documents:
-        child = QStandardItem(status_icon(document), document.name)
+        child = QStandardItem(status_icon(document), document.cited_as or document.name)
         child.setToolTip(
             tooltip(
                 f"{document.name}\n{status_text(document)}\nTick it to ask about it alone, or double-click to read it."

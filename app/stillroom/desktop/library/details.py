@@ -31,12 +31,12 @@ class Details(QWidget):
         self.fields["Authors"].setPlaceholderText("Lee, Ann; Kim, Bo")
         self.fields["Year"].setMaximumWidth(80)
         for names in _IN_ROWS:
-            form.addRow(" and ".join(names), row(*(self.fields[name] for name in names)))
+            form.addRow(", ".join(names), row(*(self.fields[name] for name in names)))
         for each in self.fields.values():
             each.returnPressed.connect(self._save)
         self.setAccessibleName("Details")
         self.setLayout(
-            layout := column(form, last := row(button("Save the details", self._save), self._status), None, gap=4)
+            layout := column(form, last := row(button("Save the details", self._save), self._status, None), None, gap=4)
         )
         last.setStretch(1, 1)
         layout.setContentsMargins(0, GAP, 0, 0)

@@ -1,6 +1,5 @@
 """Above a mailbox in the reader: its messages, by date or in threads."""
 
-from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import QTimer, Signal
@@ -16,11 +15,11 @@ from stillroom.desktop.theme import GAP
 from stillroom.extract.formats import MAILBOXES
 from stillroom.knowledge.mail import Message
 from stillroom.knowledge.records import Document
-from stillroom.state.mailbox import Line, Listing, listing_of
+from stillroom.state.mailbox import Line, Listing, Mailbox, listing_of
 
 _TYPING_MILLISECONDS = 200
 _COLUMNS = (
-    Column("Date", lambda line: line.sent, 132),
+    Column("Date", lambda line: line.sent, 152),
     Column("From", lambda line: line.sender, 130),
     Column("To", lambda line: line.recipients, 150),
     Column(
@@ -35,7 +34,7 @@ class MessageList(QWidget):
     def __init__(self, backend: Backend) -> None:
         super().__init__()
         self._backend = backend
-        self._messages: Sequence[Message] = ()
+        self._mailbox = Mailbox()
         self._documents: set[str] = set()
         self._wanted: object = None
         self.table, self.status = Table("Messages", _COLUMNS, _details), label(role="muted", wrap=False)
@@ -61,9 +60,10 @@ class MessageList(QWidget):
         if document and document.id in self._documents:
             return
         mail, user, wanted = self._backend.workspace.mail, self._backend.user, object()
-        self._messages, self._documents, self._wanted = (), set(), wanted
+        self._mailbox, self._documents, self._wanted = Mailbox(), set(), wanted
         self.table.rows.replace([])
         self.query.clear()
+        self.status.setText("Listing the messages…")
         self.setVisible(bool(document and document.kind in MAILBOXES))
 
         def load(document: Document) -> tuple[list[Document], list[Message]]:
@@ -71,7 +71,7 @@ class MessageList(QWidget):
 
         def show(found: tuple[list[Document], list[Message]]) -> None:
             if wanted is self._wanted:
-                self._documents, self._messages = {each.id for each in found[0]}, found[1]
+                self._documents, self._mailbox = {each.id for each in found[0]}, Mailbox(found[1])
                 self._list()
 
         if document and document.kind in MAILBOXES:
@@ -85,7 +85,7 @@ class MessageList(QWidget):
 
         if self._documents:
             backend, wanted = self._backend, object()
-            given, self._wanted = (backend.workspace, backend.user, self._messages, self.query.text()), wanted
+            given, self._wanted = (backend.workspace, backend.user, self._mailbox, self.query.text()), wanted
             backend.tasks.run(
                 partial(listing_of, *given, as_threads=self.as_threads.get()), show, self._fail, slow=True
             )

@@ -19,37 +19,28 @@ _WANTED = Examples(
     "Request",
     "Emails",
     [
-        ("List the emails that Kim sent to Lund in March", "from: Kim | to: Lund | date: March"),
+        ("List the emails that Kim sent to Lund in March", "Kim: sender | Lund: recipient | date: March"),
         ("When does the audit of Lund's office begin?", "about: audit"),
         (
             "How many letters did Kim get before 3 June 2021 on parking?",
-            "to: Kim | before: 3 June 2021 | about: parking",
+            "Kim: recipient | before: 3 June 2021 | about: parking",
         ),
-        ("What did Okoye promise about the lift?", "from: Okoye | about: lift"),
-        ("Which mails have Lund in copy?", "cc: Lund"),
+        ("What did Okoye promise about the lift?", "Okoye: sender | about: lift"),
+        ("Which mails have Lund in copy?", "Lund: cc"),
         ("What is to be delivered in October?", "about: delivered"),
-        ("Show Kim's messages of 2020. Next: And how many did he receive?", "to: Kim"),
+        ("Show Kim's messages of 2020. Next: And how many did he receive?", "Kim: recipient"),
         ("How many messages are there?", "any"),
-        ("What did Eva Lund tell Kim between March and July?", "from: Eva Lund | to: Kim | since: March | until: July"),
-        ("Which mails came from Okoye? Next: Find the mails of April 2022 by Lund", "from: Lund | date: April 2022"),
-        ("Count the mails with Okoye as the sender", "from: Okoye"),
+        ("What has Lund heard from Okoye?", "Lund: recipient | Okoye: sender"),
+        (
+            "What did Iris Lund tell Kim between March and July?",
+            "Iris Lund: sender | Kim: recipient | since: March | until: July",
+        ),
+        ("Which mails came from Okoye? Next: Find the mails of April 2022 by Lund", "date: April 2022 | Lund: sender"),
+        ("Count the mails with Okoye as the sender", "Okoye: sender"),
     ],
 )
-_PARTS = {"wrote": "from", "received": "to", "copied": "cc"}
-_PART_OF = Examples(
-    "Say whether the person wrote the emails that each request means, received them, or was copied on them.",
-    "Request",
-    "Part",
-    [
-        ("Which letters reached Kim? (Kim)", "received"),
-        ("Everything that Okoye has posted this week (Okoye)", "wrote"),
-        ("Count what went to Lund in cc (Lund)", "copied"),
-        ("What did we tell Eva about the move? (Eva)", "received"),
-        ("What did Eva tell us about the move? (Eva)", "wrote"),
-        ("Mails addressed to the bank (the bank)", "received"),
-        ("Did Lund ever answer? (Lund)", "wrote"),
-    ],
-)
+_KEYS = {"sender": "from", "recipient": "to"} | {each: each for each in (*OF_PEOPLE, *OF_TIME, ABOUT)}
+"""In the examples a name comes before its part. With the part first, a small model drops or swaps names."""
 _PREPOSITION = re.compile(r"^(?:in|on|of|during) ", re.IGNORECASE)
 
 
@@ -59,11 +50,9 @@ def wanted_by(request: str, before: str, model: ChatModel, stop: threading.Event
     said, found = set(words(asked)), []
     for piece in _WANTED.write(model, asked, _MOST_TOKENS, stop).split("|"):
         key, _, value = (each.strip() for each in piece.partition(":"))
-        if key in (*OF_PEOPLE, *OF_TIME, ABOUT) and words(value) and said.issuperset(words(value)):
-            found.append((key, _PREPOSITION.sub("", value) if key in OF_TIME else value))
-    if len(people := [each for each in found if each[0] in OF_PEOPLE]) == 1:  # Asked apart, it errs less often.
-        part = _PART_OF.choose(model, f"{request} ({people[0][1]})", [*_PARTS, "none"], stop)
-        found[found.index(people[0])] = _PARTS.get(part, people[0][0]), people[0][1]
+        key, value = (key, value) if key in _KEYS else (value, key)
+        if key in _KEYS and words(value) and said.issuperset(words(value)) and not (key == ABOUT and period_of(value)):
+            found.append((_KEYS[key], _PREPOSITION.sub("", value) if key in OF_TIME else value))
     return list(dict.fromkeys(found))
 
 

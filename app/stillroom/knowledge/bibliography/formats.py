@@ -11,7 +11,8 @@ from stillroom.core.papers import DOI
 from stillroom.core.text import loosely, one_line
 
 _ARXIV = re.compile(r"arxiv(?:\.org/(?:abs|pdf)/|[:.] ?)(\d{4}\.\d{4,5}|[a-z.-]+/\d{7})", re.IGNORECASE)
-_RIS = re.compile(r"^TY  ?- ", re.MULTILINE)
+_RIS = re.compile(r"^TY  - ", re.MULTILINE)
+_RIS_TAG = re.compile(r"^([A-Z][A-Z0-9])  ?[-–—](?: |$)", re.MULTILINE)
 _SPECIAL = {each: f"\\{each}" for each in "&%$#_"}
 _SPECIAL |= {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
 _SPECIAL |= {"{": r"\textbraceleft{}", "}": r"\textbraceright{}"}
@@ -26,6 +27,7 @@ class Entry:
 
 def entries_in(text: str) -> tuple[list[Entry], int]:
     """With the count of those that are malformed."""
+    text = _RIS_TAG.sub(r"\1  - ", text.replace("\N{NO-BREAK SPACE}", " "))  # As when it is pasted from a page.
     entries, malformed = (list(_from_ris(text)), 0) if _RIS.search(text) else _from_bibtex(text)
     if not entries:
         raise InvalidInput("It has no entry that can be read as BibTeX or RIS.")
