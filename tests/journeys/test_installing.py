@@ -1,4 +1,4 @@
-"""Each way to install does the main job, far from the checkout."""
+"""Each way to install does the main job and a review, far from the checkout."""
 
 import json
 import os
@@ -41,6 +41,10 @@ def do_the_main_job(command, environment, folder, model):
     question = "How many days of written notice are needed to terminate the agreement?"
     (answer,) = run("ask", question, "--model", str(model))
     assert ("120" in answer["answer"], answer["citations"][0]["page"]) == (True, 3)
+    review = ("Notice", "--source", "Documents", "--model", model, "--column", f"text:{question}")
+    subprocess.run([command, "review", "create", *review], env=environment, cwd=folder, check=True)
+    (cell,) = run("review", "show", "Notice")
+    assert "120" in cell["quote"]
     assert [row for row in run("doctor") if row["status"] == "failed"] == []
 
 
