@@ -83,9 +83,12 @@ def test_the_record_of_contacts_is_what_the_server_saw(workspace, owner, web, wa
     purposes = {name for name, _ in ways_out} - {"connect"}
     assert {(each.host, each.purpose.split()[0]) for each in contacts} == {("127.0.0.1", name) for name in purposes}
     assert sum(each.requests for each in contacts) == len(web.requests)
-    headers = sum(len(f"{name}: {value}\r\n") for each in web.requests for name, value in each.headers.items())
-    received = headers + sum(len(each.raw_requestline) + 2 + len(each.body) for each in web.requests)
-    assert sum(each.sent_bytes for each in contacts) == received
+    # The headers of a web search are written by ddgs's own client, so only its query is counted.
+    with_headers = [each for each in web.requests if each.path != "/search"]
+    headers = sum(len(f"{name}: {value}\r\n") for each in with_headers for name, value in each.headers.items())
+    received = headers + sum(len(each.raw_requestline) + 2 + len(each.body) for each in with_headers)
+    assert sum(each.sent_bytes for each in contacts if each.purpose != "web_search") == received
+    assert [each.sent_bytes for each in contacts if each.purpose == "web_search"] == [len("q=law")]
     for other in (library.colleague("member"), library.colleague("chief", Role.ADMIN, "other")):
         assert workspace.contacts.all(other) == []
 

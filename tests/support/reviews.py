@@ -44,7 +44,7 @@ class Copyist(ScriptedModel):
         if "answer" not in schema.get("properties", ()):
             return super().fill(messages, schema, stop)
         excerpts, _, question = messages[-1].content.rpartition("\n\n")
-        self.asked.append((re.match(r"From (.*):", excerpts)[1], question.partition("? ")[0]))
+        self.asked.append((re.match(r"(?:From|Email) (.*):", excerpts)[1], question.partition("? ")[0]))
         self.meanwhile(stop)
         pattern = next(each for word, each in _PATTERNS.items() if word in question)
         return json.dumps({"answer": next(iter(re.findall(pattern, excerpts)), "not stated")})

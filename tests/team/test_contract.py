@@ -171,10 +171,11 @@ def test_every_knowledge_tool_works(store, workspace, owner):
     store.put("old.md", LEASE.replace("Pets", "Garden"), source="Home")
     store.put("terms.pdf", placed((72, 72, "Terms")), source="Home")
     store.put("sales.csv", "region,sum\nNorth,3\nSouth,4\n", source="Spare")
+    store.put("keys.eml", "From: ann@example.org\nSubject: Keys\n\nThey are with the porter.\n", source="Spare")
     workspace.reviews.create(owner, "Homes", ["Home"], [RENT])
     names = [*list(CALLS)[: list(CALLS).index("cohere_rerank")], "upload_document", "delete_document", "delete_source"]
     calls = CALLS | {"query_table": {"document": "sales.csv", "question": "SELECT sum(sum) FROM data"}}
-    model = ScriptedModel(*["The secretword is rent."] * 9, arguments=[ONE_COLUMN, *[{"answer": "rent"}] * 3])
+    model = ScriptedModel(*["The secretword is rent."] * 9, arguments=[ONE_COLUMN, *[{"answer": "rent"}] * 5])
     caller = Caller(owner, lambda _: Decision.ONCE, threading.Event(), model=model)
     results = {name: workspace.toolbox.call(caller, name, calls[name]) for name in names}
 

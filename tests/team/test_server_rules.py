@@ -24,7 +24,8 @@ def secret(firm):
     firm.sql("INSERT INTO scans VALUES (%s, '', 1, '{}')", document.id)
     firm.sql("INSERT INTO regions VALUES (%s, '', 1, '[]')", document.id)
     firm.sql("INSERT INTO structure VALUES (%s, false, 'sections', 0, 0, 1, '[]')", document.id)
-    firm.sql("INSERT INTO members VALUES (%s, false, 0, '', '', 'EML', NULL, NULL, NULL, '[]')", document.id)
+    member = "false, 0, '', '', 'EML', NULL, NULL, NULL, 0, 1, '', '', '', '', '', '', '', '[]'"
+    firm.sql(f"INSERT INTO members VALUES (%s, {member})", document.id)
     firm.invite("eve")
     firm.share("Board", "eve", Level.READ)
     firm.share("Board", "eve", Level.NONE)

@@ -99,7 +99,7 @@ def test_each_message_goes_by_its_own_date_and_sender(store, mode):
     assert found(author="ann", since=date(2022, 1, 1)) == found(name="message 3") == ["Message 3"]
     assert found(until=date(2020, 1, 1)) == []
     (hit,) = store.search("berth fee", mode, filters=Filters(author="bo@"), top_k=1)
-    assert hit.place == "inbox.mbox, Message 2 (Bo <bo@example.org>, 2022-05-03)"
+    assert hit.place == "inbox.mbox, Message 2 (Bo, 2022-05-03, “Berth”)"
     assert call(store, "search_metadata_index", query="author:ann date:>2021").result["total"] == 1
 
 

@@ -43,7 +43,7 @@ def test_every_tool_is_gated_obeys_vault_mode_and_is_audited(library, workspace,
         def call(caller, status, arguments=arguments, name=name):
             before, logged = state(), len(list(workspace.audit.entries(owner)))
             result = toolbox.call(
-                replace(caller, model=ScriptedModel("Rent is due.", arguments=[ONE_COLUMN, *[{"answer": "Rent"}] * 3])),
+                replace(caller, model=ScriptedModel("Rent is due.", arguments=[ONE_COLUMN, *[{"answer": "Rent"}] * 4])),
                 name,
                 arguments,
             )

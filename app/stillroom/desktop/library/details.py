@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFileDialog, QFormLayout, QWidget
 from stillroom.core.bib_record import BibRecord
 from stillroom.core.errors import InvalidInput
 from stillroom.desktop.backend import Backend
-from stillroom.desktop.controls import button, column, field, row
+from stillroom.desktop.controls import button, column, field, label, row
 from stillroom.desktop.editing import Status
 from stillroom.desktop.saving import export_file
 from stillroom.desktop.theme import GAP
@@ -31,7 +31,7 @@ class Details(QWidget):
         self.fields["Authors"].setPlaceholderText("Lee, Ann; Kim, Bo")
         self.fields["Year"].setMaximumWidth(80)
         for names in _IN_ROWS:
-            form.addRow(", ".join(names), row(*(self.fields[name] for name in names)))
+            form.addRow(label(", ".join(names), wrap=False), row(*(self.fields[name] for name in names)))
         for each in self.fields.values():
             each.returnPressed.connect(self._save)
         self.setAccessibleName("Details")
