@@ -73,6 +73,13 @@ def test_a_paragraph_cites_each_paper_by_author_and_year_and_code_makes_its_bibl
     assert "Roos, Dana; Marsh, Eli" in (tmp_path / "memo.md").read_text().partition("Bibliography")[2]
 
 
+def test_a_paragraph_on_chosen_papers_is_written_from_the_abstract_of_each(shelf):
+    model = ScriptedModel("Oduya et al. measure how quickly rain washes salt from coastal soil.", kinds=["draft"])
+    shelf.ask("Write a related-work paragraph", model=model, documents=["1042.pdf", "1043.pdf"])
+    headings = [line for line in model.prompts[-1][-1].content.splitlines() if line.startswith("From ")]
+    assert headings == ["From Roos and Marsh (2021):", "From Oduya et al. (n.d.):"]
+
+
 @pytest.mark.parametrize("kind", ["name", "number"])
 def test_a_slow_model_is_shown_only_the_table_whose_cell_is_named_under_its_own_caption(library, kind):
     library.put("results.md", RESULTS)

@@ -60,19 +60,28 @@ def absent_paper(question: Question) -> Absent | None:
 def literature(question: Question, means: Means) -> Steps[Excerpts | None]:
     """Each paper that bears on the topic, by the sentences of its abstract. None unless there are several."""
     named = [each.id for each in question.documents]
-    if not any(each.cited_as for each in question.found[:1]) or (len(named) == 1 and _is_on_one(question, means)):
+    if named:
+        is_on_papers = all(means.library.abstract(id).sentences for id in named[:_MOST_PAPERS])
+    else:
+        is_on_papers = any(each.cited_as for each in question.found[:1])
+    if not is_on_papers or (len(named) == 1 and _is_on_one(question, means)):
         return None
-    searched = yield from means.library.search(question.typed, _PASSAGES_SEARCHED)
-    found = [each for each in searched.citations if each.cited_as and not lists_references(each.headings, each.text)]
-    least = _AS_RELEVANT * max((each.relevance for each in found), default=0)
-    ids = named if len(named) > 1 else [each.document_id for each in found if each.relevance >= least]
-    abstracts = [means.library.abstract(id).sentences for id in list(dict.fromkeys(ids))[:_MOST_PAPERS]]
+    ids = named if len(named) > 1 else (yield from _bearing_on(question.typed, means))
+    abstracts = [means.library.abstract(id).sentences for id in ids[:_MOST_PAPERS]]
     if len(abstracts := list(filter(None, abstracts))) < 2:
         return None
     room = means.budget.characters(TUNING.section_tokens) // len(abstracts)
     return Excerpts(
         tuple(each for abstract in abstracts for each in within(_own_first(abstract), room)), Form.LITERATURE
     )
+
+
+def _bearing_on(request: str, means: Means) -> Steps[list[str]]:
+    """The ids of the papers, the most relevant first."""
+    searched = yield from means.library.search(request, _PASSAGES_SEARCHED)
+    found = [each for each in searched.citations if each.cited_as and not lists_references(each.headings, each.text)]
+    least = _AS_RELEVANT * max((each.relevance for each in found), default=0)
+    return list(dict.fromkeys(each.document_id for each in found if each.relevance >= least))
 
 
 def _is_on_one(question: Question, means: Means) -> bool:
