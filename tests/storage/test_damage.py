@@ -1,5 +1,6 @@
 """One bad page, or a full disk, blocks nothing that is intact."""
 
+import csv
 import dataclasses
 import random
 import shutil
@@ -8,6 +9,7 @@ import pytest
 from PySide6.QtWidgets import QFileDialog
 
 from stillroom.access.rules import Level
+from stillroom.core.bib_record import BibRecord
 from stillroom.core.errors import AccessDenied
 from stillroom.knowledge.ingest.intake import Admission
 from stillroom.rescue.rescue import rescue
@@ -118,6 +120,23 @@ def test_rescue_gives_a_user_only_what_they_may_read(library, workspace, owner, 
     workspace.users.set_disabled(owner, "ann", True)
     with pytest.raises(AccessDenied):
         rescue(folders, credentials_of("ann"), tmp_path / "more")
+
+
+def test_rescue_saves_the_tags_and_corrected_details_of_what_may_be_read(
+    library, workspace, owner, join, folders, tmp_path
+):
+    ann = join("ann")
+    for source in ("Shared", "Revoked"):
+        library.put(f"{source}.txt", f"The {source} fee is 10.", source)
+        workspace.sharing.share(owner, source, "ann", Level.READ)
+        workspace.bibliography.correct(owner, f"{source}.txt", BibRecord("=Fees", ("Lund, Eva", "Okoye, T."), 2019))
+    library.put("plain.txt", "Nobody has said anything about this.", "Shared")
+    ann.workspace.tags.add(ann.workspace.user, "To read", ["Shared.txt", "Revoked.txt"])
+    workspace.tags.add(owner, "The owner's own", ["Shared.txt", "plain.txt"])
+    workspace.sharing.share(owner, "Revoked", "ann", Level.NONE)
+    rescue(folders, credentials_of("ann"), tmp_path / "out")
+    _, *rows = csv.reader((tmp_path / "out/Tags and details.csv").read_text("utf-8-sig").splitlines())
+    assert rows == [["Shared.txt", "To read", "'=Fees", "Lund, Eva; Okoye, T.", "2019", "", "", ""]]
 
 
 @pytest.mark.parametrize("table", ["users", "contacts"])

@@ -1,4 +1,4 @@
-"""Write every original, note, chat and review that a user may read, and that is intact, into a folder."""
+"""Write every original, note, tag, chat and review that a user may read, and that is intact, into a folder."""
 
 import threading
 from contextlib import ExitStack, closing, suppress
@@ -14,6 +14,7 @@ from stillroom.knowledge.naming import VAULT
 from stillroom.knowledge.records import TEAM_MARK
 from stillroom.knowledge.salvaged import SalvagedFile, salvaged_files
 from stillroom.rescue.chats import salvaged_chats
+from stillroom.rescue.details import salvaged_details
 from stillroom.rescue.notes import salvaged_notes
 from stillroom.rescue.reviews import salvaged_reviews
 from stillroom.rescue.rights import Rights
@@ -29,7 +30,7 @@ from stillroom.storage.unlocking import Credentials, Unlocking
 REPORT = "Not rescued.txt"
 _CHATS, _REVIEWS, _TRASH, _NO_SOURCE = "Chats", "Reviews", "Trash", "Unknown source"
 _LISTS = {"documents": "documents", "conversations": "chats", "turns": "questions and answers"}
-_LISTS |= {"sources": "sources", "grants": "shares", "notes": "notes"}
+_LISTS |= {"sources": "sources", "grants": "shares", "notes": "notes", "tags": "tags"}
 _LISTS |= {"review_rows": "reviewed documents", "review_columns": "reviews' columns", "review_cells": "reviews' cells"}
 """The tables without which something could be lost and not be named, and what they list."""
 
@@ -110,6 +111,9 @@ class _Rescue:
             self._rescued.files += 1
         if notes := salvaged_notes(self._personal, self._is_open):
             self._write(Path("Notes.md"), notes.as_markdown().encode())
+            self._rescued.files += 1
+        if details := salvaged_details(self._library, self._personal, self._is_open):
+            self._write(Path("Tags and details.csv"), details.as_csv())
             self._rescued.files += 1
         damaged = {(VAULT, table) for store in self._personal for table in store.incomplete}
         for place, table in sorted(damaged | {("library", table) for table in self._library.incomplete}):
