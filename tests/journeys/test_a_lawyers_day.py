@@ -67,3 +67,8 @@ def test_a_lawyers_day(person, library, tmp_path, monkeypatch):
     ]
     redline = converted(person.export("Export a redline…", tmp_path / "redline.docx", monkeypatch), "docx", "fodt")
     assert (redline.count(b"<text:deletion>"), redline.count(b"<text:insertion>")) == (1, 1)
+    page = person.window.findChild(ComparisonPage)
+    before = page.text.toPlainText()
+    person.click("Swap the two")
+    person.wait(lambda: page.text.toPlainText() not in ("", before))
+    assert [each.currentText() for each in page.pickers] == ["Hosting, revised.pdf", "Hosting.pdf"]
