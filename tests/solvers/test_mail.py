@@ -67,6 +67,14 @@ def test_a_timeline_has_its_events_in_order_each_cited_and_says_how_it_is_dated(
     assert [each.quote for each in answer.citations] == [row[2] for row in answer.table.rows]
 
 
+def test_a_timeline_without_events_says_so_and_leaves_the_request_to_the_documents(library):
+    library.put("gate.txt", "The gate was broken by a lorry, and was mended by the landlord.")
+    model = ScriptedModel("A lorry broke the gate.", plans=[["make_timeline"]], arguments=[{"topic": "gate"}] * 2)
+    _, answer = library.ask("Make a timeline of the broken gate", model=model)
+    assert "No dated event was found in the 1 passage" in answer.notice
+    assert (answer.text, answer.table) == ("A lorry broke the gate [1].", None)
+
+
 @pytest.mark.model
 def test_a_figure_from_a_short_reply_is_not_contradicted_by_the_offer_that_it_replaces(checking_library):
     offer, accepted, changed = negotiation()[:3]

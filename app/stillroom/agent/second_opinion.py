@@ -9,6 +9,7 @@ from stillroom.agent.retrieval import Retrieved
 from stillroom.agent.understanding import Understanding, states_no_claim
 from stillroom.builtin.checking import CITE_CHECK, COMPARE
 from stillroom.builtin.each_document import FOR_EACH
+from stillroom.builtin.timeline import TIMELINE
 from stillroom.llm.model import ChatModel
 from stillroom.solvers import draft
 from stillroom.solvers.kinds import GENERAL
@@ -59,6 +60,8 @@ class SecondOpinion:
             return self._kind_of(Question(typed, typed, ())) is draft.KIND
         if list(planned) == [CITE_CHECK]:
             return states_no_claim(typed, self._model, self._stop)
+        if list(planned) == [TIMELINE]:  # A year in a question sounds like a chronology.
+            return self._kind_of(question or Question(typed, typed, ())).is_a_lookup
         if planned and self.answering >= set(planned):
             return True
         if not (question and question.documents and (planned or question.earlier)):

@@ -7,6 +7,7 @@ from typing import Any
 from stillroom.builtin.reading import whole_answer
 from stillroom.builtin.scope import Scope
 from stillroom.core.citation import Citation, Passage
+from stillroom.core.errors import NotFound
 from stillroom.core.mail import names_in
 from stillroom.core.table import ROWS_SHOWN, Table, markdown_cell, markdown_header
 from stillroom.core.text import as_markdown, counted, one_line, shorten
@@ -19,6 +20,7 @@ from stillroom.knowledge.filters import Filters
 from stillroom.tools.arguments import parameters, text
 from stillroom.tools.tool import Caller, Effect, Output, Step, Tool
 
+TIMELINE = "make_timeline"
 _COLUMNS = ("Date", "Who", "Event", "Dated by", "Source")
 _PASSAGES, _THREADS = 100, 8
 _AS_RELEVANT = 0.7
@@ -44,13 +46,15 @@ def timeline_tool(scope: Scope, finder: Finder) -> Tool:
 
         def run() -> Output:
             events = events_in(passages := on(arguments["topic"], caller))
-            read = f"the {counted(len(passages), 'passage')} that bear most on “{topic}”"
+            read = f"the {counted(len(passages), 'passage')} nearest to “{topic}”"
+            if not events:
+                raise NotFound(f"No dated event was found in {read}.")
             return _told(f"{counted(len(events), 'dated event')}, from {read}.", events)
 
         return Step(f"make a timeline of “{topic}”", run)
 
     return Tool(
-        "make_timeline",
+        TIMELINE,
         "Make a timeline or chronology: the dated events of a matter, in order",
         parameters({"topic": text("The matter, in the words of the request") | {"maxLength": 300}}),
         frozenset({Effect.NONE}),
@@ -62,7 +66,7 @@ def timeline_tool(scope: Scope, finder: Finder) -> Tool:
 
 def _told(summary: str, events: Sequence[Event]) -> Output:
     table, writer = Table(_COLUMNS, tuple(map(_cells, events))), Writer()
-    writer.write(as_markdown(summary) + (f"\n\n{markdown_header(*_COLUMNS[:-1])}" if events else ""))
+    writer.write(f"{as_markdown(summary)}\n\n{markdown_header(*_COLUMNS[:-1])}")
     for event, row in zip(events[:ROWS_SHOWN], table.rows, strict=False):
         markers = writer.markers(Citation(0, each.passage, ((each.start, each.end),)) for each in event.sentences)
         day, who, words, dated_by = map(markdown_cell, row[:-1])
