@@ -1,6 +1,7 @@
 """Say in what a claim differs from a sentence."""
 
 import re
+from collections.abc import Set
 from difflib import SequenceMatcher
 
 from stillroom.evidence.checking.facts import is_negated
@@ -18,8 +19,8 @@ def is_word_for_word(claim: str, sentence: str) -> bool:
     return bool(said) and said in (stated, unnumbered) and has_same_signs
 
 
-def difference(claim: str, sentence: str) -> str:
-    """Empty if there is none to point at."""
+def difference(claim: str, sentence: str, around: Set[str]) -> str:
+    """Empty if there is none to point at. `around` has the stems of its document's name and its headings."""
     if is_negated(claim) != is_negated(sentence):
         return "This denies what the document says." if is_negated(claim) else "The document denies this."
     said, stated = words(claim), words(sentence)
@@ -29,5 +30,5 @@ def difference(claim: str, sentence: str) -> str:
         is_short = change == "replace" and max(last - first, end - start) <= _FEW_WORDS
         if is_short and set(lacking) <= set(range(first, last)):
             return f"The document says “{' '.join(stated[start:end])}”, not “{' '.join(said[first:last])}”."
-    telling = [f"“{said[at]}”" for at in lacking if said[at] not in stop_words()]
+    telling = [f"“{said[at]}”" for at in lacking if said[at] not in stop_words() and ours[at] not in around]
     return f"The document says otherwise as to {', '.join(telling[:_FEW_WORDS])}." if telling else ""

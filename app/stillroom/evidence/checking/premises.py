@@ -54,6 +54,10 @@ class Premise:
     def words(self) -> set[str]:
         return set(stems([self.text])[0])
 
+    @property
+    def label_words(self) -> set[str]:
+        return set(stems([_labels(self.passage)])[0])
+
     @functools.cached_property
     def cells(self) -> list[Fact]:
         """The amounts in its deciding row, if it has one, with the scale that their table states."""

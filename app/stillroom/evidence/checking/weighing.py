@@ -73,8 +73,9 @@ def _trials(claim: str, facts: Sequence[Fact], premise: Premise) -> Iterator[_Tr
         yield _Trial(premise, _in_its_words(claim, facts, premise), sums=" ".join(sums))
     elif (wrong := _one_thing(claim, missing)) and _may_be_wrong(claim, wrong[0]):
         rivals = [each for each in premise.facts if wrong[0].rivals(each) and not any(map(each.equals, facts))]
-        if wrong[0].unit and not any(each.row for each in premise.sentences):  # A bare number may be a clause's.
-            rivals = [each for each in rivals if each.unit]
+        if wrong[0].unit:  # Outside a table, a bare number may be a clause's or a note's.
+            in_rows = {fact.text for each in premise.sentences if each.row for fact in facts_of(each.text)}
+            rivals = [each for each in rivals if each.unit or each.text in in_rows]
         for rival in rivals[:_RIVALS_TRIED]:
             yield _Trial(premise, claim[: wrong[0].start] + rival.text + claim[wrong[-1].end :], wrong[0], rival)
 
@@ -88,7 +89,8 @@ def _finding(premise: Premise, claim: str, odds: Odds | None) -> Finding:
         return Finding(premise, Verdict.EVIDENCE_FOUND, odds.entailed)
     (said,) = map(set, stems([without_negation(claim)]))
     share = len(said & premise.words) / max(len(said), 1)
-    if odds.contradicted >= CONTRADICTED and share > ON_TOPIC and (named := difference(claim, premise.deciding.text)):
+    is_opposed = odds.contradicted >= CONTRADICTED and share > ON_TOPIC
+    if is_opposed and (named := difference(claim, premise.deciding.text, premise.label_words)):
         return Finding(premise, Verdict.CONTRADICTED, odds.contradicted * share, named)
     return Finding(premise)
 
