@@ -137,6 +137,35 @@ def test_a_cell_of_another_year_is_marked_and_the_candidates_are_shown(library):
     assert answer.text.endswith("You may mean:\n\n- $500 million: Inventories, 2021 [1]")
 
 
+@pytest.mark.parametrize(
+    ("question", "meant"),
+    [
+        ("What were inventories and goodwill together in 2021?", "$30 million: Goodwill, 2021"),
+        ("By how much did inventories grow between 2021 and 2022?", "$600 million: Inventories, 2022"),
+    ],
+)
+def test_a_row_or_a_year_that_was_asked_for_and_left_out_is_shown(library, question, meant):
+    model = choosing(do("look_up", "Inventories | 2021"))
+    _, answer = library.ask(question, model=model, documents=["Norcroft results.md"])
+    assert "not among these figures" in answer.marks[0].reason
+    assert answer.text.endswith(f"You may mean:\n\n- {meant} [1]")
+
+
+def test_each_of_a_list_of_years_is_looked_up_though_one_is_also_in_the_documents_name(library):
+    library.put("Marlow accounts 2023.md", NORCROFT.replace("Norcroft", "Marlow"))
+    model = choosing(do("look_up", "Inventories | 2023"))
+    _, answer = library.ask("Inventories at the end of 2023, 2022 and 2021, from Marlow accounts 2023?", model=model)
+    assert (cited_cells(answer), answer.marks[0].word or "") == (["$660", "$600", "$500"], "")
+
+
+def test_a_follow_up_for_another_year_is_not_taken_for_a_timeline(library):
+    model = choosing(LATEST, do("look_up", "Inventories | 2021"))
+    chat, _ = library.ask("What were inventories in 2023 in the Norcroft results?", model=model)
+    model.plans = [["make_timeline"]]
+    _, answer = library.ask("and what happened in 2021?", chat=chat, model=model)
+    assert (model.plans, cited_cells(answer)) == ([], ["$500"])
+
+
 def test_a_row_is_found_under_another_name(library):
     rows = "".join(f"| Cost of depot {n} | {n} | {n + 1} |\n" for n in range(100, 300))
     library.put(

@@ -10,7 +10,9 @@ from stillroom.core.citation import Passage
 from stillroom.core.errors import StillroomError
 from stillroom.core.naming import DocumentName, Mention
 from stillroom.core.papers import AUTHOR_AND_YEAR
+from stillroom.core.structure import Span
 from stillroom.core.text import shorten
+from stillroom.evidence.figures.periods import years_in
 from stillroom.evidence.figures.ranking import shares_of
 from stillroom.knowledge.search.named_documents import proper_spans
 from stillroom.knowledge.terms import stems, telling_words
@@ -104,7 +106,7 @@ def _about(question: Question, mentions: Sequence[Mention], also: Sequence[Menti
     typed, documents = question.typed, tuple(document for each in mentions for document in each.documents)
     topic, papers = typed, {each.document_id for each in question.found if each.cited_as}
     naming = [each for each in mentions if not _is_a_term_of_a_paper(each, typed, papers)]
-    for start, end in sorted({span for each in naming for span in each.spans}, reverse=True):
+    for start, end in sorted({span for each in naming for span in _spans_of_the_name(each, typed)}, reverse=True):
         topic = topic[:start] + topic[end:]
     names = [set(stems([" ".join(typed[slice(*span)] for span in each.spans)])[0]) for each in (*mentions, *also)]
     texts = map(set, stems([each.with_labels for each in question.found]))
@@ -113,6 +115,14 @@ def _about(question: Question, mentions: Sequence[Mention], also: Sequence[Menti
     tied = [each for each in tied if not is_of_papers or any(each.document_id == own.id for own in documents)]
     topic = " ".join(topic.split()) if telling_words(topic) or is_of_papers else typed
     return replace(question, topic=topic, wordings=(typed,), documents=documents, found=tuple(tied))
+
+
+def _spans_of_the_name(mention: Mention, typed: str) -> list[Span]:
+    """A year that comes twice is the document's in one place, and is asked about in the other."""
+    years = {span: years_in(typed[slice(*span)]) for span in mention.spans}
+    names = [span for span, own in years.items() if not own]
+    by_nearness = sorted(years.keys() - names, key=lambda span: min((abs(span[0] - at) for at, _ in names), default=0))
+    return [*names, *{years[span][0]: span for span in reversed(by_nearness)}.values()]
 
 
 def _is_a_term_of_a_paper(mention: Mention, typed: str, papers: set[str]) -> bool:

@@ -6,13 +6,14 @@ from decimal import Decimal
 from stillroom.core.calculation import Calculation, Figure, Term
 from stillroom.evidence.checking.odds import UNSURE, is_unsure
 from stillroom.evidence.figures.periods import year_of, years_in
-from stillroom.evidence.figures.ranking import names_any_of
+from stillroom.evidence.figures.ranking import names_any_of, shares_of
 from stillroom.knowledge.terms import stems
 from stillroom.solvers.candidates import Candidates
 from stillroom.solvers.question import Question
 
 _MOST_RIVALS, _MOST_CANDIDATES = 4, 30
 OTHER_PERIOD = "The question names a year that none of these figures is of."
+LEFT_OUT = "The question also names a row or a year that is not among these figures."
 OTHER_CELL = "Another cell fits the question's words as well, or better."
 NOT_NAMED = "The question has no word of these rows or their headers."
 INHERITED = "It builds on an earlier answer that was marked."
@@ -54,6 +55,8 @@ def _doubt(inputs: Sequence[Figure], others: Sequence[Figure], question: Questio
     fresh = [each for each in cells if each.place not in taken_over]
     if rivals := [each for each in others if each.label and any(_rivals(each, own, question) for own in fresh)]:
         return OTHER_CELL, rivals
+    if not question.earlier and len(cells) == len(inputs) and (left_out := _left_out(cells, others, question)):
+        return LEFT_OUT, left_out
     if (
         fresh
         and not question.earlier
@@ -62,6 +65,24 @@ def _doubt(inputs: Sequence[Figure], others: Sequence[Figure], question: Questio
         return NOT_NAMED, []
     powers = {each.power for each in inputs if each.unit != "%"}
     return (NO_SCALE if None in powers and powers - {None, 0} else ""), []
+
+
+def _left_out(cells: Sequence[Figure], others: Sequence[Figure], question: Question) -> list[Figure]:
+    """The cells beside the chosen ones whose year, or whose whole label, the question has and those have not."""
+    covered = " ".join(f"{each.label} {each.column} {each.table}" for each in cells)
+    years = set(years_in(question.topic)) - set(years_in(" ".join(f"{each.label} {each.column}" for each in cells)))
+
+    def is_named(cell: Figure) -> bool:
+        asked, had = shares_of(cell.label.rpartition(": ")[2], [question.topic, covered])
+        return asked == 1 and had == 0
+
+    beside = ((each, own) for each in others for own in cells if each.label and each.table == own.table)
+    named = (
+        each
+        for each, own in beside
+        if (each.label == own.label and year_of(each) in years) or (each.column == own.column and is_named(each))
+    )
+    return list(dict.fromkeys(named))
 
 
 def _rivals(other: Figure, own: Figure, question: Question) -> bool:
