@@ -39,17 +39,6 @@ def test_three_verdicts_each_with_its_sentence_offline_and_without_a_chat_model(
         assert (result["verdict"], words in result["sentence"]) == (verdict, True), claim
 
 
-def test_neither_a_documents_name_nor_the_number_of_a_note_is_given_as_a_difference(library):
-    table = "| | 2023 |\n|---|---|\n| Domestic profit | $310,400 |\n| Total profit | $402,900 |"
-    plan = "In the spring of 2021, the directors agreed to close the Leeds plant."
-    library.put("Ferris accounts 2023.md", f"Note 4: Profit\n\nA part of the profit is domestic.\n\n{table}\n\n{plan}")
-    claims = [f"In the Ferris accounts 2023, {plan[3:]}".replace("the spring", "in the spring")]
-    claims += ["In the Ferris accounts 2023, domestic profit is a part of 81.5% of the total profit."]
-    for claim in claims:
-        reason = check(library, claim)["reason"].lower()
-        assert ("“ferris”" in reason, "“4”" in reason) == (False, False), reason
-
-
 def test_the_number_of_a_clause_is_no_period_but_one_in_brackets_is(library):
     terms = "A late tenant has thirty (30) days to pay the arrears.\n\nThe arrears are paid as under section 3."
     library.put("arrears.txt", terms)

@@ -7,6 +7,7 @@ import pytest
 from stillroom.agent.assessment import Standing, assess
 from stillroom.chat.records import as_record
 from stillroom.core.citation import Passage
+from stillroom.encoders.entailment import Odds
 from stillroom.evidence.checking.claims import Judge
 from tests.support.documents import LEASE
 from tests.support.scripted import ScriptedModel
@@ -80,6 +81,19 @@ def test_a_contradiction_names_the_difference(judge):
     ]:
         check = judge.check(claim, [passage(text)])
         assert (check.verdict, named in check.reason, check.deciding.quote) == (CONTRADICTED, True, text), check.reason
+
+
+def test_a_documents_name_is_no_difference(library):
+    opposed = Judge(library.workspace.embedder, lambda pairs, _: [Odds(0, 1)] * len(pairs), threading.Event())
+    plan = passage("The board agreed to close the plant.", "Ferris accounts.md")
+    assert opposed.check("In the Ferris accounts, the board agreed to close the plant.", [plan]).verdict == UNCERTAIN
+
+
+def test_the_number_of_a_note_is_not_set_against_a_percentage(library):
+    credulous = Judge(library.workspace.embedder, lambda pairs, _: [Odds(1, 0)] * len(pairs), threading.Event())
+    library.put("profit.md", "Note 4 gives the domestic share of profit.\n\n| | Profit |\n|---|---|\n| Abroad | none |")
+    claim = "The domestic share of profit is 81.5%."
+    assert credulous.check(claim, library.search(claim)).verdict == UNCERTAIN
 
 
 def test_what_is_only_said_to_be_implied_is_not_supported(judge):
