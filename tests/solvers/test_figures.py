@@ -151,6 +151,47 @@ def test_a_row_or_a_year_that_was_asked_for_and_left_out_is_shown(library, quest
     assert answer.text.endswith(f"You may mean:\n\n- {meant} [1]")
 
 
+DEPOTS = """# Depots
+
+| | 2023 | 2022 | Change |
+|---|---|---|---|
+| Hire income | $900 | $700 | $200 |
+
+Hire income came from these vehicles:
+
+| | 2023 | 2022 |
+|---|---|---|
+| Vans (a) | $500 | $450 |
+| Trailers | 400 | 250 |
+
+Rates by the day:
+
+| | 2022 | |
+|---|---|---|
+| | Least | Most |
+| Spring | $41 | $52 |
+| | 2023 | |
+| | Least | Most |
+| Spring | $44 | $58 |
+"""
+
+
+def test_a_column_of_changes_hides_no_other_table_and_a_total_taken_for_its_part_is_marked(library):
+    library.put("Depots.md", DEPOTS)
+    (model := choosing(do("change", "Hire income | 2022", "Hire income | 2023"))).reading_speed = 40
+    _, answer = library.ask("What was the change in hire income from vans?", model=model, documents=["Depots.md"])
+    assert "Vans (a)" in model.argument_prompts[0]
+    assert answer.text.endswith("You may mean:\n\n- $500: Vans (a), 2023 [2]\n- $450: Vans (a), 2022 [2]")
+
+
+def test_a_year_half_way_down_a_table_takes_the_place_of_the_one_above(library):
+    library.put("Depots.md", DEPOTS)
+    model = choosing(do("none"))
+    model.replies = ["It is in the table."] * 2
+    library.ask("What was the least rate by the day in spring?", model=model, documents=["Depots.md"])
+    assert "Columns: 2022 Least; 2022 Most; 2023 Least; 2023 Most" in model.argument_prompts[0]
+
+
 def test_each_of_a_list_of_years_is_looked_up_though_one_is_also_in_the_documents_name(library):
     library.put("Marlow accounts 2023.md", NORCROFT.replace("Norcroft", "Marlow"))
     model = choosing(do("look_up", "Inventories | 2023"))

@@ -14,7 +14,7 @@ from stillroom.core.text import shorten
 from stillroom.evidence.checking.facts import Kind, facts_of
 from stillroom.evidence.excerpts import Sentence, sentences_of, within
 from stillroom.evidence.figures.periods import shared_opening, years_in
-from stillroom.evidence.figures.ranking import shares_of
+from stillroom.evidence.figures.ranking import names_all_of, shares_of
 from stillroom.knowledge.terms import words
 from stillroom.solvers.library import Row
 from stillroom.solvers.means import SearchMeans
@@ -26,7 +26,7 @@ from stillroom.solvers.tuning import TUNING
 _LONGEST_LABEL, _LONGEST_COLUMN, _LONGEST_CAPTION = 90, 60, 110
 _BY_MEANING, _OF_ITS_TABLE, _OF_ITS_PASSAGE = 0.5, 0.5, 0.15
 """What adds to a row's fit by words: its likeness in meaning, the best fit in its table, and the search's score."""
-_DOCUMENTS_FOUND = 2
+_DOCUMENTS_FOUND, _RIVAL_ROWS = 2, 2
 
 
 @dataclass
@@ -57,7 +57,10 @@ def candidates_for(reading: Reading, means: SearchMeans) -> Candidates:
     rows = _of_named_tables(rows, asked, _used(question)) if in_prose or _sentences_used(question) else rows
     if named := [] if question.earlier else rows_with_a_named_cell(question.typed, rows):
         own = [row for row in rows if _table_of(row) in set(map(_table_of, named))]
-        rows, found.names_a_cell = list(dict.fromkeys([*named, *own, *([] if means.budget.is_tight else rows)])), True
+        rivals = [row for row in rows if row.fit > max(each.fit for each in named) and row not in own]
+        rivals = [row for row in rivals if names_all_of(question.topic, row.figures[0].label)][:_RIVAL_ROWS]
+        rows = list(dict.fromkeys([*named, *rivals, *own, *([] if means.budget.is_tight else rows)]))
+        found.names_a_cell = True
     found.rows = _within(rows, means.budget.characters(TUNING.row_tokens))
     prose_tokens = TUNING.prose_tokens if rows and in_rows >= in_prose else TUNING.clause_tokens
     found.sentences = within(sentences, means.budget.characters(prose_tokens))

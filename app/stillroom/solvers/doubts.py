@@ -6,7 +6,7 @@ from decimal import Decimal
 from stillroom.core.calculation import Calculation, Figure, Term
 from stillroom.evidence.checking.odds import UNSURE, is_unsure
 from stillroom.evidence.figures.periods import year_of, years_in
-from stillroom.evidence.figures.ranking import names_any_of, shares_of
+from stillroom.evidence.figures.ranking import names_all_of, names_any_of
 from stillroom.knowledge.terms import stems
 from stillroom.solvers.candidates import Candidates
 from stillroom.solvers.question import Question
@@ -30,6 +30,7 @@ def with_doubts(formula: Term, odds: float | None, candidates: Candidates, quest
         )
     )
     doubt, rivals = _doubt(inputs, others, question)
+    rivals = list({(each.label, each.column, each.amount): each for each in rivals}.values())  # Reports repeat tables.
     doubt = doubt or UNSURE * is_unsure(odds) or INHERITED * _builds_on_a_doubt(formula, question)
     return Calculation(
         formula, tuple(dict.fromkeys([*rivals, *others]))[:_MOST_CANDIDATES], doubt, tuple(rivals[:_MOST_RIVALS])
@@ -68,21 +69,18 @@ def _doubt(inputs: Sequence[Figure], others: Sequence[Figure], question: Questio
 
 
 def _left_out(cells: Sequence[Figure], others: Sequence[Figure], question: Question) -> list[Figure]:
-    """The cells beside the chosen ones whose year, or whose whole label, the question has and those have not."""
+    """The cells whose year, or whose whole label, the question has and the chosen ones have not."""
     covered = " ".join(f"{each.label} {each.column} {each.table}" for each in cells)
     years = set(years_in(question.topic)) - set(years_in(" ".join(f"{each.label} {each.column}" for each in cells)))
 
-    def is_named(cell: Figure) -> bool:
-        asked, had = shares_of(cell.label.rpartition(": ")[2], [question.topic, covered])
-        return asked == 1 and had == 0
+    def goes_with(cell: Figure, own: Figure) -> bool:
+        if cell.label == own.label:
+            return cell.table == own.table and year_of(cell) in years
+        is_in_line = year_of(cell) == year_of(own) if year_of(own) else cell.column == own.column
+        is_named = is_in_line and names_all_of(question.topic, cell.label)
+        return is_named and not names_any_of(cell.label.rpartition(": ")[2], covered)
 
-    beside = ((each, own) for each in others for own in cells if each.label and each.table == own.table)
-    named = (
-        each
-        for each, own in beside
-        if (each.label == own.label and year_of(each) in years) or (each.column == own.column and is_named(each))
-    )
-    return list(dict.fromkeys(named))
+    return [each for each in others if each.label and any(goes_with(each, own) for own in cells)]
 
 
 def _rivals(other: Figure, own: Figure, question: Question) -> bool:

@@ -12,7 +12,7 @@ from stillroom.core.amounts import Mark, amount_of, currency_of, power_of, readi
 from stillroom.core.papers import CITED_WORK
 from stillroom.core.structure import Holds, TableCell, TableOutline
 from stillroom.core.text import one_line, shorten
-from stillroom.evidence.figures.periods import years_in
+from stillroom.evidence.figures.periods import without_years, years_in
 from stillroom.extract.tables.building import CAPTION
 from stillroom.knowledge.terms import stems
 
@@ -76,8 +76,12 @@ def labelled_rows(
         elif _is_header(values, may_be_years=is_heading or not label):
             if is_heading:
                 headers, corner = [*headers, texts], f"{corner} {label}"
-            elif all(texts) or not label:
-                headers, is_heading = [texts] if all(texts) else [*headers[-1:], texts], True
+            elif all(texts):
+                headers, is_heading = [texts], True
+            elif not label and any(map(years_in, texts)):  # The same columns, for another year.
+                headers, is_heading = [texts, list(map(without_years, headers[-1]))], True
+            elif not label:
+                headers, is_heading = [headers[-1], texts], True
         else:
             titles, is_heading = _titles(headers), False
             units = f"{table.units} {corner}"

@@ -17,6 +17,10 @@ def years_in(text: str) -> list[int]:
     ]
 
 
+def without_years(text: str) -> str:
+    return _YEAR.sub("", text).strip()
+
+
 def year_of(figure: Figure) -> int | None:
     """Its column's, or else its row's. None if that names several."""
     found = set(years_in(figure.column) or years_in(figure.label))

@@ -1,6 +1,7 @@
 """Find the rows that a question is about, by the words of their labels, their headers and their captions."""
 
 import functools
+import re
 from collections import Counter
 from collections.abc import Sequence
 
@@ -48,6 +49,12 @@ def fits(queries: Sequence[str], rows: Sequence[LabelledRow]) -> list[float]:
 def names_any_of(query: str, label: str) -> bool:
     """Whether the query has a telling word of the label, or another name for it. A year is none."""
     return shares_of(query, [label])[0] > 0
+
+
+def names_all_of(query: str, label: str) -> bool:
+    """Whether the query has every word of the label, but for its group and its remarks in brackets."""
+    said, own = _stemmed([query, re.sub(r"\(.*?\)", "", label.rpartition(": ")[2])])
+    return own <= said and any(not word.isdigit() for word in own - _stop_stems())
 
 
 def shares_of(query: str, texts: Sequence[str]) -> list[float]:
