@@ -54,6 +54,13 @@ def test_lists_and_counts_are_made_by_code_and_keep_the_month(inbox):
     assert inbox.ask("How many did she send?", chat=chat, model=model)[1].text.startswith("5 of 10 messages")
 
 
+@pytest.mark.parametrize(("year", "opening"), [(2024, "2 of 10"), (2023, "0 of 10")])
+def test_a_month_keeps_the_year_that_the_model_has_dropped(inbox, year, opening):
+    request = f"Count what Ann wrote during May {year}"
+    model = ScriptedModel("Ann: sender | date: May", plans=[["list_messages"]], arguments=[{"query": request}])
+    assert inbox.ask(request, model=model)[1].text.startswith(opening)
+
+
 def test_a_timeline_has_its_events_in_order_each_cited_and_says_how_it_is_dated(inbox):
     """Scenario 57."""
     model = ScriptedModel(plans=[["make_timeline"]], arguments=[{"topic": "the broken gate"}])

@@ -52,8 +52,15 @@ def wanted_by(request: str, before: str, model: ChatModel, stop: threading.Event
         key, _, value = (each.strip() for each in piece.partition(":"))
         key, value = (key, value) if key in _KEYS else (value, key)
         if key in _KEYS and words(value) and said.issuperset(words(value)) and not (key == ABOUT and period_of(value)):
-            found.append((_KEYS[key], _PREPOSITION.sub("", value) if key in OF_TIME else value))
+            found.append((_KEYS[key], _whole_date(_PREPOSITION.sub("", value), request) if key in OF_TIME else value))
     return list(dict.fromkeys(found))
+
+
+def _whole_date(copied: str, request: str) -> str:
+    """A small model copies a month and drops its year."""
+    dates = (each.text for each in facts_of(request) if each.kind in (Kind.DATE, Kind.YEAR))
+    having = [each for each in dates if set(words(copied)) <= set(words(each))]
+    return having[0] if len(having) == 1 else copied
 
 
 def periods_left_out(request: str, wanted: Sequence[Condition]) -> list[Condition]:
