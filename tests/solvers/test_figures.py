@@ -207,6 +207,13 @@ def test_a_follow_up_for_another_year_is_not_taken_for_a_timeline(library):
     assert (model.plans, cited_cells(answer)) == ([], ["$500"])
 
 
+@pytest.mark.parametrize(("order", "reason"), [(1, ""), (-1, "The part is larger than the whole")])
+def test_a_share_of_more_than_the_whole_is_marked(library, order, reason):
+    model = choosing(do("percent_of", *["Gross profit | 2023", "Net sales | 2023"][::order]))
+    _, answer = library.ask("Gross profit to net sales in 2023?", model=model, documents=["Ferris results.md"])
+    assert answer.marks[0].reason.partition(".")[0] == reason
+
+
 def test_a_row_is_found_under_another_name(library):
     rows = "".join(f"| Cost of depot {n} | {n} | {n + 1} |\n" for n in range(100, 300))
     library.put(

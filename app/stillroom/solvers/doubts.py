@@ -1,12 +1,14 @@
 """Hold the cells that the model has chosen against the question, and find those that may be meant instead."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from decimal import Decimal
 
-from stillroom.core.calculation import Calculation, Figure, Term
+from stillroom.core.calculation import Calculation, Figure, Operation, Term
 from stillroom.evidence.checking.odds import UNSURE, is_unsure
+from stillroom.evidence.figures.arithmetic import CannotCalculate, value_of
 from stillroom.evidence.figures.periods import year_of, years_in
-from stillroom.evidence.figures.ranking import names_all_of, names_any_of
+from stillroom.evidence.figures.ranking import names_all_of, names_any_of, shares_of
 from stillroom.knowledge.terms import stems
 from stillroom.solvers.candidates import Candidates
 from stillroom.solvers.question import Question
@@ -16,6 +18,7 @@ OTHER_PERIOD = "The question names a year that none of these figures is of."
 LEFT_OUT = "The question also names a row or a year that is not among these figures."
 OTHER_CELL = "Another cell fits the question's words as well, or better."
 NOT_NAMED = "The question has no word of these rows or their headers."
+MORE_THAN_ALL = "The part is larger than the whole. See whether the two are the right way round."
 INHERITED = "It builds on an earlier answer that was marked."
 NO_SCALE = "A table does not state its scale, so its figures were taken to have that of the others."
 
@@ -31,10 +34,19 @@ def with_doubts(formula: Term, odds: float | None, candidates: Candidates, quest
     )
     doubt, rivals = _doubt(inputs, others, question)
     rivals = list({(each.label, each.column, each.amount): each for each in rivals}.values())  # Reports repeat tables.
+    doubt = doubt or MORE_THAN_ALL * _is_more_than_all(formula)
     doubt = doubt or UNSURE * is_unsure(odds) or INHERITED * _builds_on_a_doubt(formula, question)
     return Calculation(
         formula, tuple(dict.fromkeys([*rivals, *others]))[:_MOST_CANDIDATES], doubt, tuple(rivals[:_MOST_RIVALS])
     )
+
+
+def _is_more_than_all(formula: Term) -> bool:
+    """A change may well exceed its base, and a share seldom does."""
+    if formula.operation is Operation.PERCENT_OF and all(each.figure for each in formula.terms):
+        with suppress(CannotCalculate):
+            return abs(value_of(formula).amount) > 100
+    return False
 
 
 def _builds_on_a_doubt(formula: Term, question: Question) -> bool:
@@ -78,7 +90,7 @@ def _left_out(cells: Sequence[Figure], others: Sequence[Figure], question: Quest
             return cell.table == own.table and year_of(cell) in years
         is_in_line = year_of(cell) == year_of(own) if year_of(own) else cell.column == own.column
         is_named = is_in_line and names_all_of(question.topic, cell.label)
-        return is_named and not names_any_of(cell.label.rpartition(": ")[2], covered)
+        return is_named and shares_of(cell.label.rpartition(": ")[2], [covered])[0] < 1
 
     return [each for each in others if each.label and any(goes_with(each, own) for own in cells)]
 

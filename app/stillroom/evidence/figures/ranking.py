@@ -52,9 +52,10 @@ def names_any_of(query: str, label: str) -> bool:
 
 
 def names_all_of(query: str, label: str) -> bool:
-    """Whether the query has every word of the label, but for its group and its remarks in brackets."""
-    said, own = _stemmed([query, re.sub(r"\(.*?\)", "", label.rpartition(": ")[2])])
-    return own <= said and any(not word.isdigit() for word in own - _stop_stems())
+    """Whether the query has the label's words in a row, but for its group and its remarks in brackets."""
+    said, own = tokens(" ".join(words(each)) for each in (query, re.sub(r"\(.*?\)", "", label.rpartition(": ")[2])))
+    is_telling = any(not word.isdigit() and word not in _stop_stems() for word in own)
+    return is_telling and any(said[at : at + len(own)] == own for at in range(len(said)))
 
 
 def shares_of(query: str, texts: Sequence[str]) -> list[float]:
