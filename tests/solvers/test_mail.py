@@ -76,7 +76,7 @@ def test_a_timeline_has_its_events_in_order_each_cited_and_says_how_it_is_dated(
 
 def test_a_timeline_without_events_says_so_and_leaves_the_request_to_the_documents(library):
     library.put("gate.txt", "The gate was broken by a lorry, and was mended by the landlord.")
-    model = ScriptedModel("A lorry broke the gate.", plans=[["make_timeline"]], arguments=[{"topic": "gate"}] * 2)
+    model = ScriptedModel("A lorry broke the gate.", plans=[["make_timeline"]], arguments=[{"topic": "gate"}])
     _, answer = library.ask("Make a timeline of the broken gate", model=model)
     assert "No dated event was found in the 1 passage" in answer.notice
     assert (answer.text, answer.table) == ("A lorry broke the gate [1].", None)

@@ -7,7 +7,6 @@ from typing import Any
 from stillroom.builtin.reading import whole_answer
 from stillroom.builtin.scope import Scope
 from stillroom.core.citation import Citation, Passage
-from stillroom.core.errors import NotFound
 from stillroom.core.mail import names_in
 from stillroom.core.table import ROWS_SHOWN, Table, markdown_cell, markdown_header
 from stillroom.core.text import as_markdown, counted, one_line, shorten
@@ -48,7 +47,7 @@ def timeline_tool(scope: Scope, finder: Finder) -> Tool:
             events = events_in(passages := on(arguments["topic"], caller))
             read = f"the {counted(len(passages), 'passage')} nearest to “{topic}”"
             if not events:
-                raise NotFound(f"No dated event was found in {read}.")
+                return Output(f"No dated event was found in {read}.", {"events": 0, "columns": _COLUMNS, "rows": ()})
             return _told(f"{counted(len(events), 'dated event')}, from {read}.", events)
 
         return Step(f"make a timeline of “{topic}”", run)

@@ -10,6 +10,7 @@ from stillroom.agent.recorder import Composition, Notice, Recorded
 from stillroom.agent.request import Request
 from stillroom.agent.retrieval import Retrieved, interleave
 from stillroom.builtin.checking import COMPARE
+from stillroom.builtin.timeline import TIMELINE
 from stillroom.builtin.web import WEB_SEARCH
 from stillroom.core.citation import CitedText
 from stillroom.core.text import as_markdown
@@ -37,7 +38,8 @@ class Reporter:
             # What was changed or refused is told by code: a model's account of it cannot be trusted.
             yield from tell(Composition(CitedText("\n\n".join(as_markdown(result.summary) for result in results))))
             return True
-        yield from (Notice(result.summary) for result in results if result not in succeeded)
+        yield from (Notice(each.summary) for each in results if each not in succeeded or _has_no_events(each))
+        looked_up = [each for each in looked_up if not _has_no_events(each)]
         if not looked_up or all(map(_compares_unrelated, looked_up)):
             return False
         passages = interleave(result.citations for result in looked_up)
@@ -58,6 +60,10 @@ class Reporter:
         if tool and tool.is_extra and (result.status is ToolStatus.FAILED or Effect.NETWORK in tool.effects):
             return not tool.changes_data
         return tool is None or tool.name == WEB_SEARCH or tool.effects == {Effect.NONE}
+
+
+def _has_no_events(result: ToolResult) -> bool:
+    return result.tool_name == TIMELINE and not result.result.get("events")
 
 
 def _compares_unrelated(result: ToolResult) -> bool:
