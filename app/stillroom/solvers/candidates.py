@@ -56,8 +56,9 @@ def candidates_for(reading: Reading, means: SearchMeans) -> Candidates:
     )
     rows = _of_named_tables(rows, asked, _used(question)) if in_prose or _sentences_used(question) else rows
     if named := [] if question.earlier else rows_with_a_named_cell(question.typed, rows):
-        own = [row for row in rows if _table_of(row) in set(map(_table_of, named))]
-        rivals = [row for row in rows if row.fit > max(each.fit for each in named) and row not in own]
+        named_tables, named_fit = set(map(_table_of, named)), max(each.fit for each in named)
+        own = [row for row in rows if _table_of(row) in named_tables]
+        rivals = [row for row in rows if row.fit > named_fit and _table_of(row) not in named_tables]
         rivals = [row for row in rivals if names_all_of(question.topic, row.figures[0].label)][:_RIVAL_ROWS]
         rows = list(dict.fromkeys([*named, *rivals, *own, *([] if means.budget.is_tight else rows)]))
         found.names_a_cell = True

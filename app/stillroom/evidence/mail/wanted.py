@@ -58,16 +58,18 @@ def wanted_by(request: str, before: str, model: ChatModel, stop: threading.Event
 
 def _whole_date(copied: str, request: str) -> str:
     """A small model copies a month and drops its year."""
-    dates = (each.text for each in facts_of(request) if each.kind in (Kind.DATE, Kind.YEAR))
-    having = [each for each in dates if set(words(copied)) <= set(words(each))]
+    having = [each for each in _dates_in(request) if set(words(copied)) <= set(words(each))]
     return having[0] if len(having) == 1 else copied
 
 
 def periods_left_out(request: str, wanted: Sequence[Condition]) -> list[Condition]:
     """Those that a request for a list names, and that the model has not copied."""
     copied = set(words(" ".join(value for _, value in wanted)))
-    named = (each.text for each in facts_of(request) if each.kind in (Kind.DATE, Kind.YEAR))
-    return [("date", each) for each in named if copied.isdisjoint(words(each))]
+    return [("date", each) for each in _dates_in(request) if copied.isdisjoint(words(each))]
+
+
+def _dates_in(request: str) -> list[str]:
+    return [each.text for each in facts_of(request) if each.kind in (Kind.DATE, Kind.YEAR)]
 
 
 def is_usable(condition: Condition) -> bool:
