@@ -31,8 +31,6 @@ class Whereabouts:
     standing: Standing
     document: Document | None = None
     """The one that was cited, or else the version that has taken its place."""
-    has_pages: bool = False
-    """Whether the passage's page can be drawn."""
 
 
 class Pages:
@@ -52,8 +50,7 @@ class Pages:
         namesakes = store.named(passage.source_id, passage.document)
         same = (each for each in namesakes if each.sha256 == passage.sha256 and each.chunks)
         if document := store.document(passage.document_id) or next(same, None):
-            drawable = document.kind in (formats.PDF.name, formats.IMAGE.name) and not passage.part
-            return Whereabouts(Standing.THERE, document, drawable and bool(passage.page))
+            return Whereabouts(Standing.THERE, document)
         return Whereabouts(Standing.CHANGED, namesakes[-1]) if namesakes else Whereabouts(Standing.DELETED)
 
     def shapes(self, principal: Principal, document: Document) -> list[float]:

@@ -27,7 +27,6 @@ class Reference:
     start: int
     end: int
     """Of what it leads to, in the document's text."""
-    is_term: bool = False
 
 
 def find_section(sections: Sequence[Section], number: str, near: int = 0) -> Section | None:
@@ -66,7 +65,7 @@ def _to_terms(text: str, definitions: Sequence[Definition]) -> Iterator[Referenc
     terms = sorted({each.term for each in definitions if each.term in text}, key=len, reverse=True)
     for match in re.finditer(rf"\b({'|'.join(map(re.escape, terms))})s?\b", text) if terms else ():
         if definition := find_definition(definitions, match[1]):
-            yield Reference(f"“{definition.term}”", definition.start, definition.end, is_term=True)
+            yield Reference(f"“{definition.term}”", definition.start, definition.end)
 
 
 def _bare(number: str) -> str:
