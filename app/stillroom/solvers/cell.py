@@ -20,7 +20,7 @@ from stillroom.evidence.values import LIST_SEPARATOR, Value, as_the_document_has
 from stillroom.evidence.writer import Writer
 from stillroom.solvers import figure, quote, sections, yes_no
 from stillroom.solvers.cell_prompt import NOT_STATED, asking_for
-from stillroom.solvers.findings import Calculated, Excerpts, Finding, Missing
+from stillroom.solvers.findings import Calculated, Differing, Excerpts, Finding, Missing
 from stillroom.solvers.library import Clause
 from stillroom.solvers.means import Means, SearchMeans
 from stillroom.solvers.question import Question
@@ -82,6 +82,8 @@ def _yes_or_no(finding: Finding) -> Value:
     if isinstance(finding, yes_no.YesNo):
         value = Value(YES if finding.is_yes else NO, citations=_of_clause(finding.deciding[0]))
         return _doubted(value, yes_no.CLOSE_CALL if finding.is_close or finding.is_disputed else "")
+    if isinstance(finding, Differing):
+        return _doubted(Value(NO, citations=_of_clause(finding.clause)), finding.difference)
     value = replace(_not_found(finding), text=NO)
     return _doubted(value, "" if isinstance(finding, Missing) and not finding.is_disputed else _ON_THE_TOPIC)
 

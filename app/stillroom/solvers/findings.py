@@ -15,6 +15,7 @@ from stillroom.evidence.writer import Writer
 from stillroom.solvers.library import Clause
 
 NOTHING_FOUND = "I could not find the answer in your documents."
+NO_VERDICT = "The model could not tell whether that makes the answer No. Read the clause."
 
 
 class Form(StrEnum):
@@ -85,6 +86,21 @@ class Queried:
 
     def in_words(self) -> CitedText:
         return self.written
+
+
+@dataclass(frozen=True)
+class Differing:
+    """A clause says what was asked, with another amount, date or name. That is no No if its amount is a limit."""
+
+    difference: str
+    clause: Clause
+    shown: tuple[Sentence, ...]
+
+    def in_words(self) -> CitedText:
+        said, writer = as_markdown(self.difference), Writer()
+        writer.include(CitedText(said, marks=(Mark(0, len(said), Verdict.UNCERTAIN, NO_VERDICT),)))
+        writer.write_quote([*self.clause.lead_in, *self.clause.sentences])
+        return writer.finish()
 
 
 @dataclass(frozen=True)

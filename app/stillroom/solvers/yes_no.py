@@ -13,13 +13,14 @@ from dataclasses import dataclass, replace
 from stillroom.core.citation import CitedText, Mark, Verdict
 from stillroom.encoders.entailment import Odds
 from stillroom.evidence.checking.facts import without_negation
-from stillroom.evidence.checking.weighing import CONTRADICTED, ENTAILED, ON_TOPIC
+from stillroom.evidence.checking.premises import Premise
+from stillroom.evidence.checking.weighing import CONTRADICTED, ENTAILED, ON_TOPIC, weigh
 from stillroom.evidence.excerpts import Sentence
 from stillroom.evidence.writer import Writer
 from stillroom.knowledge.language import is_much_not_english
 from stillroom.knowledge.terms import stems
 from stillroom.llm.examples import Examples
-from stillroom.solvers.findings import Excerpts, Finding, Form, Missing
+from stillroom.solvers.findings import Differing, Excerpts, Finding, Form, Missing
 from stillroom.solvers.focus import Focus, focus_on
 from stillroom.solvers.library import Clause
 from stillroom.solvers.means import Kind, Means
@@ -153,6 +154,8 @@ def _no_or_silence(
     question, shares = reading.question, _shares_of_the_topic(shown, reading)
     if denying := _denying(checked, shares, question, means):
         return YesNo(False, _deciding(denying, shown, reading), False, shown)
+    if differing := _with_another_fact(checked, shown, reading, means):
+        return differing
     if max(shares.values()) == 1 or len(question.documents) > 1:  # The answer may be "only if", or "only one does".
         return Excerpts(shown, Form.VERDICT, is_quoted=True, otherwise=reading.missing(shown))
     return reading.missing(read)
@@ -222,6 +225,18 @@ def _denying(
     read = found[:1] if checked else list(shares)
     odds = means.odds(read, _NO_OR_SILENT.format(question.typed), ("Yes", "No", "Unknown")) if found else None
     return found if odds and odds[1] >= TUNING.clear_odds else []
+
+
+def _with_another_fact(
+    checked: dict[Sentence, Odds], shown: Sequence[Sentence], reading: Reading, means: Means
+) -> Differing | None:
+    """Only the sentence that fits the question best is tried, since many others have some amount or date."""
+    best = next((each for each in reading.best[:1] if each in checked), None)
+    if best is None or checked[best].contradicted < CONTRADICTED:
+        return None
+    findings = weigh(means.statements[reading.question.typed], [Premise((best,), best)], means.entailment, means.stop)
+    difference = next((each.reason for each in findings if each.is_exact), "")
+    return Differing(difference, reading.clause_of(best), tuple(dict.fromkeys([best, *shown]))) if difference else None
 
 
 def _deciding(likeliest: Sequence[Sentence], shown: Sequence[Sentence], reading: Reading) -> tuple[Clause, ...]:
