@@ -56,7 +56,7 @@ _DAY = r"[0-3]?\d(?:st|nd|rd|th)?"
 _NUMBER = rf"{IN_PROSE}|(?:{_any(_TENS)})(?:[- ](?:{_any(_SPELLED)}))?\b|(?:{_any(_SPELLED)})\b"
 _FACT = re.compile(
     rf"(?P<iso>\b\d{{4}}-[01]\d-[0-3]\d\b)|\b(?P<clock>[0-2]?\d:[0-5]\d)\b"
-    rf"|\b(?P<date>(?:(?P<day>{_DAY}) (?:of )?)?(?P<month>{_MONTH})"
+    rf"|\b(?P<date>(?:(?P<day>{_DAY}) (?:(?:[Dd]ay )?of )?)?(?P<month>{_MONTH})"
     rf"(?: (?P<later_day>{_DAY}))?(?:,? (?P<year>\d{{4}}))?)\b"
     rf"|\b(?P<ordinal>(?ai:{_any(_ORDINALS)})|\d+(?:st|nd|rd|th)|Q[1-4])\b"
     rf"|(?ai:(?:\b(?<!no )(?<!not )(?P<bound>{_any(_BOUNDS)}) )?"
