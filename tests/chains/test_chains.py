@@ -57,6 +57,35 @@ def test_the_templates_are_sound_deployed_and_readable(workspace, owner, tmp_pat
     assert len(workspace.chains.all(owner)) == 2
 
 
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("- a list", "At the top: "),
+        ("name: job\nactoins: []", "At actoins: "),
+        ("name: job\ninputs: [{name: a}, {name: b, defualt: 1}]", "At inputs > 2 > defualt: "),
+        (
+            "name: job\nactions: [{name: a, type: loop, actions: [{name: [b]}]}]",
+            "At actions > 1 > actions > 1 > name: ",
+        ),
+        ("name: job\ndatasets: {usual: [{inputs: 3}]}", "At datasets > usual > 1 > inputs: "),
+    ],
+)
+def test_a_file_of_the_wrong_shape_is_refused_with_the_place(tmp_path, text, message):
+    (tmp_path / "a.yaml").write_text(text, encoding="utf-8")
+    with pytest.raises(InvalidInput, match=message):
+        read_chain(tmp_path / "a.yaml")
+
+
+def test_a_file_may_leave_values_empty_and_name_a_dataset_by_a_year(tmp_path):
+    text = (
+        "name: job\ndescription:\ninputs:\nactions: [{name: a, type: model, prompt: x}]\ndatasets: {2024: [{inputs: }]}"
+    )
+    (tmp_path / "a.yaml").write_text(text, encoding="utf-8")
+    chain = read_chain(tmp_path / "a.yaml")
+    assert (chain.description, chain.inputs, chain.actions[0].settings) == ("", (), {"prompt": "x"})
+    assert [each.inputs for each in chain.datasets["2024"]] == [{}]
+
+
 def test_mistakes_are_found_before_a_run(workspace, owner):
     chain = chain_of(
         """

@@ -9,6 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from stillroom.chains.shapes import ActionData, CaseData, ChainData, InputData, shaped
 from stillroom.core.errors import InvalidInput
 from stillroom.core.redaction import redacted
 from stillroom.core.text import shorten
@@ -75,20 +76,19 @@ def every_action(actions: Sequence[Action]) -> Iterator[Action]:
 def from_data(data: Any) -> Chain:
     if len(json.dumps(data)) > MAX_CHARACTERS:
         raise InvalidInput(f"A chain can have at most {MAX_CHARACTERS:,} characters, with its datasets.")
-    top = _mapping(redacted(data, ()), "A chain", ("name", "description", "inputs", "actions", "output", "datasets"))
-    if not _NAME.fullmatch(name := _text(top, "name")):
+    top = shaped(ChainData, redacted(data, ()))
+    if not _NAME.fullmatch(name := _trimmed(top.get("name"))):
         raise InvalidInput("A chain's name is a letter and then up to 39 letters, digits, - and single _.")
-    actions = _actions(top.get("actions"), 1)
+    actions = _actions(top.get("actions") or [], 1)
     if sum(1 for _ in every_action(actions)) > MAX_ACTIONS:
         raise InvalidInput(f"A chain can have at most {MAX_ACTIONS} actions.")
-    datasets = {title: cases_of(cases) for title, cases in _mapping(top.get("datasets") or {}, "datasets").items()}
-    inputs = tuple(map(_input, _list(top.get("inputs"), "inputs")))
-    return Chain(name, _text(top, "description"), inputs, actions, top.get("output"), datasets)
+    datasets = {title: cases_of(cases or []) for title, cases in (top.get("datasets") or {}).items()}
+    inputs = tuple(map(_input, top.get("inputs") or []))
+    return Chain(name, _trimmed(top.get("description")), inputs, actions, top.get("output"), datasets)
 
 
 def cases_of(data: Any) -> tuple[Case, ...]:
-    cases = (_mapping(each, "A case", ("inputs", "expected")) for each in _list(data, "A dataset"))
-    return tuple(Case(_mapping(each.get("inputs") or {}, "A case's inputs"), each.get("expected")) for each in cases)
+    return tuple(Case(each.get("inputs") or {}, each.get("expected")) for each in shaped(list[CaseData], data))
 
 
 def to_data(chain: Chain) -> dict[str, Any]:
@@ -116,48 +116,29 @@ def _given(**values: Any) -> dict[str, Any]:
     return {name: value for name, value in values.items() if value is not None}
 
 
-def _input(data: Any) -> Input:
-    found = _mapping(data, "An input", ("name", "type", "description", "required", "default"))
-    name, kind, default = _text(found, "name"), _text(found, "type") or "string", found.get("default")
+def _input(found: InputData) -> Input:
+    name, kind, default = _trimmed(found.get("name")), _trimmed(found.get("type")) or "string", found.get("default")
     if kind not in TYPES:
         raise InvalidInput(f"The type of the input {shorten(name, 40)} must be one of: {', '.join(TYPES)}.")
     if default is not None:
         default = checked(parameters({"default": {"type": kind}}), {"default": default})["default"]
-    return Input(
-        name, kind, _text(found, "description"), found.get("required", True) is not False and default is None, default
-    )
+    is_required = found.get("required") is not False and default is None
+    return Input(name, kind, _trimmed(found.get("description")), is_required, default)
 
 
-def _actions(data: Any, depth: int) -> tuple[Action, ...]:
-    listed = [_mapping(each, "An action") for each in _list(data, "actions")]
+def _actions(listed: Sequence[ActionData], depth: int) -> tuple[Action, ...]:
     if listed and depth > MAX_NESTING:
         raise InvalidInput(f"Actions can be nested at most {MAX_NESTING} deep.")
     return tuple(
         Action(
-            _text(each, "name"),
-            _text(each, "type"),
+            _trimmed(each.get("name")),
+            _trimmed(each.get("type")),
             {key: value for key, value in each.items() if key not in ("name", "type", "actions") and value is not None},
-            _actions(each.get("actions"), depth + 1),
+            _actions(each.get("actions") or [], depth + 1),
         )
         for each in listed
     )
 
 
-def _mapping(data: Any, what: str, keys: Sequence[str] = ()) -> dict[str, Any]:
-    if not isinstance(data, dict):
-        raise InvalidInput(f"{what} must be names with values.")
-    if keys and (unknown := [key for key in data if key not in keys]):
-        raise InvalidInput(f"{what} has no “{shorten(unknown[0], 40)}”. It has: {', '.join(keys)}.")
-    return data
-
-
-def _list(data: Any, what: str) -> list[Any]:
-    if not isinstance(data or [], list):
-        raise InvalidInput(f"{what} must be a list.")
-    return data or []
-
-
-def _text(data: Mapping[str, Any], key: str) -> str:
-    if not isinstance(value := data.get(key) or "", str):
-        raise InvalidInput(f"A {key} must be text.")
-    return value.strip()
+def _trimmed(text: str | None) -> str:
+    return (text or "").strip()
