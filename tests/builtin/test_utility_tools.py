@@ -9,7 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from stillroom.builtin.utility.arithmetic import calculate
+from stillroom.builtin.utility.tools import NOT_GIVEN
 from stillroom.core.errors import InvalidInput
+from tests.support.scripted import ScriptedModel
 
 SUMS = {
     "0.1 + 0.2": "0.3",
@@ -71,3 +73,18 @@ def test_the_tools(use):
     for text, cause in {"{'a': 1}": "line 1 column 2", "[NaN]": "NaN", "[" * 50_000: "nested"}.items():
         assert cause in use("json_parser", json=text).summary
     assert use.asked == []
+
+
+@pytest.mark.parametrize(
+    ("question", "expression", "reason"),
+    [
+        ("What is 4,821 times 7?", "4821 * 7", ""),
+        ("What is twelve squared?", "12 * 12", ""),
+        ("What does it come to?", "(1200 + 75) * 12", NOT_GIVEN),
+    ],
+)
+def test_a_sum_of_numbers_that_nobody_gave_is_marked(library, question, expression, reason):
+    model = ScriptedModel(plans=[["calculator"]], arguments=[{"expression": expression}])
+    _, answer = library.ask(question, model=model)
+    assert "".join(each.reason for each in answer.marks) == reason
+    assert answer.text.endswith(f"= {calculate(expression).digits}")

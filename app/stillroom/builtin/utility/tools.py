@@ -10,11 +10,16 @@ from zoneinfo import ZoneInfo, available_timezones
 
 from stillroom.builtin.utility import json_values
 from stillroom.builtin.utility.arithmetic import calculate
+from stillroom.core.citation import CitedText, Mark, Verdict
 from stillroom.core.errors import NotFound
 from stillroom.core.redaction import redacted
-from stillroom.core.text import bullets, counted, fold, loosely, one_line, shorten
+from stillroom.core.text import as_markdown, bullets, counted, fold, loosely, one_line, shorten
+from stillroom.evidence.checking.facts import facts_of
 from stillroom.tools.arguments import parameters, text, whole
-from stillroom.tools.tool import Effect, Output, Step, Tool
+from stillroom.tools.tool import Caller, Effect, Output, Step, Tool
+
+_Work = Callable[[dict[str, Any], Caller], Output]
+NOT_GIVEN = "None of these numbers is in your question or in the answer before. See whether they are the right ones."
 
 
 def utility_tools() -> list[Tool]:
@@ -36,14 +41,14 @@ def utility_tools() -> list[Tool]:
     ]
 
 
-def _tool(name: str, description: str, schema: dict[str, Any], work: Callable[[dict[str, Any]], Output]) -> Tool:
-    def prepare(_: object, arguments: dict[str, Any]) -> Step:
-        return Step(f"use {name}", lambda: work(arguments))
+def _tool(name: str, description: str, schema: dict[str, Any], work: _Work) -> Tool:
+    def prepare(caller: Caller, arguments: dict[str, Any]) -> Step:
+        return Step(f"use {name}", lambda: work(arguments, caller))
 
     return Tool(name, description, schema, frozenset({Effect.NONE}), prepare, shows_only_passages=True, is_extra=True)
 
 
-def _now(arguments: dict[str, Any]) -> Output:
+def _now(arguments: dict[str, Any], _: Caller) -> Output:
     now = datetime.now().astimezone(zone := _zone(arguments.get("timezone", "local")))
     name = str(zone or now.tzname())
     result = {"iso": now.isoformat(timespec="seconds"), "weekday": f"{now:%A}", "timezone": name}
@@ -63,18 +68,28 @@ def _zone(name: str) -> tzinfo | None:
     raise NotFound(f"There is no time zone “{shorten(name, 60)}”. Give one such as Europe/Paris, or none.")
 
 
-def _sum(arguments: dict[str, Any]) -> Output:
+def _sum(arguments: dict[str, Any], caller: Caller) -> Output:
     value = calculate(expression := arguments["expression"])
     summary = f"{one_line(expression).rstrip('=? ')} {'=' if value.is_exact else '≈'} {value.digits}"
-    return Output(summary, {"expression": expression, "result": value.digits, "exact": value.is_exact}, conclusive=True)
+    result, written = {"expression": expression, "result": value.digits, "exact": value.is_exact}, None
+    given = f"{caller.typed}\n{caller.asked_before}\n{caller.last_answer.text}"
+    if caller.typed and _numbers(expression).isdisjoint(_numbers(given)):  # A model that has none makes some up.
+        said = as_markdown(summary)
+        written = CitedText(said, marks=(Mark(0, len(said), Verdict.UNCERTAIN, NOT_GIVEN),))
+    return Output(summary, result, conclusive=True, written=written)
 
 
-def _uuids(arguments: dict[str, Any]) -> Output:
+def _numbers(text: str) -> set[str]:
+    """In digits, though they may be spelled out."""
+    return {*re.findall(r"\d+", text), *(str(abs(each)) for fact in facts_of(text) for each in fact.written)}
+
+
+def _uuids(arguments: dict[str, Any], _: Caller) -> Output:
     made = [str(uuid.uuid4()) for _ in range(arguments.get("count", 1))]
     return Output(f"Made {counted(len(made), 'UUID')}.", {"uuids": made}, listing=bullets(made), conclusive=True)
 
 
-def _json(arguments: dict[str, Any]) -> Output:
+def _json(arguments: dict[str, Any], _: Caller) -> Output:
     given, path = arguments["json"], arguments.get("path", "")
     value = json_values.pick(json_values.parse(given if isinstance(given, str) else json.dumps(given)), path)
     summary = f"The JSON is valid, and {shorten(path, 80) or 'it'} is {json_values.describe(value)}."
