@@ -78,6 +78,19 @@ def test_a_question_on_another_document_is_not_given_the_earlier_figure(library)
     assert answer.text.startswith("**$800,000 thousand**")
 
 
+@pytest.mark.parametrize(
+    ("question", "document"),
+    [("What is the sum?", "Norcroft results.md"), ("What is the insured sum?", "Policy.md")],
+)
+def test_one_word_that_is_only_elsewhere_does_not_lead_a_follow_up_away(library, question, document):
+    library.put("Policy.md", "What is the sum? The insured sum is EUR 5,000.")
+    chat, _ = library.ask("What were inventories in the Norcroft results?", model=choosing(LATEST))
+    model = choosing(do("none"))
+    model.replies = ["It is EUR 5,000."]
+    _, answer = library.ask(question, model=model, chat=chat)
+    assert answer.passages[0].document == document
+
+
 def test_the_day_of_a_period_stays_with_its_month():
     ends = {"52 Weeks Ended March 4, 2022": 80, "52 Weeks Ended March 3, 2023": 90}
     terms = tuple(Term.of(Figure(str(n), label="Sales", column=column)) for column, n in ends.items())

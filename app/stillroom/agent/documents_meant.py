@@ -22,7 +22,7 @@ from stillroom.solvers.library import Library
 from stillroom.solvers.question import OpenPage, Question, Worked
 
 CHOSEN_ARE_GONE = "The chosen documents have been deleted or replaced, or their source is not ticked. Choose again."
-_MOST_WORKED = 5
+_MOST_WORKED, _WORDS_OF_A_TOPIC = 5, 2
 _AS_GOOD = 0.85
 """A passage answers a question about as well as another if it has this share of its relevance."""
 _OF_A_KIND = 0.43
@@ -92,7 +92,12 @@ def question_of(request: Request, found: Retrieved, library: Library, model: Cha
 
 
 def _is_only_elsewhere(typed: str, found: Retrieved, earlier: Sequence[DocumentName]) -> bool:
-    """Another document has all of the question's telling words, and what was found in the chat's own has none."""
+    """Another document has all of the question's telling words, and what was found in the chat's own has none.
+
+    One word, such as "sum", is in some other document by chance.
+    """
+    if sum(not word.isdigit() for word in telling_words(typed)) < _WORDS_OF_A_TOPIC:
+        return False
     ids = {each.id for each in earlier}
     own = [each.with_labels for each in found.passages if each.document_id in ids]
     others = [each.text for each in found.first[:1] if each.document_id not in ids]
