@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from decimal import Decimal
 from enum import StrEnum
 
+DASHES = "-\u2010\u2011\u2012\u2013\u2014\u2015\u2212\uff0d"
+"""Any of them may stand in a cell that has no amount."""
 _SIGNS = {"€": "EUR", "£": "GBP", "₹": "INR", "₽": "RUB", "₩": "KRW", "₪": "ILS", "₺": "TRY", "US$": "USD", "R$": "BRL"}
 _SIGNS |= {"A$": "AUD", "C$": "CAD", "HK$": "HKD", "S$": "SGD", "zł": "PLN", "Kč": "CZK", "Ft": "HUF", "SFr": "CHF"}
 _SHARED_SIGNS = ("$", "¥", "kr", "Fr", "Rs", "元", "円")

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
-from stillroom.core.amounts import Mark, amount_of, currency_of, power_of, readings
+from stillroom.core.amounts import DASHES, Mark, amount_of, currency_of, power_of, readings
 from stillroom.core.papers import CITED_WORK
 from stillroom.core.structure import Holds, TableCell, TableOutline
 from stillroom.core.text import one_line, shorten
@@ -16,7 +16,7 @@ from stillroom.evidence.figures.periods import without_years, years_in
 from stillroom.extract.tables.building import CAPTION
 from stillroom.knowledge.terms import stems
 
-_DASHES = re.compile(r"[$€£¥]? ?[-–—]+ ?%?")
+_DASHES = re.compile(rf"[$€£¥]? ?[{DASHES}]+ ?%?")
 _JUST_A_YEAR = re.compile(r"(?:19|20)\d\d\W*(?:\(\w\))?")
 _SCALE = re.compile(r"(?i)\b(thousand|million|billion|crore|lakh)s?\b|(?:[$€£¥]|\b(?-i:[A-Z]{3}))\s?(mn?|bn|k)\b")
 _THOUSANDS = re.compile(r"(?<![\d,.])['’]?000s?\b")

@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
+from stillroom.core.amounts import DASHES
 from stillroom.core.structure import Box
 from stillroom.extract.lines import Line, enclose
 from stillroom.extract.pages.phrases import Phrase, phrases_of
@@ -15,7 +16,7 @@ from stillroom.extract.tables.cells import in_columns, placed
 from stillroom.extract.tables.headers import is_amount
 
 _MOST_HEADER_ROWS = 5
-_DASHES = {"-", "–", "—", "−"}
+_DASHES = frozenset(DASHES)
 
 
 @dataclass

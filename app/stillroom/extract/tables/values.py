@@ -7,11 +7,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 
-from stillroom.core.amounts import Amount, Mark, readings
+from stillroom.core.amounts import DASHES, Amount, Mark, readings
 from stillroom.core.dates import Order, date_readings
 from stillroom.extract.tables.cells import stored_value
 
-_BLANK = re.compile(r"[-–—\s]*|null", re.IGNORECASE)
+_BLANK = re.compile(rf"[{DASHES}\s]*|null", re.IGNORECASE)
 _CODE = re.compile(r"[0-9]+[A-J]|[0-9]{19,}")
 _PADDED = re.compile("0[0-9]+")
 _SAMPLE = 5000
