@@ -33,8 +33,14 @@ class Examples:
 
     def odds_of_yes(self, model: ChatModel, text: str, stop: threading.Event) -> float | None:
         """None if the model would say neither Yes nor No."""
-        yes, no = self._likelihoods(["Yes", "No"], model, text, stop)
-        return yes / (yes + no) if yes + no else None
+        return self.odds_among(["Yes", "No"], model, text, stop).get("Yes")
+
+    def odds_among(
+        self, replies: Sequence[str], model: ChatModel, text: str, stop: threading.Event
+    ) -> dict[str, float]:
+        """Empty if the model would give none of them."""
+        found = self._likelihoods(replies, model, text, stop)
+        return {reply: each / sum(found) for reply, each in zip(replies, found, strict=False)} if any(found) else {}
 
     def write(self, model: ChatModel, text: str, most_tokens: int, stop: threading.Event) -> str:
         """One line."""

@@ -64,6 +64,8 @@ def _doubt(inputs: Sequence[Figure], others: Sequence[Figure], question: Questio
         return OTHER_PERIOD, [
             each for each in others if each.label in {own.label for own in cells} and year_of(each) in years
         ]
+    if not own_years and (dated := [each for each in others if any(_is_dated(each, own, years) for own in cells)]):
+        return OTHER_PERIOD, dated
     taken_over = {figure.place for each in question.earlier for figure in each.formula.figures}
     fresh = [each for each in cells if each.place not in taken_over]
     if rivals := [each for each in others if each.label and any(_rivals(each, own, question) for own in fresh)]:
@@ -78,6 +80,12 @@ def _doubt(inputs: Sequence[Figure], others: Sequence[Figure], question: Questio
         return NOT_NAMED, []
     powers = {each.power for each in inputs if each.unit != "%"}
     return (NO_SCALE if None in powers and powers - {None, 0} else ""), []
+
+
+def _is_dated(other: Figure, own: Figure, years: set[int]) -> bool:
+    """It stands in the same column, in a row of one of those years."""
+    is_in_line = bool(other.label) and (other.table, other.column) == (own.table, own.column)
+    return is_in_line and not years.isdisjoint(years_in(other.label))
 
 
 def _left_out(cells: Sequence[Figure], others: Sequence[Figure], question: Question) -> list[Figure]:

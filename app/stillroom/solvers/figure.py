@@ -6,21 +6,21 @@ from dataclasses import replace
 from stillroom.core.calculation import Figure, Operation, Term
 from stillroom.evidence.checking.odds import is_unsure
 from stillroom.evidence.excerpts import Sentence, context_of, sentences_of
-from stillroom.evidence.figures.periods import year_of, years_in
 from stillroom.evidence.figures.ranking import names_any_of, shares_of
 from stillroom.solvers import quote
 from stillroom.solvers.candidates import Candidates, candidates_for, sentences_with_figures
 from stillroom.solvers.doubts import with_doubts
 from stillroom.solvers.findings import Calculated, Finding, Form
 from stillroom.solvers.formula import formula_for
+from stillroom.solvers.lining_up import lined_up
 from stillroom.solvers.means import Kind, Means
 from stillroom.solvers.question import Question
 from stillroom.solvers.reading import Reading, read_for
 from stillroom.solvers.steps import Stage, Steps, Working
 from stillroom.solvers.tuning import TUNING
+from stillroom.solvers.wanted import operations_wanted
 
 _RIVAL_SENTENCES = 3
-_YEARS_OF_A_LIST = 3
 
 
 def look_up(question: Question, means: Means) -> Steps[Finding]:
@@ -63,6 +63,9 @@ def _choose(candidates: Candidates, reading: Reading, means: Means) -> Steps[Cal
     yield Stage("Reading")
     yield Working("Choosing the figures")
     formula, odds = formula_for(question, candidates, means)
+    if formula and (operations := operations_wanted(question, formula, means)):
+        second, second_odds = formula_for(question, candidates, means, only=operations)
+        formula, odds = (second, second_odds) if second else (formula, 0)  # It stands, but the model doubts it.
     if formula is None or not any(each.citation for each in formula.figures):
         return None
     if question.earlier and _is_all_from_elsewhere(formula, question):
@@ -76,20 +79,8 @@ def _choose(candidates: Candidates, reading: Reading, means: Means) -> Steps[Cal
         return None
     if _lists_unasked_rows(formula, question) or _is_told_in_prose(formula, reading):
         return None
-    formula = _with_each_year_asked(formula, candidates, question)
+    formula = lined_up(formula, candidates, question)
     return Calculated(with_doubts(formula, odds, candidates, question), _lines_of(formula.figures))
-
-
-def _with_each_year_asked(formula: Term, candidates: Candidates, question: Question) -> Term:
-    """Asked for a row in a list of years, a small model stops after the first. Two years may bound a change instead."""
-    years = list(dict.fromkeys(years_in(question.topic)))
-    if formula.operation is not Operation.LOOK_UP or len(formula.figures) > 1 or len(years) < _YEARS_OF_A_LIST:
-        return formula
-    (own,) = formula.figures
-    row = next((each.figures for each in candidates.rows if any(cell.place == own.place for cell in each.figures)), ())
-    cells = [replace(each, label=own.label) for year in years for each in row if year_of(each) == year]
-    is_plain = list(map(year_of, cells)) == years and year_of(own) in years
-    return Term(Operation.LOOK_UP, tuple(map(Term.of, cells))) if is_plain else formula
 
 
 def _is_all_from_elsewhere(formula: Term, question: Question) -> bool:

@@ -20,10 +20,16 @@ _OVER_TIME = (Operation.CHANGE, Operation.PERCENT_CHANGE, Operation.YEARLY_GROWT
 _OF_TWO = (*_OVER_TIME, Operation.DIFFERENCE, Operation.PERCENT_OF, Operation.RATIO, Operation.PRODUCT)
 _GAPS = (Operation.CHANGE, Operation.DIFFERENCE)
 _OF_MANY = (Operation.SUM, Operation.AVERAGE)
+_Counts = dict[Sequence[Operation], tuple[int, int]]
+"""The least and the most inputs of some operations."""
+_SELECTIONS: _Counts = {SELECTING[:1]: (1, _MOST_TERMS), SELECTING[1:]: (2, _MOST_TERMS)}
+_CALCULATIONS: _Counts = {_OF_TWO: (2, 2), _OF_MANY: (2, _MOST_TERMS)}
 
 
-def formula_for(question: Question, candidates: Candidates, means: Means) -> tuple[Term | None, float | None]:
-    """With the model's odds for it. None if the model finds that they do not answer it."""
+def formula_for(
+    question: Question, candidates: Candidates, means: Means, only: Sequence[Operation] = tuple(Operation)
+) -> tuple[Term | None, float | None]:
+    """With the model's odds for it. None if the model finds that they do not answer it. `only` limits its last step."""
     named, lines = dict(candidates.named), [candidates.listing, ""]
     for number, worked in enumerate(question.earlier, 1):
         lines += [f"Question {number}: {shorten(worked.question, _LONGEST_QUESTION)}"]
@@ -35,7 +41,7 @@ def formula_for(question: Question, candidates: Candidates, means: Means) -> tup
     number_ = f" {len(question.earlier) + 1}" if question.earlier else ""
     lines.append(f"Question{number_}: {shorten(question.typed, _LONGEST_QUESTION)}")
     messages = [Message("system", instructions("formula")), Message("user", "\n".join(lines), fixed=0)]
-    decision = means.model.decide(messages, _schema(list(named), bool(means.model.host)), means.stop)
+    decision = means.model.decide(messages, _schema(list(named), only, bool(means.model.host)), means.stop)
     chosen = json.loads(decision.json)
     least, most = (2, 2) if chosen["operation"] in _OF_TWO else (1, _MOST_TERMS)
     is_a_formula = chosen["operation"] != _NONE and least <= len(chosen["of"]) <= most
@@ -48,7 +54,7 @@ def _is_idle(formula: Term) -> bool:
     return formula.operation in _OF_TWO and formula.operation is not Operation.PRODUCT and _same(*formula.terms)
 
 
-def _schema(names: Sequence[str], for_a_server: bool) -> dict[str, Any]:
+def _schema(names: Sequence[str], only: Sequence[Operation], for_a_server: bool) -> dict[str, Any]:
     """Servers take no alternatives at the top, so theirs does not tie the count of inputs to the operation."""
 
     def applying(operations: Sequence[str], least: int, most: int, items: dict[str, Any]) -> dict[str, Any]:
@@ -56,16 +62,18 @@ def _schema(names: Sequence[str], for_a_server: bool) -> dict[str, Any]:
         properties = {"operation": {"enum": list(operations)}, "of": inputs}
         return {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}
 
-    def calculations(items: dict[str, Any]) -> list[dict[str, Any]]:
-        return [applying(_OF_TWO, 2, 2, items), applying(_OF_MANY, 2, _MOST_TERMS, items)]
+    def ways(counts: _Counts, among: Sequence[Operation], items: dict[str, Any]) -> list[dict[str, Any]]:
+        allowed = (([each for each in group if each in among], count) for group, count in counts.items())
+        return [applying(operations, *count, items) for operations, count in allowed if operations]
 
     name, term = {"$ref": "#/$defs/name"}, {"$ref": "#/$defs/term"}
-    selections = [applying(SELECTING[:1], 1, _MOST_TERMS, term), applying(SELECTING[1:], 2, _MOST_TERMS, term)]
-    defined = {"$defs": {"name": {"enum": list(names)}, "term": {"anyOf": [name, *calculations(name)]}}}
+    inner = ways(_CALCULATIONS, list(Operation), name)
+    defined = {"$defs": {"name": {"enum": list(names)}, "term": {"anyOf": [name, *inner]}}}
     if for_a_server:
-        return defined | applying([*SELECTING, *_OF_TWO, *_OF_MANY, _NONE], 0, _MOST_TERMS, term)
-    ways = [*selections, *calculations(term), applying([_NONE], 0, 0, name)]
-    return defined | {"anyOf": ways, "additionalProperties": True}
+        operations = [each for each in (*SELECTING, *_OF_TWO, *_OF_MANY) if each in only]
+        return defined | applying([*operations, _NONE], 0, _MOST_TERMS, term)
+    outer = [*ways(_SELECTIONS | _CALCULATIONS, only, term), applying([_NONE], 0, 0, name)]
+    return defined | {"anyOf": outer, "additionalProperties": True}
 
 
 def _as_term(chosen: Any, named: Mapping[str, Term]) -> Term:
@@ -78,6 +86,8 @@ def _as_term(chosen: Any, named: Mapping[str, Term]) -> Term:
         term = term if is_of_sums else replace(term, terms=tuple(parts))
     if term.operation in SELECTING or term.operation in _OF_MANY:
         term = replace(term, terms=tuple(dict.fromkeys(term.terms)))
+    if term.operation is Operation.SUM and len(term.terms) == 1:
+        term = replace(term, operation=Operation.LOOK_UP)
     if term.operation is Operation.LOOK_UP and len(term.terms) == 1 and not term.terms[0].figure:
         return term.terms[0]
     return _forward_in_time(_of_its_base(term))

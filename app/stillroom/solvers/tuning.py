@@ -70,6 +70,8 @@ class Tuning:
     """A slow model is shown a sentence only if it has so many of the question's words for each that a row has."""
     row_fits: float = 0.3
     """If no row fits a question for one number so well, it is answered from prose."""
+    sure_of_the_result: float = 0.8
+    """With these odds for a sort of result, the model chooses again if its formula gives another."""
 
     # Deciding, on questions about contracts with both smollm3-3b and smollm2-1.7b.
     plainly_absent: float = 0.05

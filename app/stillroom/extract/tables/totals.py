@@ -21,6 +21,10 @@ _NOISE = Decimal("0.001")
 Amounts = Sequence[Amount | None]
 
 
+def says_total(label: str) -> bool:
+    return bool(_SAYS_TOTAL.search(label))
+
+
 def find_totals(rows: Sequence[Sequence[str]], amounts: Mapping[int, Amounts]) -> dict[int, Total]:
     """By the row's place. `amounts` has those of each column of amounts, by that column's place."""
     return _Search(rows, amounts).run() if amounts else {}
@@ -77,7 +81,7 @@ class _Search:
         if any(isinstance(cell, Cell) and cell.sums_its_column for cell in self._rows[number]):
             return Total.SURE
         labels, is_last = self._labels(number), number == len(self._rows) - 1
-        is_sparse, says_so = len(labels) < self._usual_labels, bool(_SAYS_TOTAL.search("\n".join(labels)))
+        is_sparse, says_so = len(labels) < self._usual_labels, says_total("\n".join(labels))
         if not own or not (says_so or is_sparse or is_last):
             return None
         if says_so and not self._all.rows:
