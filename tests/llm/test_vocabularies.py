@@ -107,7 +107,7 @@ def asked(models_folder, tmp_path_factory):
         for agent in ("Assistant", "Researcher"):
             model.plans = [["search_knowledge"], ["search_knowledge"], []]
             chat, _ = library.ask("How much is the rent?", model=model, agent=agent)
-            library.ask("And the deposit?", model=model, chat=chat)
+            library.ask("When is the deposit returned?", model=model, chat=chat)
             library.ask("Howdy", model=model, agent=agent)
         for tool, arguments in {
             "list_sources": None,
@@ -205,7 +205,8 @@ def test_a_choice_allows_each_ending_that_its_examples_teach(encoding, asked):
 
 
 def test_a_likelihood_counts_the_tokens_that_the_model_would_write(encoding, asked):
-    assert {text for _, text in asked.scored} == {" search_knowledge\n", "Yes", "No", " Yes", " No"}
+    results = {" amount", " percent", " average", " name"}
+    assert {text for _, text in asked.scored} == {" search_knowledge\n", "Yes", "No", " Yes", " No", *results}
     for messages, text in asked.scored:
         target = encoding.target(messages, text)
         for more in ("", "\nRequest:", "."):
