@@ -91,6 +91,20 @@ def test_one_word_that_is_only_elsewhere_does_not_lead_a_follow_up_away(library,
     assert answer.passages[0].document == document
 
 
+@pytest.mark.parametrize(
+    ("question", "cell", "word"),
+    [
+        ("And the deposit?", "Goodwill | 2023", "not confirmed"),
+        ("And goodwill?", "Goodwill | 2023", ""),
+        ("And a year earlier?", "Inventories | 2022", ""),
+    ],
+)
+def test_a_follow_up_is_marked_if_it_turns_to_a_row_that_it_does_not_name(library, question, cell, word):
+    model = choosing(LATEST, do("look_up", cell))
+    chat, _ = library.ask("What were inventories in the Norcroft results?", model=model)
+    assert (library.ask(question, model=model, chat=chat)[1].marks[0].word or "") == word
+
+
 def test_the_day_of_a_period_stays_with_its_month():
     ends = {"52 Weeks Ended March 4, 2022": 80, "52 Weeks Ended March 3, 2023": 90}
     terms = tuple(Term.of(Figure(str(n), label="Sales", column=column)) for column, n in ends.items())

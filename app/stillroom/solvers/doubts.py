@@ -72,11 +72,9 @@ def _doubt(inputs: Sequence[Figure], others: Sequence[Figure], question: Questio
         return OTHER_CELL, rivals
     if not question.earlier and len(cells) == len(inputs) and (left_out := _left_out(cells, others, question)):
         return LEFT_OUT, left_out
-    if (
-        fresh
-        and not question.earlier
-        and not any(names_any_of(question.topic, f"{each.label} {each.column} {each.table}") for each in fresh)
-    ):
+    rows_before = {figure.label for each in question.earlier for figure in each.formula.figures}
+    new = [each for each in fresh if not (question.earlier and (each.label in rows_before or years_in(each.label)))]
+    if new and not any(names_any_of(question.topic, f"{each.label} {each.column} {each.table}") for each in new):
         return NOT_NAMED, []
     powers = {each.power for each in inputs if each.unit != "%"}
     return (NO_SCALE if None in powers and powers - {None, 0} else ""), []
@@ -114,7 +112,9 @@ def _rivals(other: Figure, own: Figure, question: Question) -> bool:
         asked & (a | b) - c - d
         for a, b, c, d in ((label, around, own_label, own_around), (own_label, own_around, label, around))
     )
-    if asked & own_label <= label and asked & own_around < asked & around and has_more:
+    is_implied = bool(question.earlier) and not asked & own_label  # A follow-up need not name its row again.
+    is_the_same = label == own_label if is_implied else asked & own_label <= label
+    if is_the_same and asked & own_around < asked & around and has_more:
         return True  # The same thing's cell, under headers that fit better.
     if label == own_label:
         is_told_apart = not year_of(own) and other.column != own.column and bool(question.earlier)
