@@ -2,6 +2,7 @@
 
 import pytest
 
+from stillroom.solvers.doubts import UNUSED
 from tests.support.reports import NORCROFT, choosing, do
 
 SALES = """# Sales
@@ -94,6 +95,19 @@ def test_a_row_without_a_year_is_marked_if_another_has_the_year_asked(ask):
     answer = ask("What is owed on the one of 2029?", "Sales.md", do("look_up", "All loans | Amount owed"))
     assert answer.marks[0].word == "not confirmed"
     assert "You may mean:\n\n- $310: Loan repaid in 2029, Amount owed" in answer.text
+
+
+@pytest.mark.parametrize(
+    ("question", "formula", "reason"),
+    [
+        ("Inventories of 2022 times 40?", do("look_up", YEARS[1]), UNUSED),
+        ("Inventories of 2022 times 40?", do("product", YEARS[1], "40"), ""),
+        ("Inventories summed over the first 2 years?", do("sum", *YEARS), ""),
+        ("Net sales for the twelve months of 2022?", do("look_up", "Net sales | Twelve months ended 2022"), ""),
+    ],
+)
+def test_a_number_of_the_question_that_goes_unused_is_marked(ask, question, formula, reason):
+    assert ask(question, "Norcroft results.md", formula).marks[0].reason == reason
 
 
 def test_one_cell_is_no_sum(ask):

@@ -5,10 +5,12 @@ from contextlib import suppress
 from decimal import Decimal
 
 from stillroom.core.calculation import Calculation, Figure, Operation, Term
+from stillroom.evidence.checking.facts import facts_of
 from stillroom.evidence.checking.odds import UNSURE, is_unsure
 from stillroom.evidence.figures.arithmetic import CannotCalculate, value_of
 from stillroom.evidence.figures.periods import year_of, years_in
 from stillroom.evidence.figures.ranking import names_all_of, names_any_of, shares_of
+from stillroom.evidence.figures.wording import what_it_is
 from stillroom.knowledge.terms import stems
 from stillroom.solvers.candidates import Candidates
 from stillroom.solvers.question import Question
@@ -19,6 +21,7 @@ LEFT_OUT = "The question also names a row or a year that is not among these figu
 OTHER_CELL = "Another cell fits the question's words as well, or better."
 NOT_NAMED = "The question has no word of these rows or their headers."
 MORE_THAN_ALL = "The part is larger than the whole. See whether the two are the right way round."
+UNUSED = "The question has a number that the formula does not use."
 INHERITED = "It builds on an earlier answer that was marked."
 NO_SCALE = "A table does not state its scale, so its figures were taken to have that of the others."
 
@@ -35,6 +38,7 @@ def with_doubts(formula: Term, odds: float | None, candidates: Candidates, quest
     doubt, rivals = _doubt(inputs, others, question)
     rivals = list({(each.label, each.column, each.amount): each for each in rivals}.values())  # Reports repeat tables.
     doubt = doubt or MORE_THAN_ALL * _is_more_than_all(formula)
+    doubt = doubt or UNUSED * _leaves_a_number(formula, candidates, question)
     doubt = doubt or UNSURE * is_unsure(odds) or INHERITED * _builds_on_a_doubt(formula, question)
     return Calculation(
         formula, tuple(dict.fromkeys([*rivals, *others]))[:_MOST_CANDIDATES], doubt, tuple(rivals[:_MOST_RIVALS])
@@ -47,6 +51,16 @@ def _is_more_than_all(formula: Term) -> bool:
         with suppress(CannotCalculate):
             return abs(value_of(formula).amount) > 100
     return False
+
+
+def _leaves_a_number(formula: Term, candidates: Candidates, question: Question) -> bool:
+    """One that is in the name of an input, or that counts the inputs, has been heeded."""
+    typed = (each.figure for name, each in candidates.named.items() if name in question.topic and not years_in(name))
+    numbers = {abs(Decimal(each.amount)) for each in typed if each and not each.citation}
+    names = " ".join(f"{what_it_is(each)} {each.table}" for each in formula.figures)
+    heeded = {abs(number) for fact in facts_of(names) for number in fact.written}
+    heeded |= {abs(Decimal(each.amount)) for each in formula.figures}
+    return any(each not in heeded and each not in range(len(formula.figures) + 1) for each in numbers)
 
 
 def _builds_on_a_doubt(formula: Term, question: Question) -> bool:
