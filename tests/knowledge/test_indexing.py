@@ -134,7 +134,10 @@ def test_the_end_of_a_chunk_larger_than_the_embedders_window_still_counts(worksp
 def test_the_document_that_a_question_is_about_is_embedded_first(library, workspace, gate, monkeypatch):
     monkeypatch.setattr(workspace.ingestion._worker, "batch", 1)
     gate.shut()
+    workspace.ingestion.paused = True  # Or the first note may reach the embedder before the last is queued.
     library.submit(*(library.write(f"{name}.txt", f"A note on {name}.") for name in ("otters", "voles", "newts")))
+    workspace.ingestion.paused = False
+    workspace.ingestion.wake()
     wait_until(lambda: gate.reached)
     order, embed = [], workspace.embedder.embed
     library.ask("newts")
