@@ -33,7 +33,6 @@ _RESULTS = Examples(
         ("What were rents and rates in each of the two years?", _AMOUNT),
         ("Tell me the change in insurance since 2019", _AMOUNT),
         ("On average, how many vans did we sell a quarter?", _AVERAGE),
-        ("For which quarters do we have fuel bills?", _NAME),
         ("Average rent, 2020 to 2022?", _AVERAGE),
         ("So how far apart are they?", _AMOUNT),
     ],
